@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.22)
+project(ulpgate VERSION 0.1.0 LANGUAGES CXX)
+
+option(ULPGATE_TESTS "Build the tests, and the faulty kernels that they use" OFF)
+option(ULPGATE_BENCHMARKS "Build the benchmark" OFF)
+option(ULPGATE_WERROR "Treat warnings as errors" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_subdirectory(backends backends-build/host)
+include(cmake/gpu_backends.cmake)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${ULPGATE_WERROR}>:-Werror>)
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+  text/*.cpp references/*.cpp budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp)
+add_library(ulpgate_core STATIC ${core_sources})
+target_include_directories(ulpgate_core PUBLIC "${PROJECT_SOURCE_DIR}")
+list(JOIN ulpgate_platforms "\",\"" quoted_platforms)
+target_compile_definitions(ulpgate_core PUBLIC
+  ULPGATE_VERSION="${PROJECT_VERSION}" ULPGATE_PLATFORMS="${quoted_platforms}")
+target_link_libraries(ulpgate_core PUBLIC ulpgate_dependencies)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ulpgate ${cli_sources})
+target_link_libraries(ulpgate PRIVATE ulpgate_core CLI11::CLI11)
+
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/budgets/data" "${PROJECT_BINARY_DIR}/budgets" SYMBOLIC)
+
+if(ULPGATE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(ULPGATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+include(cmake/install.cmake)

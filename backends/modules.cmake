@@ -1,0 +1,54 @@
+# How a module is built. The platform's own file sets:
+#   language, compiler, architecture      what compiles the sources, and for what
+#   platform_sources, platform_options, platform_libraries
+#   strict_options                        IEEE arithmetic, as written
+#   screen_options, screen_libraries
+#   warning_options, werror_options
+set(backends_dir "${CMAKE_CURRENT_LIST_DIR}")
+set(platform_dir "${backends_dir}/platforms/${ULPGATE_PLATFORM}")
+set(language CXX)
+set(warning_options -Wall -Wextra -Wshadow)
+set(werror_options -Werror)
+set(strict_options -fno-fast-math -ffp-contract=off)
+set(CMAKE_CXX_FLAGS_RELEASE -O3)
+include("${platform_dir}/platform.cmake")
+
+# ulpgate_add_module(NAME [STRICT] [FOLDER DIR] SOURCES ... [OPTIONS ...] [LIBRARIES ...])
+# makes NAME.so. A STRICT module is ulpgate's own code; any other is under test.
+function(ulpgate_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module STRICT FOLDER "SOURCES;OPTIONS;LIBRARIES")
+  if(module_FOLDER)
+    get_filename_component(folder_name "${module_FOLDER}" NAME)
+    set(target ${folder_name}_${name}_module)
+  else()
+    set(module_FOLDER "${ULPGATE_BACKEND_DIR}")
+    set(target ${name}_module)
+  endif()
+  if(module_STRICT)
+    set(tested_flags "")
+    list(APPEND module_OPTIONS ${strict_options})
+  else()
+    set(tested_flags "${ULPGATE_KERNEL_FLAGS}")
+  endif()
+
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+  string(JOIN " " flags ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${build_type}} ${tested_flags})
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${target}")
+  configure_file("${backends_dir}/platforms/build_facts.hpp.in" "${generated}/build_facts.hpp" @ONLY)
+
+  list(APPEND module_SOURCES "${backends_dir}/platforms/module.cpp")
+  set_source_files_properties(${module_SOURCES} PROPERTIES LANGUAGE ${language})
+  add_library(${target} MODULE ${module_SOURCES})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}"
+    ${language}_VISIBILITY_PRESET hidden BUILD_RPATH "$ORIGIN/../../lib")
+  target_include_directories(${target} PRIVATE "${backends_dir}/.." "${platform_dir}" "${generated}")
+  target_compile_options(${target} PRIVATE ${platform_options} ${warning_options} ${module_OPTIONS}
+    "$<$<BOOL:${ULPGATE_WERROR}>:${werror_options}>" "SHELL:${tested_flags}")
+  # Two modules must never share an inline function or its statics.
+  target_link_options(${target} PRIVATE "LINKER:--version-script=${backends_dir}/abi/exports.map" LINKER:-z,defs)
+  if(language STREQUAL CXX)
+    target_link_options(${target} PRIVATE "SHELL:${tested_flags}")
+  endif()
+  target_link_libraries(${target} PRIVATE ${platform_libraries} ${module_LIBRARIES})
+endfunction()

@@ -1,0 +1,72 @@
+// NVIDIA GPUs, through the CUDA runtime.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <string>
+
+#define ULPGATE_PLATFORM_CUDA 1
+#define ULPGATE_RUNTIME(name) cuda##name
+// Lets a kernel take the address of its parameter without copying it to each thread's stack.
+#define ULPGATE_KERNEL_PARAMETER __grid_constant__
+
+namespace ulpgate::platform {
+__device__ inline std::uint64_t exchange(std::uint64_t value, int distance) {
+  return __shfl_xor_sync(~0U, value, distance);
+}
+}  // namespace ulpgate::platform
+
+#include "backends/platforms/gpu.hpp"
+
+namespace ulpgate::platform {
+
+constexpr const char* name = "cuda";
+
+inline std::string cuda_version(int code) {
+  return std::to_string(code / 1000) + "." + std::to_string(code % 1000 / 10);
+}
+
+inline int driver_code() {
+  int code = 0;
+  cudaDriverGetVersion(&code);
+  return code;
+}
+
+inline std::string driver_version() { return "CUDA " + cuda_version(driver_code()); }
+
+inline cudaDeviceProp device_properties() {
+  cudaDeviceProp properties{};
+  cudaGetDeviceProperties(&properties, 0);
+  return properties;
+}
+
+inline std::string device_name() { return device_properties().name; }
+
+inline ulpgate_status open(const char* architecture, ulpgate_message* message) {
+  if (driver_code() == 0) return abi::answer(message, ULPGATE_UNSUPPORTED, "no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t counted = cudaGetDeviceCount(&count);
+  if (counted == cudaErrorNoDevice || counted == cudaErrorStubLibrary) {
+    return abi::answer(message, ULPGATE_UNSUPPORTED, "no NVIDIA GPU is visible");
+  }
+  if (counted == cudaErrorInsufficientDriver) {
+    return abi::answer(message, ULPGATE_FAULT,
+                       "the driver is for " + driver_version() + ", too old for this backend's CUDA " +
+                           cuda_version(CUDART_VERSION) + "; update it, or rebuild with an older toolkit");
+  }
+  if (counted != cudaSuccess) return check(counted, message);
+
+  launch(1, Probe{});
+  const cudaError_t probed = cudaPeekAtLastError();
+  if (probed == cudaErrorNoKernelImageForDevice || probed == cudaErrorInvalidDeviceFunction) {
+    const cudaDeviceProp device = device_properties();
+    const std::string needed = std::to_string(device.major * 10 + device.minor);
+    return abi::answer(message, ULPGATE_FAULT,
+                       std::string("it was built for ") + architecture + ", but the " + device.name +
+                           " is sm_" + needed + "; rebuild with -DULPGATE_CUDA_ARCHITECTURES=" + needed);
+  }
+  return finish(message);
+}
+
+}  // namespace ulpgate::platform

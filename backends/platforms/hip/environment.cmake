@@ -1,0 +1,4 @@
+# Left to itself, hipcc hands its work to nvcc on any machine that has one.
+set(ENV{HIP_PLATFORM} amd)
+list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env HIP_PLATFORM=amd)
+list(PREPEND CMAKE_CXX_LINKER_LAUNCHER "${CMAKE_COMMAND}" -E env HIP_PLATFORM=amd)

@@ -1,0 +1,12 @@
+# Configure with CMAKE_CXX_COMPILER=hipcc: CMake's own HIP language does not find Debian's ROCm.
+set(ULPGATE_HIP_ARCHITECTURES "gfx90a;gfx1030" CACHE STRING "AMD GPUs to build for")
+list(JOIN ULPGATE_HIP_ARCHITECTURES " " architecture)
+list(TRANSFORM ULPGATE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE targets)
+
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${targets} --version OUTPUT_VARIABLE version_text ERROR_QUIET)
+string(REGEX MATCH "HIP version: ([0-9.]+)" unused "${version_text}")
+set(compiler "hipcc ${CMAKE_MATCH_1} (clang ${CMAKE_CXX_COMPILER_VERSION})")
+set(platform_sources "${backends_dir}/platforms/gpu_device.cpp")
+set(platform_options ${targets})
+set(platform_libraries ${targets})
+list(APPEND strict_options -fno-gpu-flush-denormals-to-zero)

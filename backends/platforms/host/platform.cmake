@@ -1,0 +1,18 @@
+set(platform_sources "${platform_dir}/device.cpp")
+set(architecture "${CMAKE_SYSTEM_PROCESSOR}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(compiler "g++ ${CMAKE_CXX_COMPILER_VERSION}")
+  set(platform_options -fno-gnu-unique)
+else()
+  string(TOLOWER "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" compiler)
+endif()
+
+find_library(SLEEF_LIBRARY sleef REQUIRED)
+set(screen_libraries "${SLEEF_LIBRARY}")
+# Neither changes a value; both let the compiler vectorise.
+list(APPEND strict_options -fno-trapping-math -fno-math-errno)
+
+option(ULPGATE_HOST_AVX2 "Vectorise the host's screen with AVX2 on x86-64" ON)
+if(ULPGATE_HOST_AVX2 AND architecture STREQUAL x86_64)
+  set(screen_options -mavx2 -mfma)
+endif()

@@ -1,0 +1,71 @@
+#include "budgets/entry.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "numbers/names.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::budgets {
+namespace {
+
+bool is_earlier(const std::string& version, const std::string& than) {
+  // 3.4 and 3.4.0 are one version.
+  const auto trimmed = [](std::string text) {
+    while (text.ends_with(".0")) text.resize(text.size() - 2);
+    return text;
+  };
+  return strverscmp(trimmed(version).c_str(), trimmed(than).c_str()) < 0;
+}
+
+}  // namespace
+
+std::string Range::key() const {
+  const std::string name(argument_names.at(argument));
+  return of_magnitude ? "|" + name + "|" : name;
+}
+
+bool Entry::applies_to(const Toolchain& toolchain) const {
+  if (!platforms.empty() && std::ranges::find(platforms, toolchain.platform) == platforms.end()) return false;
+  if (!compiler.empty() && !matches(compiler, toolchain.compiler)) return false;
+  return std::ranges::all_of(libraries, [&](const auto& wanted) {
+    const auto found = toolchain.libraries.find(wanted.first);
+    return found != toolchain.libraries.end() && !is_earlier(found->second, wanted.second.from) &&
+           (wanted.second.before.empty() || is_earlier(found->second, wanted.second.before));
+  });
+}
+
+bool Entry::contains(const Signature& signature, const Point& point) const {
+  return std::ranges::all_of(ranges, [&](const Range& range) {
+    const double value = decode(signature.arguments[range.argument], point[range.argument]);
+    const double compared = range.of_magnitude ? magnitude(value) : value;
+    return range.low <= compared && compared <= range.high;
+  });
+}
+
+std::string describe(const Limit& limit) {
+  std::vector<std::string> parts;
+  if (limit.bit_exact) parts.emplace_back("bit-exact");
+  if (limit.max_ulp >= 0) parts.push_back(fmt::format("{:g} ulp", limit.max_ulp));
+  if (limit.steps_per_abs_x > 0) {
+    parts.push_back(fmt::format("{:g}+{:g}|x| steps", limit.max_steps, limit.steps_per_abs_x));
+  } else if (limit.max_steps >= 0) {
+    parts.push_back(fmt::format("{:g} step{}", limit.max_steps, limit.max_steps == 1 ? "" : "s"));
+  }
+  if (limit.max_abs >= 0) parts.push_back(fmt::format("{:.3g} abs", limit.max_abs));
+  if (limit.max_rel >= 0) parts.push_back(fmt::format("{:.3g} rel", limit.max_rel));
+  return parts.empty() ? "no bound" : fmt::format("{}", fmt::join(parts, " or "));
+}
+
+std::string describe(const std::vector<Range>& ranges) {
+  std::vector<std::string> parts;
+  parts.reserve(ranges.size());
+  for (const Range& range : ranges)
+    parts.push_back(fmt::format("{} in [{:g}, {:g}]", range.key(), range.low, range.high));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace ulpgate::budgets

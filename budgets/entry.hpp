@@ -1,0 +1,60 @@
+// One entry of a budget file. docs/budgets.md gives the format.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "numbers/limit.hpp"
+#include "numbers/signature.hpp"
+
+namespace ulpgate::budgets {
+
+// A closed interval for one argument, or for its magnitude.
+struct Range {
+  int argument = 0;
+  bool of_magnitude = false;
+  double low = 0;
+  double high = 0;
+
+  std::string key() const;
+};
+
+// Versions `from` and later, `before` another. Either may be empty.
+struct Versions {
+  std::string from;
+  std::string before;
+};
+
+// What an entry can ask about a backend.
+struct Toolchain {
+  std::string platform;
+  std::string compiler;
+  std::map<std::string, std::string> libraries;
+};
+
+struct Entry {
+  std::vector<std::string> cases;
+  std::vector<std::string> platforms;
+  std::string compiler;
+  std::map<std::string, Versions> libraries;
+  std::vector<Range> ranges;
+
+  Limit limit;
+  std::string known_failure;  // its reason; the limit is then its ceiling
+  std::string source;
+  std::string origin;  // the file and the place in it, for messages
+
+  bool is_known_failure() const { return !known_failure.empty(); }
+  bool applies_to(const Toolchain& toolchain) const;
+  // A NaN is in no range.
+  bool contains(const Signature& signature, const Point& point) const;
+};
+
+// "2 steps", "1.5 ulp or 1e-07 abs", "no bound".
+std::string describe(const Limit& limit);
+// "|x| in [8, inf]"; empty for no ranges.
+std::string describe(const std::vector<Range>& ranges);
+
+}  // namespace ulpgate::budgets

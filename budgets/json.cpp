@@ -1,0 +1,186 @@
+#include "budgets/json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "numbers/names.hpp"
+#include "references/values.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::budgets {
+namespace {
+
+void expect(bool holds, const char* what) {
+  if (!holds) throw BadInput(fmt::format("must be {}", what));
+}
+
+std::string as_text(const Json& json) {
+  expect(json.is_string() && !json.get<std::string>().empty(), "a string that is not empty");
+  return json.get<std::string>();
+}
+
+std::vector<std::string> as_texts(const Json& json) {
+  expect(json.is_string() || (json.is_array() && !json.empty()), "a string or a list of strings");
+  std::vector<std::string> texts;
+  for (const Json& item : json) texts.push_back(as_text(item));
+  return texts;
+}
+
+bool as_flag(const Json& json) {
+  expect(json.is_boolean(), "true or false");
+  return json.get<bool>();
+}
+
+double as_bound(const Json& json) {
+  expect(json.is_number() && json.get<double>() >= 0 && json.get<double>() < largest_figure,
+         "a number, without quotes, from 0 to under 1e300");
+  return json.get<double>();
+}
+
+double as_steps(const Json& json) {
+  const double steps = as_bound(json);
+  expect(steps == std::floor(steps), "a whole number; max_ulp takes fractions");
+  return steps;
+}
+
+double as_range_end(const Json& json) {
+  expect(json.is_number() || json.is_string(), "a list of two numbers; hex floats and inf go in quotes");
+  return json.is_number() ? json.get<double>()
+                          : decode(Type::f64, parse_value(Type::f64, json.get<std::string>()));
+}
+
+std::vector<Range> as_ranges(const Json& json) {
+  expect(json.is_object() && !json.empty(), R"(like {"x": [0, 1]} or {"|y|": [8, "inf"]})");
+  std::vector<Range> ranges;
+  for (const auto& [key, ends] : json.items()) {
+    const auto choice = static_cast<int>(choose("argument", key, {"x", "|x|", "y", "|y|", "z", "|z|"}));
+    expect(ends.is_array() && ends.size() == 2, "a list of two numbers for each argument");
+    const Range range{choice / 2, choice % 2 == 1, as_range_end(ends[0]), as_range_end(ends[1])};
+    expect(range.low <= range.high && (!range.of_magnitude || range.high >= 0),
+           "an interval that holds a number, with its low end first");
+    ranges.push_back(range);
+  }
+  return ranges;
+}
+
+std::map<std::string, Versions> as_libraries(const Json& json) {
+  const char* shape = R"(like {"glibc": {"from": "2.36", "before": "2.41"}})";
+  expect(json.is_object(), shape);
+  std::map<std::string, Versions> libraries;
+  for (const auto& [name, ends] : json.items()) {
+    expect(ends.is_object(), shape);
+    Versions& versions = libraries[name];
+    for (const auto& [end, version] : ends.items()) {
+      std::string& text = choose("key", end, {"from", "before"}) == 0 ? versions.from : versions.before;
+      text = as_text(version);
+      expect(text.find_first_not_of("0123456789.") == std::string::npos, shape);
+    }
+  }
+  return libraries;
+}
+
+std::vector<std::string> as_platforms(const Json& json) {
+  std::vector<std::string> platforms = as_texts(json);
+  for (const std::string& platform : platforms) choose("platform", platform, {ULPGATE_PLATFORMS});
+  return platforms;
+}
+
+// No budget can excuse an output that was never written, or a write outside the buffer.
+constexpr std::array allowable{Mismatch::nan, Mismatch::infinity, Mismatch::zero_sign, Mismatch::range};
+
+void allow_mismatches(const Json& json, Limit& limit) {
+  std::vector<std::string> names;
+  names.reserve(allowable.size());
+  for (const Mismatch kind : allowable) names.emplace_back(name_of(kind));
+  for (const std::string& name : as_texts(json)) limit.allow(allowable.at(choose("mismatch", name, names)));
+}
+
+using Reader = void (*)(const Json&, Entry&);
+
+const std::vector<std::pair<std::string, Reader>> readers{
+    {"cases", [](const Json& json, Entry& entry) { entry.cases = as_texts(json); }},
+    {"platform", [](const Json& json, Entry& entry) { entry.platforms = as_platforms(json); }},
+    {"compiler", [](const Json& json, Entry& entry) { entry.compiler = as_text(json); }},
+    {"libraries", [](const Json& json, Entry& entry) { entry.libraries = as_libraries(json); }},
+    {"range", [](const Json& json, Entry& entry) { entry.ranges = as_ranges(json); }},
+    {"max_ulp", [](const Json& json, Entry& entry) { entry.limit.max_ulp = as_bound(json); }},
+    {"max_steps", [](const Json& json, Entry& entry) { entry.limit.max_steps = as_steps(json); }},
+    {"steps_per_abs_x", [](const Json& json, Entry& entry) { entry.limit.steps_per_abs_x = as_bound(json); }},
+    {"max_abs", [](const Json& json, Entry& entry) { entry.limit.max_abs = as_bound(json); }},
+    {"max_rel", [](const Json& json, Entry& entry) { entry.limit.max_rel = as_bound(json); }},
+    {"bit_exact", [](const Json& json, Entry& entry) { entry.limit.bit_exact = as_flag(json); }},
+    {"unbounded", [](const Json& json, Entry& /*entry*/) { as_flag(json); }},
+    {"allow_ftz", [](const Json& json, Entry& entry) { entry.limit.allow_ftz = as_flag(json); }},
+    {"allow_mismatches", [](const Json& json, Entry& entry) { allow_mismatches(json, entry.limit); }},
+    {"known_failure", [](const Json& json, Entry& entry) { entry.known_failure = as_text(json); }},
+    {"source", [](const Json& json, Entry& entry) { entry.source = as_text(json); }},
+};
+
+void check_consistency(const Entry& entry, bool unbounded) {
+  const Limit& limit = entry.limit;
+  if (limit.steps_per_abs_x > 0 && limit.max_steps < 0)
+    throw BadInput("key 'steps_per_abs_x' needs max_steps");
+  if (unbounded && (limit.is_bounded() || entry.is_known_failure())) {
+    throw BadInput("key 'unbounded' cannot go with a limit or a known failure");
+  }
+  if (entry.is_known_failure()) {
+    if (limit.allow_ftz) throw BadInput("key 'allow_ftz' belongs on the promise, not on a known failure");
+    if (limit.is_bounded() || limit.allowed_mismatches != 0) return;
+    throw BadInput(
+        "key 'known_failure' needs a ceiling: max_ulp, max_steps, max_abs, max_rel or allow_mismatches");
+  }
+  if (!unbounded && !limit.is_bounded()) {
+    throw BadInput("no limit; give max_ulp, max_steps, max_abs, max_rel, bit_exact or unbounded");
+  }
+}
+
+Json range_end_to_json(double end) { return is_finite(end) ? Json(end) : Json(hex_text(end)); }
+
+}  // namespace
+
+Entry parse_entry(const Json& json) {
+  expect(json.is_object(), "an object");
+  std::vector<std::string> keys;
+  keys.reserve(readers.size());
+  for (const auto& reader : readers) keys.push_back(reader.first);
+  Entry entry;
+  for (const auto& [key, value] : json.items()) {
+    const Reader read = readers[choose("key", key, keys)].second;
+    try {
+      read(value, entry);
+    } catch (const BadInput& error) {
+      throw BadInput(fmt::format("key '{}': {}", key, error.what()));
+    }
+  }
+  check_consistency(entry, json.value("unbounded", false));
+  return entry;
+}
+
+Json terms_to_json(const Entry& entry) {
+  const Limit& limit = entry.limit;
+  Json json = Json::object();
+  for (const Range& range : entry.ranges) {
+    json["range"][range.key()] = Json::array({range_end_to_json(range.low), range_end_to_json(range.high)});
+  }
+  if (limit.bit_exact) json["bit_exact"] = true;
+  if (limit.max_ulp >= 0) json["max_ulp"] = limit.max_ulp;
+  if (limit.max_steps >= 0) {
+    json["max_steps"] =
+        limit.max_steps < 0x1p63 ? Json(static_cast<std::int64_t>(limit.max_steps)) : Json(limit.max_steps);
+  }
+  if (limit.steps_per_abs_x > 0) json["steps_per_abs_x"] = limit.steps_per_abs_x;
+  if (limit.max_abs >= 0) json["max_abs"] = limit.max_abs;
+  if (limit.max_rel >= 0) json["max_rel"] = limit.max_rel;
+  if (!limit.is_bounded() && !entry.is_known_failure()) json["unbounded"] = true;
+  if (limit.allow_ftz) json["allow_ftz"] = true;
+  for (const Mismatch kind : allowable) {
+    if (limit.allows(kind)) json["allow_mismatches"].push_back(name_of(kind));
+  }
+  if (entry.is_known_failure()) json["known_failure"] = entry.known_failure;
+  if (!entry.source.empty()) json["source"] = entry.source;
+  return json;
+}
+
+}  // namespace ulpgate::budgets

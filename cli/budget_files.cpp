@@ -1,0 +1,56 @@
+#include "cli/budget_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "budgets/file.hpp"
+#include "harness/backend/installation.hpp"
+#include "suites/catalogue.hpp"
+#include "text/matching.hpp"
+#include "text/quoting.hpp"
+
+namespace ulpgate::cli {
+namespace {
+
+void check_against_cases(const budgets::Entry& entry) {
+  std::vector<const harness::Case*> cases;
+  try {
+    cases = suites::select(entry.cases);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("{}: key 'cases': {}", entry.origin, error.what()));
+  }
+  for (const harness::Case* each : cases) {
+    for (const budgets::Range& range : entry.ranges) {
+      if (range.argument < each->signature.arity) continue;
+      throw BadInput(
+          fmt::format("{}: key 'range': {} has no argument {}", entry.origin, each->id, range.key()));
+    }
+  }
+}
+
+}  // namespace
+
+BudgetFiles::BudgetFiles(const std::vector<std::string>& user_files)
+    : entries_(budgets::read_folder(harness::installed_budgets())), shipped_(entries_.size()) {
+  for (const std::string& path : user_files) {
+    for (budgets::Entry& entry : budgets::read_file(path)) {
+      check_against_cases(entry);
+      entries_.push_back(std::move(entry));
+    }
+  }
+}
+
+void BudgetFiles::warn_of_unused(const budgets::Toolchain& toolchain) const {
+  for (const budgets::Entry& entry : std::span(entries_).subspan(shipped_)) {
+    const bool for_another_platform =
+        !entry.platforms.empty() &&
+        std::ranges::find(entry.platforms, toolchain.platform) == entry.platforms.end();
+    if (for_another_platform || entry.applies_to(toolchain)) continue;
+    fmt::print(stderr, "ulpgate: note: {} is for another compiler or library, and is not used\n",
+               one_line(entry.origin));
+  }
+}
+
+}  // namespace ulpgate::cli

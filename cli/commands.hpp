@@ -1,0 +1,37 @@
+// The commands, each with what its command line said. Each returns the exit status.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ulpgate::cli {
+
+enum ExitStatus : std::uint8_t { success = 0, gate_failed = 1, bad_input = 2, nothing_ran = 3 };
+
+struct Options {
+  std::string program;  // as it was typed
+  std::vector<std::string> globs;
+  std::optional<std::string> backend;
+  std::string effort = "quick";
+  std::string seed = "0";
+  std::vector<std::string> skip;
+  std::vector<std::string> require;
+  std::vector<std::string> budgets;
+  double timeout = 1800;
+  std::optional<std::string> out;
+
+  std::string subject;  // a case, a function or a folder
+  std::string type;
+  std::vector<std::string> arguments;
+  bool json = false;
+};
+
+ExitStatus run(const Options& options);
+ExitStatus list(const Options& options);
+ExitStatus eval(const Options& options);
+ExitStatus truth(const Options& options);
+ExitStatus worker(const Options& options);
+
+}  // namespace ulpgate::cli

@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/budget_files.hpp"
+#include "cli/commands.hpp"
+#include "harness/worker/client.hpp"
+#include "references/values.hpp"
+#include "reports/json.hpp"
+#include "reports/terminal.hpp"
+#include "suites/catalogue.hpp"
+#include "text/quoting.hpp"
+
+namespace ulpgate::cli {
+namespace {
+
+void print_json(const reports::Case& result, const reports::Backend& backend) {
+  Json json{{"id", result.id}, {"ulp", nullptr}, {"steps", nullptr}};
+  json.update(reports::to_json(result.figures.worst.front()));
+  if (result.budget) json["budget"] = budgets::terms_to_json(*result.budget);
+  json["backend"] = reports::to_json(backend);
+  fmt::print("{}", reports::json_text(json, 1));
+}
+
+void print_text(const harness::Case& subject, const reports::Case& result, const reports::Backend& backend) {
+  const reports::Sample& sample = result.figures.worst.front();
+  const Type type = subject.signature.result;
+  fmt::print("backend {}\n", reports::describe(backend));
+  fmt::print("input     {}({})\n", subject.function->name, fmt::join(sample.eval_args, ", "));
+  fmt::print("got       {}\n", with_decimal(type, parse_value(type, sample.got)));
+  fmt::print("expected  {}\n", with_decimal(type, parse_value(type, sample.expected)));
+  fmt::print("exact     {}\n", sample.exact);
+  fmt::print("error     {}\n", reports::describe_error(sample));
+  if (result.budget) {
+    fmt::print("budget    {} ({})\n", budgets::describe(result.budget->limit),
+               one_line(result.budget->source));
+  }
+  fmt::print("verdict   {}{}\n", sample.verdict,
+             sample.verdict == "known" ? ": " + one_line(result.reason) : "");
+}
+
+}  // namespace
+
+ExitStatus eval(const Options& options) {
+  const harness::Case& subject = suites::case_named(options.subject);
+  harness::Order order{subject.id, {}};
+  order.request.only = parse_point(subject.signature, options.arguments);
+  const BudgetFiles files(options.budgets);
+  harness::Client client(options.backend);
+  order.request.budget = budgets::budget_for(subject.id, client.backend().toolchain, files.entries());
+  const reports::Case result = client.run(order, options.timeout);
+
+  if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
+    fmt::print(stderr, "ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
+    return result.status == reports::Status::unsupported ? nothing_ran : gate_failed;
+  }
+  if (options.json) {
+    print_json(result, client.backend());
+  } else {
+    print_text(subject, result, client.backend());
+  }
+  return success;
+}
+
+}  // namespace ulpgate::cli

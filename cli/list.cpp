@@ -1,0 +1,20 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "harness/worker/client.hpp"
+#include "suites/catalogue.hpp"
+
+namespace ulpgate::cli {
+
+ExitStatus list(const Options& options) {
+  std::vector<const harness::Case*> cases = suites::select(options.globs);
+  if (options.backend) {
+    const harness::Client client(options.backend);
+    std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->id); });
+    if (cases.empty()) throw harness::Unavailable("this backend has none of these cases", false);
+  }
+  for (const harness::Case* each : cases) fmt::print("{}\n", each->id);
+  return success;
+}
+
+}  // namespace ulpgate::cli

@@ -1,0 +1,34 @@
+#include <cfenv>
+#include <cstdio>
+#include <exception>
+
+#include "cli/command_line.hpp"
+#include "harness/worker/process.hpp"
+#include "text/matching.hpp"
+#include "text/quoting.hpp"
+
+namespace {
+
+int complain(const char* why, ulpgate::cli::ExitStatus status) {
+  std::fprintf(stderr, "ulpgate: %s\n", ulpgate::one_line(why).c_str());
+  return status;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  using namespace ulpgate;  // NOLINT(google-build-using-namespace)
+  // A preloaded library may have turned on flush-to-zero.
+  std::fesetenv(FE_DFL_ENV);
+  try {
+    const cli::ExitStatus status = cli::dispatch({words, words + count});
+    if (std::fflush(stdout) != 0) throw BadInput("cannot write to standard output");
+    return status;
+  } catch (const BadInput& error) {
+    return complain(error.what(), cli::bad_input);
+  } catch (const harness::Interrupted&) {
+    return complain("interrupted", cli::gate_failed);
+  } catch (const std::exception& error) {
+    return complain(error.what(), cli::nothing_ran);
+  }
+}

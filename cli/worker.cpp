@@ -1,0 +1,12 @@
+#include "cli/commands.hpp"
+#include "harness/worker/server.hpp"
+#include "suites/catalogue.hpp"
+
+namespace ulpgate::cli {
+
+ExitStatus worker(const Options& options) {
+  harness::serve(options.subject, suites::catalogue());
+  return success;
+}
+
+}  // namespace ulpgate::cli

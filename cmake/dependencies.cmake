@@ -1,0 +1,15 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.1)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(TBB 2021 REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+add_library(ulpgate_dependencies INTERFACE)
+target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
+target_compile_definitions(ulpgate_dependencies INTERFACE XXH_INLINE_ALL)
+target_link_libraries(ulpgate_dependencies INTERFACE
+  PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})

@@ -1,0 +1,40 @@
+# Each GPU platform has a compiler of its own, and so a build tree of its own. A platform's detect.cmake sets
+# platform_compiler, if it finds one, and the platform_settings for that tree.
+include(ExternalProject)
+
+set(ulpgate_platforms host)
+set(ulpgate_built_platforms host)
+file(GLOB detectors CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/platforms/*/detect.cmake")
+foreach(detector IN LISTS detectors)
+  cmake_path(GET detector PARENT_PATH folder)
+  cmake_path(GET folder FILENAME platform)
+  string(TOUPPER "ULPGATE_${platform}" switch)
+  set(${switch} AUTO CACHE STRING "Build the ${platform} backend: ON, OFF, or AUTO for where its compiler is found")
+  list(APPEND ulpgate_platforms ${platform})
+  include("${detector}")
+  set(modules "${PROJECT_BINARY_DIR}/backends/${platform}")
+
+  if(NOT ${switch} OR (${switch} STREQUAL AUTO AND NOT platform_compiler))
+    message(STATUS "The ${platform} backend is not built")
+    file(REMOVE_RECURSE "${modules}")  # or an earlier build's would go stale, and still be used
+    continue()
+  elseif(NOT platform_compiler)
+    message(FATAL_ERROR "${switch} is ON, but no compiler for ${platform} was found")
+  endif()
+
+  list(APPEND ulpgate_built_platforms ${platform})
+  ExternalProject_Add(${platform}_backend
+    SOURCE_DIR "${PROJECT_SOURCE_DIR}/backends"
+    PREFIX "${PROJECT_BINARY_DIR}/backends-build"
+    BINARY_DIR "${PROJECT_BINARY_DIR}/backends-build/${platform}"
+    LIST_SEPARATOR |
+    CMAKE_ARGS ${platform_settings}
+      "-DULPGATE_PLATFORM:STRING=${platform}"
+      "-DULPGATE_BACKEND_DIR:PATH=${modules}"
+      "-DULPGATE_TESTS:BOOL=${ULPGATE_TESTS}"
+      "-DULPGATE_WERROR:BOOL=${ULPGATE_WERROR}"
+      "-DCMAKE_BUILD_TYPE:STRING=Release"
+    BUILD_ALWAYS ON
+    USES_TERMINAL_BUILD ON
+    INSTALL_COMMAND "")
+endforeach()

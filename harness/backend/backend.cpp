@@ -1,0 +1,106 @@
+#include "harness/backend/backend.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <set>
+
+#include "harness/backend/installation.hpp"
+
+namespace ulpgate::harness {
+
+namespace fs = std::filesystem;
+
+void Kernel::operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
+                        std::span<const ulpgate_attribute> attributes) const {
+  const ulpgate_call call{inputs.data(),  inputs.size(),     outputs.data(),
+                          outputs.size(), attributes.data(), attributes.size()};
+  module->call(entry->run, &call);
+}
+
+Backend::Backend(const fs::path& folder) {
+  const std::array own{fs::path("platform.so"), fs::path("screen.so")};
+  std::set<fs::path> tested;
+  std::error_code error;
+  for (const auto& item : fs::directory_iterator(folder, error)) {
+    const fs::path name = item.path().filename();
+    if (name.extension() == ".so" && std::ranges::find(own, name) == own.end()) tested.insert(item.path());
+  }
+  if (error) throw Unavailable(error.message(), false);
+  if (tested.empty()) throw Unavailable("the folder holds no module to test", false);
+
+  for (const fs::path& path : tested) load(path);
+  for (const fs::path& name : own) {
+    load(fs::exists(folder / name) ? folder / name
+                                   : installed_backend(description_.toolchain.platform) / name);
+  }
+  if (platform_ == nullptr) throw Unavailable("its platform.so offers no device", false);
+}
+
+void Backend::load(const fs::path& path) {
+  const Module& module = modules_.emplace_back(path);
+  const ulpgate_module& table = module.table();
+  std::map<std::string, std::string> facts = module.facts();
+  budgets::Toolchain& toolchain = description_.toolchain;
+  if (modules_.size() == 1) {
+    toolchain.platform = table.platform;
+    toolchain.compiler = facts["compiler"];
+    description_.flags = facts["flags"];
+    description_.architecture = facts["architecture"];
+  } else if (toolchain.platform != table.platform) {
+    throw Unavailable(fmt::format("it mixes modules for {} and {}", toolchain.platform, table.platform),
+                      false);
+  }
+  if (table.device != nullptr) {
+    platform_ = &module;
+    description_.device = facts["device"];
+    description_.driver = facts["driver"];
+  }
+  constexpr std::string_view library = "library.";
+  for (const auto& [key, value] : facts) {
+    if (key.starts_with(library)) toolchain.libraries[key.substr(library.size())] = value;
+  }
+  for (const ulpgate_kernel& kernel : std::span(table.kernels, table.kernel_count)) {
+    if (!kernels_.emplace(kernel.name, Kernel{&module, &kernel}).second) {
+      throw Unavailable(fmt::format("two of its modules have a kernel for {}", kernel.name), false);
+    }
+  }
+}
+
+std::vector<std::string> Backend::kernel_names() const {
+  std::vector<std::string> names;
+  names.reserve(kernels_.size());
+  for (const auto& kernel : kernels_) names.push_back(kernel.first);
+  return names;
+}
+
+const Kernel* Backend::find(const std::string& name) const {
+  const auto found = kernels_.find(name);
+  return found == kernels_.end() ? nullptr : &found->second;
+}
+
+Buffer Backend::allocate(std::size_t bytes) const {
+  void* data = nullptr;
+  platform_->call(device().allocate, bytes, &data);
+  return {static_cast<std::byte*>(data), device().release};
+}
+
+void Backend::upload(void* to, const void* from, std::size_t bytes) const {
+  platform_->call(device().upload, to, from, bytes);
+}
+
+void Backend::download(void* to, const void* from, std::size_t bytes) const {
+  platform_->call(device().download, to, from, bytes);
+}
+
+ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length) {
+  return {data, type, 1, {static_cast<std::int64_t>(length)}, {1}};
+}
+
+ulpgate_type type_code(Type type) {
+  constexpr std::array<ulpgate_type, 5> codes{ULPGATE_F16, ULPGATE_BF16, ULPGATE_F32, ULPGATE_F64,
+                                              ULPGATE_I32};
+  return codes.at(static_cast<std::size_t>(type));
+}
+
+}  // namespace ulpgate::harness

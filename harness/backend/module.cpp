@@ -1,0 +1,43 @@
+#include "harness/backend/module.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <span>
+
+namespace ulpgate::harness {
+
+Module::Module(const std::filesystem::path& path) {
+  // A library linked with -ffast-math turns on flush-to-zero as it loads. Its kernels get that, and nothing
+  // else.
+  void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
+  std::fegetenv(&environment_);
+  std::fesetenv(FE_DFL_ENV);
+  if (library == nullptr) {
+    // When it is another file that is missing, the machine lacks the platform's runtime.
+    const std::string why = dlerror();
+    throw Unavailable(why, why.find(path.filename().string() + ":") == std::string::npos);
+  }
+  const auto entry =
+      reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(library, "ulpgate_module_entry"));
+  table_ = entry == nullptr ? nullptr : entry();
+  if (table_ == nullptr) throw Unavailable(fmt::format("{} is not a ulpgate module", path.string()), false);
+  if (table_->abi_version != ULPGATE_ABI_VERSION) {
+    throw Unavailable(fmt::format("{} has ABI version {}, and this release reads {}", path.string(),
+                                  table_->abi_version, static_cast<int>(ULPGATE_ABI_VERSION)),
+                      false);
+  }
+  try {
+    if (table_->open != nullptr) call(table_->open);
+  } catch (const Refusal& refusal) {
+    throw Unavailable(refusal.what(), refusal.status == ULPGATE_UNSUPPORTED);
+  }
+}
+
+std::map<std::string, std::string> Module::facts() const {
+  std::map<std::string, std::string> facts;
+  for (const ulpgate_fact& fact : std::span(table_->facts, table_->fact_count)) facts[fact.key] = fact.value;
+  return facts;
+}
+
+}  // namespace ulpgate::harness

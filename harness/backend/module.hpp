@@ -1,0 +1,51 @@
+// One loaded shared library of a backend.
+#pragma once
+
+#include <cfenv>
+#include <filesystem>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+#include "backends/abi/ulpgate_abi.h"
+
+namespace ulpgate::harness {
+
+// Nothing can run on this backend.
+struct Unavailable : std::runtime_error {
+  Unavailable(const std::string& why, bool no_device) : std::runtime_error(why), absent(no_device) {}
+  bool absent;  // the machine has no such device, as against one that cannot be used
+};
+
+// A module answered with a status other than ULPGATE_OK.
+struct Refusal : std::runtime_error {
+  Refusal(const std::string& why, ulpgate_status answer) : std::runtime_error(why), status(answer) {}
+  ulpgate_status status;
+};
+
+// Never unloaded: GPU runtimes do not survive it.
+class Module {
+ public:
+  // Throws Unavailable.
+  explicit Module(const std::filesystem::path& path);
+
+  const ulpgate_module& table() const { return *table_; }
+  std::map<std::string, std::string> facts() const;
+
+  // Calls one of the module's functions in the module's own floating-point environment. Throws Refusal.
+  template <class Function, class... Arguments>
+  void call(Function function, Arguments... arguments) const {
+    ulpgate_message message{};
+    std::fesetenv(&environment_);
+    const ulpgate_status status = function(arguments..., &message);
+    std::fesetenv(FE_DFL_ENV);
+    message.text[sizeof message.text - 1] = '\0';
+    if (status != ULPGATE_OK) throw Refusal(message.text, status);
+  }
+
+ private:
+  const ulpgate_module* table_ = nullptr;
+  std::fenv_t environment_{};
+};
+
+}  // namespace ulpgate::harness

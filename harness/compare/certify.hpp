@@ -1,0 +1,25 @@
+// Judges outputs against the reference, on all cores.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "budgets/budget.hpp"
+#include "harness/case.hpp"
+#include "screens/judge.hpp"
+
+namespace ulpgate::harness {
+
+struct Judged {
+  Point point{};
+  Bits got = 0;
+  budgets::Region region;
+  Judgement judgement;
+  std::optional<Exact> truth;
+};
+
+std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
+                            std::span<const Bits> outputs);
+
+}  // namespace ulpgate::harness

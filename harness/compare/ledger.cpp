@@ -1,0 +1,164 @@
+#include "harness/compare/ledger.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "harness/compare/status.hpp"
+#include "numbers/names.hpp"
+#include "references/values.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+constexpr std::size_t kept_samples = 5;
+constexpr std::array<std::string_view, 7> verdict_names{"within", "unbounded", "allowed",  "flushed",
+                                                        "known",  "fail",      "undecided"};
+
+bool has_size(const Judged& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
+
+// Mismatches first, then by size. The input breaks ties, so that no order of arrival shows.
+bool is_worse(const Judged& a, const Judged& b) {
+  const auto order = [](const Judged& judged) {
+    return std::tuple(has_size(judged), -judged.judgement.error.ulp);
+  };
+  return order(a) != order(b) ? order(a) < order(b) : a.point < b.point;
+}
+
+void keep_if_among_worst(std::vector<Judged>& list, const Judged& judged) {
+  if (list.size() == kept_samples && !is_worse(judged, list.back())) return;
+  const auto place = std::ranges::lower_bound(list, judged, is_worse);
+  if (place != list.end() && place->point == judged.point) return;
+  list.insert(place, judged);
+  if (list.size() > kept_samples) list.pop_back();
+}
+
+void raise_to(Error& largest, const Error& error) {
+  largest.ulp = std::max(largest.ulp, error.ulp);
+  largest.steps = std::max(largest.steps, error.steps);
+  largest.absolute = std::max(largest.absolute, error.absolute);
+  largest.relative = std::max(largest.relative, error.relative);
+}
+
+std::map<std::string, std::uint64_t> by_name(const MismatchCounts& counts) {
+  std::map<std::string, std::uint64_t> named;
+  for (std::size_t kind = 0; kind < counts.size(); ++kind) {
+    if (counts[kind] != 0) named[std::string(mismatch_names[kind])] = counts[kind];
+  }
+  return named;
+}
+
+reports::Sample to_sample(const Signature& signature, const Judged& judged) {
+  const Error& error = judged.judgement.error;
+  reports::Sample sample;
+  for (int i = 0; i < signature.arity; ++i) {
+    sample.args.push_back(value_text(signature.arguments[i], judged.point[i]));
+    sample.eval_args.push_back(argument_text(signature.arguments[i], judged.point[i]));
+  }
+  sample.got = value_text(signature.result, judged.got);
+  sample.expected = value_text(signature.result, judged.judgement.expected);
+  if (judged.truth) sample.exact = decimal_text(*judged.truth);
+  sample.verdict = verdict_names.at(static_cast<std::size_t>(judged.judgement.verdict));
+  if (!has_size(judged)) sample.mismatch = name_of(error.mismatch);
+  sample.ulp = error.ulp;
+  sample.steps = error.steps;
+  sample.absolute = error.absolute;
+  return sample;
+}
+
+// The entry that speaks for the case as a whole: the first that bounds anything.
+std::optional<budgets::Entry> main_promise(const std::vector<reports::Region>& regions) {
+  for (const reports::Region& region : regions) {
+    if (region.budget && region.budget->limit.is_bounded()) return region.budget;
+  }
+  return regions.empty() ? std::nullopt : regions.front().budget;
+}
+
+}  // namespace
+
+void Ledger::Account::consider(const Judged& judged) {
+  const Verdict verdict = judged.judgement.verdict;
+  if (verdict == Verdict::undecided) return;
+  raise_to(largest, judged.judgement.error);
+  if (verdict == Verdict::fail) keep_if_among_worst(failed, judged);
+  if (verdict == Verdict::known || verdict == Verdict::allowed) keep_if_among_worst(excused, judged);
+  if (has_size(judged)) keep_if_among_worst(worst, judged);
+}
+
+void Ledger::Account::merge(const Account& other) {
+  counts += other.counts;
+  raise_to(largest, other.largest);
+  for (const auto* list : {&other.worst, &other.failed, &other.excused}) {
+    for (const Judged& judged : *list) consider(judged);
+  }
+}
+
+void Ledger::add(const Judged& judged) {
+  Account& account = accounts_[judged.region];
+  ++account.counts.inputs;
+  account.counts.misrounded += judged.judgement.is_misrounded() ? 1 : 0;
+  count_exceptions(account.counts, judged.judgement, [](std::uint64_t& counter) { ++counter; });
+  account.consider(judged);
+}
+
+void Ledger::add_witness(const Judged& judged) { accounts_[judged.region].consider(judged); }
+
+reports::Figures Ledger::figures_of(const Account& account) const {
+  const Counts& counts = account.counts;
+  reports::Figures figures;
+  figures.inputs = counts.inputs;
+  figures.undecided = counts.undecided;
+  figures.misrounded = counts.misrounded;
+  figures.failed = counts.failed;
+  figures.known = counts.known;
+  figures.flushed = counts.flushed;
+  figures.max_ulp = account.largest.ulp;
+  figures.max_steps = account.largest.steps;
+  figures.max_abs = account.largest.absolute;
+  figures.mismatches = by_name(counts.mismatches);
+  figures.allowed_mismatches = by_name(counts.allowed_mismatches);
+
+  std::vector<Point> listed;
+  const auto list = [&](const Judged& judged) {
+    if (std::ranges::find(listed, judged.point) != listed.end()) return;
+    listed.push_back(judged.point);
+    figures.worst.push_back(to_sample(subject_.signature, judged));
+  };
+  for (const Judged& judged : account.failed) {
+    if (!has_size(judged)) list(judged);
+  }
+  for (const auto* others : {&account.worst, &account.failed, &account.excused})
+    std::ranges::for_each(*others, list);
+  return figures;
+}
+
+reports::Case Ledger::conclude() const {
+  const auto entry_at = [&](int place) {
+    return place == budgets::Region::none ? std::nullopt : std::optional(budget_.entries[place]);
+  };
+  reports::Case result;
+  result.id = subject_.id;
+  Account total;
+  std::uint64_t unbounded = 0;
+  for (const auto& [region, account] : accounts_) {
+    total.merge(account);
+    const Limit promise = budget_.rule_for(region).promise;
+    reports::Figures figures = figures_of(account);
+    figures.unbounded = promise.is_bounded() ? 0 : figures.inputs;
+    if (promise.max_rel >= 0) figures.max_rel = account.largest.relative;
+    unbounded += figures.unbounded;
+    result.regions.push_back({entry_at(region.promise), entry_at(region.known_failure), std::move(figures)});
+  }
+  total.counts.mismatches[static_cast<std::size_t>(Mismatch::overrun)] = broken_guards_;
+  result.figures = figures_of(total);
+  result.figures.unbounded = unbounded;
+  result.budget = main_promise(result.regions);
+  decide_status(result);
+  if (result.regions.size() == 1) {
+    result.figures.max_rel = result.regions.front().figures.max_rel;
+    if (!result.regions.front().known_failure) result.regions.clear();
+  }
+  return result;
+}
+
+}  // namespace ulpgate::harness

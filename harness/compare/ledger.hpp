@@ -1,0 +1,48 @@
+// Adds up what was judged, region by region, and draws the case's status from it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "harness/compare/certify.hpp"
+#include "reports/report.hpp"
+#include "screens/counts.hpp"
+
+namespace ulpgate::harness {
+
+class Ledger {
+ public:
+  Ledger(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
+
+  // An output that only the reference judged.
+  void add(const Judged& judged);
+  // What the screen counted, and the reference's word on an output among those. Figures come only from the
+  // latter.
+  void add_counts(budgets::Region region, const Counts& counts) { accounts_[region].counts += counts; }
+  void add_witness(const Judged& judged);
+  void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
+
+  reports::Case conclude() const;
+
+ private:
+  struct Account {
+    Counts counts;
+    Error largest;
+    std::vector<Judged> worst;  // by ulp
+    std::vector<Judged> failed;
+    std::vector<Judged> excused;
+
+    void consider(const Judged& judged);
+    void merge(const Account& other);
+  };
+
+  reports::Figures figures_of(const Account& account) const;
+
+  const Case& subject_;
+  const budgets::Budget& budget_;
+  std::map<budgets::Region, Account> accounts_;
+  std::uint64_t broken_guards_ = 0;
+};
+
+}  // namespace ulpgate::harness

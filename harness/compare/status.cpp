@@ -1,0 +1,54 @@
+#include "harness/compare/status.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+#include <tuple>
+
+namespace ulpgate::harness {
+namespace {
+
+using reports::Status;
+
+std::string reasons_known(const reports::Case& result) {
+  std::set<std::string> reasons;
+  for (const reports::Region& region : result.regions) {
+    if (region.figures.known != 0 && region.known_failure)
+      reasons.insert(region.known_failure->known_failure);
+  }
+  return fmt::format("{}", fmt::join(reasons, "; "));
+}
+
+std::pair<Status, std::string> status_of(const reports::Case& result) {
+  const reports::Figures& figures = result.figures;
+  if (const auto overrun = figures.mismatches.find("overrun"); overrun != figures.mismatches.end()) {
+    return {Status::fail, fmt::format("{} elements outside the output were written", overrun->second)};
+  }
+  if (figures.failed != 0) {
+    return {Status::fail, fmt::format("{} of {} inputs break{} the budget", figures.failed, figures.inputs,
+                                      figures.failed == 1 ? "s" : "")};
+  }
+  if (figures.inputs == 0) return {Status::error, "no output was judged"};
+  if (figures.undecided != 0) {
+    return {figures.undecided > figures.inputs / 100 ? Status::error : Status::measured,
+            fmt::format("{} of {} inputs are undecided", figures.undecided, figures.inputs)};
+  }
+  if (figures.known != 0) return {Status::known, reasons_known(result)};
+  if (figures.unbounded == figures.inputs) return {Status::measured, "no bound is promised"};
+  return {Status::pass, ""};
+}
+
+}  // namespace
+
+void decide_status(reports::Case& result) { std::tie(result.status, result.reason) = status_of(result); }
+
+void require_budget(reports::Case& result) {
+  const bool never_bounded =
+      result.status == Status::known && result.figures.unbounded == result.figures.inputs;
+  if (result.status != Status::unsupported && result.status != Status::measured && !never_bounded) return;
+  result.reason = "required, but " + (never_bounded ? "no bound is promised" : result.reason);
+  result.status = Status::fail;
+}
+
+}  // namespace ulpgate::harness

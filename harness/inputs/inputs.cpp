@@ -1,0 +1,67 @@
+#include "harness/inputs/inputs.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_sort.h>
+
+#include <algorithm>
+
+#include "harness/inputs/landmarks.hpp"
+#include "harness/inputs/samples.hpp"
+#include "harness/inputs/special_values.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+void append(std::vector<Point>& points, const std::vector<Point>& more) {
+  points.insert(points.end(), more.begin(), more.end());
+}
+
+// With several arguments, along a few lines on which all but one are fixed.
+std::vector<Point> find_landmarks(const Case& subject, Random random) {
+  const int lines = subject.signature.arity == 1 ? 1 : 2 * spread_count;
+  std::vector<Point> landmarks;
+  for (int line = 0; line < lines; ++line) {
+    append(landmarks,
+           landmarks_along(subject, sample(subject, static_cast<Spread>(line % spread_count), random)));
+  }
+  return landmarks;
+}
+
+std::vector<Point> draw_samples(const Case& subject, const std::vector<Point>& landmarks, std::size_t count,
+                                const Random& random) {
+  std::vector<Point> points(count);
+  const std::size_t kinds = spread_count + (landmarks.empty() ? 0 : 1);
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+    Random own = random.for_item(i);
+    points[i] = i % kinds == spread_count ? sample_near(subject, landmarks, own)
+                                          : sample(subject, static_cast<Spread>(i % kinds), own);
+  });
+  return points;
+}
+
+}  // namespace
+
+Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
+  const Signature& signature = subject.signature;
+  std::vector<Point> points;
+  if (signature.input_width() <= 16) {
+    for (Bits index = 0; index < Bits{1} << signature.input_width(); ++index)
+      points.push_back(point_at(signature, index));
+    return {points, true};
+  }
+
+  points = special_points(signature);
+  append(points, every_exponent(subject, Random(seed, subject.id, Purpose::exponents)));
+  const std::vector<Point> landmarks = find_landmarks(subject, Random(seed, subject.id, Purpose::lines));
+  for (const Point& landmark : landmarks) {
+    for (int steps = -3; steps < 3; ++steps) points.push_back(stepped(signature, landmark, steps));
+  }
+  const std::size_t samples = (std::size_t{1} << (effort == Effort::quick ? 12 : 18)) * signature.arity;
+  append(points, draw_samples(subject, landmarks, samples, Random(seed, subject.id, Purpose::samples)));
+
+  tbb::parallel_sort(points);
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  return {std::move(points), false};
+}
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,18 @@
+// The inputs of a case that is not swept.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/case.hpp"
+
+namespace ulpgate::harness {
+
+struct Inputs {
+  std::vector<Point> points;  // in order, and none twice
+  bool exhaustive = false;
+};
+
+Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed);
+
+}  // namespace ulpgate::harness

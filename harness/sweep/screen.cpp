@@ -1,0 +1,90 @@
+#include "harness/sweep/screen.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "numbers/names.hpp"
+#include "references/values.hpp"
+#include "screens/protocol.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+double saturated(double value) {
+  if (value == 0 || !is_finite(value)) return value;
+  const double size = std::clamp(magnitude(value), screen::tiny, screen::huge);
+  return value < 0 ? -size : size;
+}
+
+double rounded_to_odd(const Exact& exact) {
+  if (!is_ordinary(exact)) return exact.head;
+  const auto head = bit_cast<double>(bit_cast<Bits>(exact.head) | (exact.tail != 0 ? 1 : 0));
+  return scaled(head, std::clamp(exact.exponent, -1000, 1000));
+}
+
+bool encloses(double one, double other, const Exact& exact) {
+  if (one == -inf && other == inf) return true;  // the screen left it to the reference
+  const double truth = saturated(rounded_to_odd(exact));
+  if (is_nan(truth) || is_nan(one) || is_nan(other)) return is_nan(truth) && is_nan(one);
+  return saturated(std::min(one, other)) <= truth && truth <= saturated(std::max(one, other));
+}
+
+}  // namespace
+
+std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
+  const Signature& signature = subject.signature;
+  std::vector<std::string_view> types;
+  for (int i = 0; i < signature.arity; ++i) {
+    if (signature.arguments[i] != signature.result) return std::nullopt;
+    types.push_back(name_of(signature.arguments[i]));
+  }
+  const std::string shape = fmt::format("{}", fmt::join(types, ","));
+  const Kernel* prepare = backend.find("prepare/" + shape);
+  const Kernel* judge = backend.find(fmt::format("judge/{}/{}", subject.function->name, shape));
+  const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));
+  if (prepare == nullptr || judge == nullptr || enclose == nullptr) return std::nullopt;
+  return Screen{*prepare, *judge, *enclose};
+}
+
+void audit(const Backend& backend, const Screen& screen, const Case& subject,
+           std::span<const Judged> inputs) {
+  if (inputs.empty()) return;
+  std::vector<std::uint32_t> indices;
+  indices.reserve(inputs.size());
+  for (const Judged& input : inputs)
+    indices.push_back(static_cast<std::uint32_t>(index_of(subject.signature, input.point)));
+  // A screen that writes nothing must not seem to have said something true.
+  std::vector<double> ends(2 * inputs.size(), -screen::tiny);
+  const std::size_t ends_size = std::span(ends).size_bytes();
+  const std::size_t indices_size = std::span(indices).size_bytes();
+  const Buffer buffer = backend.allocate(ends_size + indices_size);
+  backend.upload(buffer.get(), ends.data(), ends_size);
+  backend.upload(buffer.get() + ends_size, indices.data(), indices_size);
+  screen.enclose({{vector_view(buffer.get() + ends_size, ULPGATE_U32, indices.size())}},
+                 {{vector_view(buffer.get(), ULPGATE_F64, ends.size())}});
+  backend.download(ends.data(), buffer.get(), ends_size);
+
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const std::optional<Exact>& truth = inputs[i].truth;
+    if (!truth) continue;
+    const double one = ends[2 * i];
+    const double other = ends[2 * i + 1];
+    const bool wrong_zero = one == 0 && is_negative(one) != is_negative(truth->head) &&
+                            subject.function->conventions.open_zero == OpenZero::never;
+    if (encloses(one, other, *truth) && !wrong_zero) continue;
+    throw FailedAudit(fmt::format("at {} it gives {} to {}, but the truth is {}",
+                                  point_text(subject.signature, inputs[i].point), hex_text(one),
+                                  hex_text(other), hex_text(rounded_to_odd(*truth))));
+  }
+}
+
+std::string point_text(const Signature& signature, const Point& point) {
+  std::vector<std::string> texts;
+  texts.reserve(signature.arity);
+  for (int i = 0; i < signature.arity; ++i) texts.push_back(argument_text(signature.arguments[i], point[i]));
+  return fmt::format("({})", fmt::join(texts, ", "));
+}
+
+}  // namespace ulpgate::harness

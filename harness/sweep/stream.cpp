@@ -1,0 +1,87 @@
+#include "harness/sweep/stream.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace ulpgate::harness {
+namespace {
+
+// The arguments of a swept input, or its result, take this much at most.
+constexpr std::size_t element_size = 4;
+// Before and after each array: room for the guards, keeping every array aligned.
+constexpr std::size_t margin = 1024;
+static_assert(margin >= guard_length * element_size && margin >= sizeof(screen::Tally));
+
+}  // namespace
+
+void merge(screen::Tally& total, const screen::Tally& more) {
+  total.counts += more.counts;
+  total.digest += more.digest;
+  total.broken_guards += more.broken_guards;
+  for (std::size_t kind = 0; kind < screen::record_kinds; ++kind) {
+    if (more.keys[kind] <= total.keys[kind]) continue;
+    total.keys[kind] = more.keys[kind];
+    total.outputs[kind] = more.outputs[kind];
+  }
+}
+
+Stream::Stream(const Backend& backend)
+    : backend_(&backend),
+      span_length_(backend.device().span_length),
+      deferred_capacity_(std::min<std::size_t>(span_length_, 1 << 20)),
+      memory_(backend.allocate(2 * span_length_ * element_size + 3 * margin +
+                               deferred_capacity_ * sizeof(screen::Deferred))),
+      arguments_(memory_.get()),
+      results_(arguments_ + span_length_ * element_size + margin),
+      tally_(results_ + span_length_ * element_size + margin),
+      deferred_(tally_ + margin) {}
+
+screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
+                            std::vector<screen::Deferred>& deferred) {
+  screen::Tally total;
+  for (std::size_t done = 0; done < piece.count; done += span_length_) {
+    const std::size_t count = std::min<std::size_t>(span_length_, piece.count - done);
+    const screen::Tally tally =
+        sweep_span(kernel, screen, {task, static_cast<std::uint32_t>(piece.first + done)}, count);
+    const std::size_t undecided = tally.counts.undecided;
+    if (tally.counts.inputs + undecided != count) {
+      throw FailedAudit(
+          fmt::format("it saw {} outputs of a span of {}", tally.counts.inputs + undecided, count));
+    }
+    if (undecided != 0 && undecided <= deferred_capacity_) {
+      deferred.resize(deferred.size() + undecided);
+      backend_->download(&deferred[deferred.size() - undecided], deferred_,
+                         undecided * sizeof(screen::Deferred));
+    }
+    merge(total, tally);
+  }
+  return total;
+}
+
+screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, const screen::Job& job,
+                                 std::size_t count) {
+  const Signature& signature = job.task.signature;
+  const std::size_t arity = signature.arity;
+  const ulpgate_type type = type_code(signature.result);
+  // The arguments, the results, the tally and the deferred: each kernel takes a run of these.
+  std::array<ulpgate_view, max_arity + 3> storage{};
+  for (std::size_t i = 0; i < arity; ++i) {
+    storage[i] = vector_view(arguments_ + i * span_length_ * size_of(signature.result), type, count);
+  }
+  storage[arity] = vector_view(results_, type, count);
+  storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::Tally));
+  storage[arity + 2] = vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred));
+  const std::span<const ulpgate_view> views(storage);
+  const std::array<ulpgate_attribute, 1> attributes{{{screen::job_attribute, ULPGATE_U8, sizeof job, &job}}};
+
+  screen.prepare({}, views.first(arity + 2), attributes);
+  kernel(views.first(arity), views.subspan(arity, 1));
+  screen.judge(views.subspan(arity, 1), views.subspan(arity + 1, 2), attributes);
+  screen::Tally tally;
+  backend_->download(&tally, tally_, sizeof tally);
+  return tally;
+}
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,39 @@
+// One thread's share of the device during a sweep.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "harness/sweep/pieces.hpp"
+#include "harness/sweep/screen.hpp"
+#include "screens/protocol.hpp"
+
+namespace ulpgate::harness {
+
+// Keeps the greater record of each kind.
+void merge(screen::Tally& total, const screen::Tally& more);
+
+class Stream {
+ public:
+  explicit Stream(const Backend& backend);
+
+  // Makes the piece's inputs, runs the kernel and has the screen judge it, a span at a time. Appends what the
+  // screen deferred, unless a span had more of that than there is room for.
+  screen::Tally sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
+                      std::vector<screen::Deferred>& deferred);
+
+ private:
+  screen::Tally sweep_span(const Kernel& kernel, const Screen& screen, const screen::Job& job,
+                           std::size_t count);
+
+  const Backend* backend_;
+  std::size_t span_length_;
+  std::size_t deferred_capacity_;
+  Buffer memory_;
+  std::byte* arguments_;
+  std::byte* results_;
+  std::byte* tally_;
+  std::byte* deferred_;
+};
+
+}  // namespace ulpgate::harness

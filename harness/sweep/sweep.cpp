@@ -1,0 +1,181 @@
+#include "harness/sweep/sweep.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "harness/compare/ledger.hpp"
+#include "harness/inputs/inputs.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+// More than this is past the reference's work limit, and stays undecided.
+constexpr std::uint64_t most_deferred = 1 << 22;
+
+// The first index of a cell, and a region in it.
+using Cell = std::pair<std::uint32_t, budgets::Region>;
+
+// An output on which the screen staked a record.
+struct Claim {
+  screen::Record record;
+  screen::Key key;
+};
+
+bool is_close(double claimed, double certified) {
+  // An enclosure is 2^-8 ulp wide at most, and a key holds 28 bits.
+  return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-26;
+}
+
+bool confirms(const Judgement& judgement, const Claim& claim) {
+  if (judgement.verdict == Verdict::undecided) return false;
+  switch (claim.record) {
+    case screen::worst_failure:
+      return judgement.verdict == Verdict::fail;
+    case screen::worst_known:
+      return judgement.verdict == Verdict::known;
+    case screen::most_steps:
+      return judgement.error.steps == screen::steps_in(claim.key);
+    case screen::largest_ulp:
+      return is_close(screen::size_in(claim.key), judgement.error.ulp);
+    default:
+      return judgement.error.mismatch == Mismatch::none;
+  }
+}
+
+struct Candidates {
+  std::vector<Point> points;
+  std::vector<Bits> outputs;
+  std::vector<Claim> claims;
+};
+
+Candidates records_of(const Signature& signature, const std::map<Cell, screen::Tally>& tallies) {
+  Candidates candidates;
+  for (const auto& [cell, tally] : tallies) {
+    for (std::size_t kind = 0; kind < screen::record_kinds; ++kind) {
+      const auto key = static_cast<screen::Key>(tally.keys[kind]);
+      if (key == 0) continue;
+      candidates.points.push_back(point_at(signature, screen::index_in(key, cell.first)));
+      candidates.outputs.push_back(tally.outputs[kind]);
+      candidates.claims.push_back({static_cast<screen::Record>(kind), key});
+    }
+  }
+  return candidates;
+}
+
+Candidates deferred_inputs(const Signature& signature, std::span<const screen::Deferred> deferred) {
+  Candidates candidates;
+  for (const screen::Deferred& input : deferred) {
+    candidates.points.push_back(point_at(signature, input.index));
+    candidates.outputs.push_back(input.got);
+  }
+  return candidates;
+}
+
+void check_claims(const Signature& signature, const std::vector<Judged>& witnesses,
+                  const std::vector<Claim>& claims, const std::map<Cell, screen::Tally>& tallies) {
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const Judged& witness = witnesses[i];
+    const auto cell = static_cast<std::uint32_t>(index_of(signature, witness.point) >>
+                                                 screen::cell_bits << screen::cell_bits);
+    const auto tally = tallies.find({cell, witness.region});
+    const bool missed_failure = tally == tallies.end() || (witness.judgement.verdict == Verdict::fail &&
+                                                           tally->second.counts.failed == 0);
+    if (missed_failure || !confirms(witness.judgement, claims[i])) {
+      throw FailedAudit(fmt::format("the reference does not confirm its verdict at {}",
+                                    point_text(signature, witness.point)));
+    }
+  }
+}
+
+}  // namespace
+
+struct Sweeper::Findings {
+  std::map<Cell, screen::Tally> tallies;
+  std::vector<screen::Deferred> deferred;
+  std::uint64_t undecided = 0;
+};
+
+Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel, const Screen& screen,
+                                      const budgets::Budget& budget, Stretch stretch) {
+  const int cores = tbb::this_task_arena::max_concurrency();
+  const int wanted = backend_.device().streams;
+  while (std::ssize(streams_) < (wanted == 0 ? cores : std::min(wanted, cores)))
+    streams_.emplace_back(backend_);
+
+  const std::vector<Piece> pieces = cut_into_pieces(subject.signature, budget, stretch);
+  Findings findings;
+  std::mutex guard;
+  std::atomic<std::size_t> next = 0;
+  tbb::parallel_for(std::size_t{0}, streams_.size(), [&](std::size_t stream) {
+    for (std::size_t i = next++; i < pieces.size() && !tbb::is_current_task_group_canceling(); i = next++) {
+      const Piece& piece = pieces[i];
+      std::vector<screen::Deferred> deferred;
+      const screen::Tally tally = streams_[stream].sweep(
+          kernel, screen, subject.task(budget.rule_for(piece.region)), piece, deferred);
+      const std::scoped_lock lock(guard);
+      merge(findings.tallies[{piece.first >> screen::cell_bits << screen::cell_bits, piece.region}], tally);
+      findings.undecided += tally.counts.undecided;
+      if (findings.undecided <= most_deferred)
+        findings.deferred.insert(findings.deferred.end(), deferred.begin(), deferred.end());
+    }
+  });
+  // Which part of them was kept would depend on timing.
+  if (findings.deferred.size() != findings.undecided) findings.deferred.clear();
+  return findings;
+}
+
+reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
+                             const budgets::Budget& budget, std::uint64_t seed, Stretch stretch) {
+  Findings findings;
+  std::vector<Judged> audited;
+  tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
+                       [&] {
+                         const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
+                         audited.resize(points.size());
+                         tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
+                           audited[i].point = points[i];
+                           audited[i].truth = subject.truth_at(points[i]);
+                         });
+                       });
+
+  Ledger ledger(subject, budget);
+  Bits digest = 0;
+  for (const auto& [cell, tally] : findings.tallies) {
+    Counts counts = tally.counts;
+    if (!findings.deferred.empty()) counts.undecided = 0;
+    counts.inputs += counts.undecided;
+    ledger.add_counts(cell.second, counts);
+    ledger.add_broken_guards(tally.broken_guards);
+    digest += tally.digest;
+  }
+
+  const Candidates records = records_of(subject.signature, findings.tallies);
+  const std::vector<Judged> witnesses = certify(subject, budget, records.points, records.outputs);
+  audited.insert(audited.end(), witnesses.begin(), witnesses.end());
+  audit(backend_, screen, subject, audited);
+  check_claims(subject.signature, witnesses, records.claims, findings.tallies);
+  for (const Judged& witness : witnesses) ledger.add_witness(witness);
+
+  constexpr std::size_t batch = 1 << 18;  // bounds the memory
+  for (std::span<const screen::Deferred> rest(findings.deferred); !rest.empty();) {
+    const Candidates some = deferred_inputs(subject.signature, rest.first(std::min(batch, rest.size())));
+    const std::vector<Judged> decided = certify(subject, budget, some.points, some.outputs);
+    audit(backend_, screen, subject, decided);
+    for (const Judged& judged : decided) ledger.add(judged);
+    rest = rest.subspan(decided.size());
+  }
+
+  reports::Case result = ledger.conclude();
+  result.exhaustive = result.figures.inputs == Stretch{}.end;
+  result.certified = audited.size() + findings.deferred.size();
+  result.digest = fmt::format("{:016x}", digest);
+  return result;
+}
+
+}  // namespace ulpgate::harness

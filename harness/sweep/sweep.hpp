@@ -1,0 +1,30 @@
+// Tries every input of a case: the screen judges on the device, and the reference certifies.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/sweep/stream.hpp"
+#include "reports/report.hpp"
+
+namespace ulpgate::harness {
+
+// Keeps its device memory from one sweep to the next.
+class Sweeper {
+ public:
+  explicit Sweeper(const Backend& backend) : backend_(backend) {}
+
+  // Throws FailedAudit, and Refusal.
+  reports::Case sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
+                      const budgets::Budget& budget, std::uint64_t seed, Stretch stretch = {});
+
+ private:
+  struct Findings;
+  Findings screen_all(const Case& subject, const Kernel& kernel, const Screen& screen,
+                      const budgets::Budget& budget, Stretch stretch);
+
+  const Backend& backend_;
+  std::vector<Stream> streams_;
+};
+
+}  // namespace ulpgate::harness

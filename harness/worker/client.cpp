@@ -1,0 +1,92 @@
+#include "harness/worker/client.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "harness/backend/installation.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+constexpr const char* host = "host";
+constexpr double seconds_to_start = 300;
+
+std::filesystem::path folder_of(const std::string& name) {
+  const std::vector<std::string> platforms = platform_names();
+  std::error_code error;
+  if (std::ranges::find(platforms, name) == platforms.end()) {
+    if (name.find('/') != std::string::npos || std::filesystem::is_directory(name, error)) return name;
+    throw BadInput(
+        fmt::format("unknown backend '{}', and no folder has that name; {}", name, nearest(name, platforms)));
+  }
+  std::filesystem::path folder = installed_backend(name);
+  if (!std::filesystem::is_directory(folder, error)) throw Unavailable("it is not part of this build", true);
+  return folder;
+}
+
+}  // namespace
+
+Client::Client(const std::optional<std::string>& choice) {
+  if (choice) {
+    connect(*choice);
+    return;
+  }
+  for (const std::string& platform : platform_names()) {
+    if (platform == host) continue;
+    try {
+      connect(platform);
+      passed_over_.clear();
+      return;
+    } catch (const Unavailable& refusal) {
+      // A GPU that is there and does not work must not turn into a green run on the host.
+      if (!refusal.absent) throw;
+      passed_over_.emplace_back(refusal.what());
+    }
+  }
+  connect(host);
+}
+
+void Client::connect(const std::string& name) {
+  const auto refuse = [&](const char* why, bool absent) {
+    worker_.reset();
+    throw Unavailable(fmt::format("backend {} cannot run: {}", name, why), absent);
+  };
+  try {
+    worker_ = std::make_unique<WorkerProcess>(folder_of(name));
+    greeting_ = read_greeting(worker_->receive(seconds_to_start));
+    name_ = name;
+  } catch (const Unavailable& refusal) {
+    refuse(refusal.what(), refusal.absent);
+  } catch (const WorkerLost& loss) {
+    refuse(loss.what(), false);
+  }
+}
+
+bool Client::has(const std::string& case_id) const {
+  return std::ranges::binary_search(greeting_.kernels, case_id);
+}
+
+reports::Case Client::run(const Order& order, double timeout_seconds) {
+  auto start = std::chrono::steady_clock::now();
+  reports::Case result;
+  try {
+    if (!worker_) connect(name_);
+    start = std::chrono::steady_clock::now();
+    worker_->send(to_line(order));
+    result = read_result(worker_->receive(timeout_seconds));
+  } catch (const WorkerLost& loss) {
+    result = reports::without_figures(order.case_id, reports::Status::error, loss.what());
+  } catch (const Unavailable& refusal) {
+    result = reports::without_figures(order.case_id, reports::Status::error, refusal.what());
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
+  if (result.status == reports::Status::error || result.figures.mismatches.contains("overrun"))
+    worker_.reset();
+  return result;
+}
+
+}  // namespace ulpgate::harness

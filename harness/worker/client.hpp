@@ -1,0 +1,40 @@
+// A backend, as ulpgate sees it: behind a worker, so that a crash or a hang costs one case.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/worker/messages.hpp"
+#include "harness/worker/process.hpp"
+
+namespace ulpgate::harness {
+
+class Client {
+ public:
+  // `choice` is a platform or a folder. Without one: a GPU if the machine has one, else the host.
+  // Throws BadInput and Unavailable.
+  explicit Client(const std::optional<std::string>& choice);
+
+  // What to pass as `choice` to get this backend again.
+  const std::string& name() const { return name_; }
+  // Why no GPU was taken, where that was a choice.
+  const std::vector<std::string>& passed_over() const { return passed_over_; }
+  const reports::Backend& backend() const { return greeting_.backend; }
+  bool has(const std::string& case_id) const;
+
+  // Throws Interrupted.
+  reports::Case run(const Order& order, double timeout_seconds);
+
+ private:
+  void connect(const std::string& name);
+
+  std::string name_;
+  std::vector<std::string> passed_over_;
+  Greeting greeting_;
+  std::unique_ptr<WorkerProcess> worker_;
+};
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,55 @@
+#include "harness/worker/messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "reports/json.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+std::string line_of(const Json& json) { return reports::json_text(json, -1); }
+
+}  // namespace
+
+std::string to_line(const Greeting& greeting) {
+  return line_of({{"backend", reports::to_json(greeting.backend)}, {"kernels", greeting.kernels}});
+}
+
+std::string to_line(const Unavailable& refusal) {
+  return line_of({{"unavailable", refusal.what()}, {"absent", refusal.absent}});
+}
+
+std::string to_line(const Order& order) {
+  const Request& request = order.request;
+  Json json{
+      {"id", order.case_id}, {"effort", request.effort}, {"seed", request.seed}, {"budget", Json::array()}};
+  if (request.only) json["only"] = *request.only;
+  for (const budgets::Entry& entry : request.budget.entries)
+    json["budget"].push_back(budgets::terms_to_json(entry));
+  return line_of(json);
+}
+
+std::string to_line(const reports::Case& result) { return line_of(reports::to_json(result)); }
+
+Greeting read_greeting(const std::string& line) {
+  const Json json = Json::parse(line);
+  if (json.contains("unavailable"))
+    throw Unavailable(json["unavailable"].get<std::string>(), json["absent"].get<bool>());
+  return {reports::backend_from_json(json["backend"]), json["kernels"].get<std::vector<std::string>>()};
+}
+
+Order read_order(const std::string& line) {
+  const Json json = Json::parse(line);
+  Order order;
+  json["id"].get_to(order.case_id);
+  json["effort"].get_to(order.request.effort);
+  json["seed"].get_to(order.request.seed);
+  if (json.contains("only")) order.request.only = json["only"].get<Point>();
+  for (const Json& entry : json["budget"])
+    order.request.budget.entries.push_back(budgets::parse_entry(entry));
+  return order;
+}
+
+reports::Case read_result(const std::string& line) { return reports::case_from_json(Json::parse(line)); }
+
+}  // namespace ulpgate::harness

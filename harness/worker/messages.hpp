@@ -1,0 +1,31 @@
+// What ulpgate and its worker say: the worker greets, then answers each order with a result. One line each.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/runner.hpp"
+
+namespace ulpgate::harness {
+
+struct Greeting {
+  reports::Backend backend;
+  std::vector<std::string> kernels;
+};
+
+struct Order {
+  std::string case_id;
+  Request request;
+};
+
+std::string to_line(const Greeting& greeting);
+std::string to_line(const Unavailable& refusal);
+std::string to_line(const Order& order);
+std::string to_line(const reports::Case& result);
+
+// Throws the Unavailable that was sent in its place.
+Greeting read_greeting(const std::string& line);
+Order read_order(const std::string& line);
+reports::Case read_result(const std::string& line);
+
+}  // namespace ulpgate::harness

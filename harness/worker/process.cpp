@@ -1,0 +1,75 @@
+#include "harness/worker/process.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "harness/backend/installation.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+std::array<int, 2> connected_sockets() {
+  std::array<int, 2> sockets{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a socket for the worker");
+  }
+  return sockets;
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::filesystem::path& backend_folder)
+    : WorkerProcess(backend_folder, connected_sockets()) {}
+
+WorkerProcess::WorkerProcess(const std::filesystem::path& backend_folder, std::array<int, 2> sockets)
+    : channel_(sockets[0]) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, sockets[1], worker_socket);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  std::array<std::string, 3> words{program_path(), "worker", std::filesystem::absolute(backend_folder)};
+  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
+  const int error = posix_spawn(&pid_, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(sockets[1]);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start the worker");
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (pid_ == 0) return;
+  // A profiler or a sanitizer around the worker reports only if it may exit by itself.
+  channel_.stop_sending();
+  std::string unused;
+  if (channel_.receive(unused, std::chrono::seconds(10)) != Channel::Outcome::closed) kill(pid_, SIGKILL);
+  end();
+}
+
+std::string WorkerProcess::receive(double seconds) {
+  std::string line;
+  const Channel::Outcome outcome = channel_.receive(line, std::chrono::duration<double>(seconds));
+  if (outcome == Channel::Outcome::received) return line;
+  kill(pid_, SIGKILL);
+  const int status = end();
+  if (outcome == Channel::Outcome::interrupted) throw Interrupted();
+  if (outcome == Channel::Outcome::timed_out)
+    throw WorkerLost(fmt::format("timed out after {:g} s", seconds));
+  if (WIFSIGNALED(status))
+    throw WorkerLost(fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status))));
+  throw WorkerLost(fmt::format("the worker exited with status {}", WEXITSTATUS(status)));
+}
+
+int WorkerProcess::end() {
+  int status = 0;
+  waitpid(pid_, &status, 0);
+  pid_ = 0;
+  return status;
+}
+
+}  // namespace ulpgate::harness

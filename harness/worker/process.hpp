@@ -1,0 +1,42 @@
+// A running worker.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+#include "harness/worker/channel.hpp"
+
+namespace ulpgate::harness {
+
+// The worker crashed or hung. It is of no further use.
+struct WorkerLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Interrupted : std::exception {};
+
+class WorkerProcess {
+ public:
+  explicit WorkerProcess(const std::filesystem::path& backend_folder);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  void send(const std::string& line) const { channel_.send(line); }
+  // Throws WorkerLost and Interrupted.
+  std::string receive(double seconds);
+
+ private:
+  WorkerProcess(const std::filesystem::path& backend_folder, std::array<int, 2> sockets);
+  // Returns the wait status.
+  int end();
+
+  Channel channel_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace ulpgate::harness

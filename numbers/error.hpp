@@ -1,0 +1,90 @@
+// The error measures. docs/errors.md defines them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "numbers/exact.hpp"
+
+namespace ulpgate {
+
+enum class Mismatch : std::uint8_t { none, nan, infinity, zero_sign, range, bits, unwritten, overrun };
+constexpr int mismatch_kinds = 8;
+
+constexpr double largest_figure = 1e300;
+
+// A mismatch has no size: its figures are all zero.
+struct Error {
+  Mismatch mismatch = Mismatch::none;
+  std::uint64_t steps = 0;
+  double ulp = 0;
+  double absolute = 0;
+  double relative = 0;
+};
+
+// For numbers and infinities; both zeros are one point.
+constexpr std::uint64_t steps_between(Format format, Bits a, Bits b) {
+  const auto high = static_cast<std::uint64_t>(std::max(format.rank(a), format.rank(b)));
+  const auto low = static_cast<std::uint64_t>(std::min(format.rank(a), format.rank(b)));
+  return high - low;
+}
+
+namespace detail {
+
+// What a + b loses when it is rounded to `sum`.
+ULPGATE_PORTABLE double rounding_loss(double a, double b, double sum) {
+  const double b_kept = sum - a;
+  return (a - (sum - b_kept)) + (b - b_kept);
+}
+
+// |got - head - tail|, rounded up: an error a hair over its limit must not round back onto it.
+ULPGATE_PORTABLE double distance(double got, double head, double tail) {
+  if (magnitude(got) >= largest_figure) return largest_figure;
+  const double coarse = got - head;
+  const double fine = rounding_loss(got, -head, coarse) - tail;
+  const double sum = coarse + fine;
+  const double loss = rounding_loss(coarse, fine, sum);
+  const bool rounded_down = loss != 0 && is_negative(loss) == is_negative(sum);
+  return bit_cast<double>(bit_cast<Bits>(magnitude(sum)) + (rounded_down ? 1 : 0));
+}
+
+ULPGATE_PORTABLE Error size_of_error(Format format, Bits got, const Exact& exact, Bits expected) {
+  const int unit = ulp_exponent(format, exact);
+  const Exact ulps = in_ulps(format, exact);
+  const double got_ulps = format.is_infinite(got)
+                              ? scaled(format.is_negative(got) ? -1.0 : 1.0, format.emax() + 1 - unit)
+                              : scaled(decode(format, got), -unit);
+  Error error;
+  error.steps = steps_between(format, got, expected);
+  error.ulp = distance(got_ulps, ulps.head, ulps.tail);
+  if (error.ulp == 0) return error;
+  const double absolute =
+      error.ulp < largest_figure ? scaled(error.ulp, unit) : magnitude(decode(format, got));
+  const bool unlimited = format.is_infinite(got);
+  error.absolute = unlimited ? +largest_figure : std::clamp(absolute, 0x1p-1074, +largest_figure);
+  error.relative = unlimited || exact.head == 0
+                       ? +largest_figure
+                       : std::min(error.ulp / magnitude(ulps.head + ulps.tail), +largest_figure);
+  return error;
+}
+
+}  // namespace detail
+
+// How far `got` lies from `exact`, whose correctly rounded value is `expected`.
+ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact, Bits expected) {
+  if (format.is_nan(got) || is_nan(exact.head)) {
+    return {format.is_nan(got) == is_nan(exact.head) ? Mismatch::none : Mismatch::nan};
+  }
+  const bool infinite = !is_finite(exact.head);
+  if (got == expected && (format.is_infinite(got) || exact.exponent > format.emax())) return {};
+  if (infinite || exact.exponent >= format.emax() + 2) return {Mismatch::infinity};
+  if (got != expected && format.is_zero(got) && format.is_zero(expected)) return {Mismatch::zero_sign};
+  return detail::size_of_error(format, got, exact, expected);
+}
+
+ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact,
+                               Rounding rounding = Rounding::nearest) {
+  return measure(format, got, exact, round_to(format, exact, rounding));
+}
+
+}  // namespace ulpgate

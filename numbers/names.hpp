@@ -1,0 +1,23 @@
+// What users call the types, rounding modes, mismatches and arguments. Each list is in its enum's order.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "numbers/error.hpp"
+#include "numbers/signature.hpp"
+
+namespace ulpgate {
+
+constexpr std::array<std::string_view, 5> type_names{"f16", "bf16", "f32", "f64", "i32"};
+constexpr std::array<std::string_view, 4> rounding_names{"rn", "rz", "ru", "rd"};
+constexpr std::array<std::string_view, mismatch_kinds> mismatch_names{
+    "none", "nan", "infinity", "zero_sign", "range", "bits", "unwritten", "overrun"};
+constexpr std::array<std::string_view, max_arity> argument_names{"x", "y", "z"};
+
+constexpr std::string_view name_of(Type type) { return type_names[static_cast<std::size_t>(type)]; }
+constexpr std::string_view name_of(Rounding mode) { return rounding_names[static_cast<std::size_t>(mode)]; }
+constexpr std::string_view name_of(Mismatch kind) { return mismatch_names[static_cast<std::size_t>(kind)]; }
+
+}  // namespace ulpgate

@@ -1,0 +1,46 @@
+#include "references/composed.hpp"
+
+namespace ulpgate::references {
+namespace {
+
+// The power series. Its terms are all of one sign, and past k = |x| each is under a quarter of the one
+// before.
+void sum_power_series(mpfr_ptr sum, double x, unsigned long order) {
+  const mpfr_prec_t bits = mpfr_get_prec(sum);
+  Big half(bits, x);
+  mpfr_div_2ui(half, half, 1, MPFR_RNDN);
+  Big step(bits);
+  mpfr_sqr(step, half, MPFR_RNDN);
+  Big term(bits);
+  mpfr_pow_ui(term, half, order, MPFR_RNDN);
+  mpfr_set(sum, term, MPFR_RNDN);
+  for (unsigned long k = 1;
+       static_cast<double>(k) <= magnitude(x) || mpfr_get_exp(sum) - mpfr_get_exp(term) < bits; ++k) {
+    mpfr_mul(term, term, step, MPFR_RNDN);
+    mpfr_div_ui(term, term, k * (k + order), MPFR_RNDN);
+    mpfr_add(sum, sum, term, MPFR_RNDN);
+  }
+}
+
+Truth modified_bessel(double x, unsigned order) {
+  const double sign = order == 1 && is_negative(x) ? -1 : 1;
+  if (!is_finite(x)) return exactly(sign * magnitude(x));
+  if (x == 0) return exactly(order == 0 ? 1 : x);
+  if (magnitude(x) > 720) return overflowing(sign);  // past 2^1032
+  if (x * x < negligible) {
+    Exact leading = just_over(order == 0 ? 1 : x);
+    leading.exponent -= static_cast<int>(order);
+    return leading;
+  }
+  return settle([&](mpfr_ptr value) {
+    sum_power_series(value, x, order);
+    return true;
+  });
+}
+
+}  // namespace
+
+Truth bessel_i0(double x) { return modified_bessel(x, 0); }
+Truth bessel_i1(double x) { return modified_bessel(x, 1); }
+
+}  // namespace ulpgate::references

@@ -1,0 +1,43 @@
+// Truth, behind one narrow interface.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "numbers/exact.hpp"
+#include "screens/task.hpp"
+
+namespace ulpgate::references {
+
+struct Question {
+  std::array<double, max_arity> arguments;
+  Format format;      // matters only to nextafter
+  Rounding rounding;  // matters only to the sign of a zero sum
+};
+
+struct Function {
+  std::string_view name;
+  int arity;
+  std::optional<Exact> (*evaluate)(const Question&);
+  Conventions conventions{};
+  bool integer_last = false;
+
+  Signature signature(Type type) const;
+};
+
+std::span<const Function> functions();
+
+// Throws BadInput for an unknown name.
+const Function& function_named(std::string_view name);
+
+// The true value. No value means undecided: the work limit was reached.
+std::optional<Exact> truth_at(const Function& function, const Signature& signature, const Point& point,
+                              Rounding rounding = Rounding::nearest);
+
+// "mpfr 4.2.0", as loaded.
+std::string library_version();
+
+}  // namespace ulpgate::references

@@ -1,0 +1,105 @@
+// The result of a run. docs/report.schema.json describes each field as it is stored.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "budgets/entry.hpp"
+
+namespace ulpgate::reports {
+
+enum class Status : std::uint8_t { pass, fail, known, measured, unsupported, error };
+constexpr std::array<std::string_view, 6> status_names{"pass",     "fail",        "known",
+                                                       "measured", "unsupported", "error"};
+constexpr std::string_view name_of(Status status) { return status_names[static_cast<std::size_t>(status)]; }
+
+// One input, as the reference judged it.
+struct Sample {
+  std::vector<std::string> args;
+  std::vector<std::string> eval_args;  // the same, but that a NaN keeps its sign and payload
+  std::string got;
+  std::string expected;
+  std::string exact;
+  std::string verdict;
+  std::string mismatch;  // where there is one, the error has no size
+  double ulp = 0;
+  std::uint64_t steps = 0;
+  double absolute = 0;
+};
+
+struct Figures {
+  std::uint64_t inputs = 0;
+  std::uint64_t undecided = 0;
+  std::uint64_t misrounded = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t known = 0;
+  std::uint64_t flushed = 0;
+  std::uint64_t unbounded = 0;
+  double max_ulp = 0;
+  std::uint64_t max_steps = 0;
+  double max_abs = 0;
+  std::optional<double> max_rel;
+  std::map<std::string, std::uint64_t> mismatches;
+  std::map<std::string, std::uint64_t> allowed_mismatches;
+  std::vector<Sample> worst;
+};
+
+struct Region {
+  std::optional<budgets::Entry> budget;
+  std::optional<budgets::Entry> known_failure;
+  Figures figures;
+};
+
+struct Case {
+  std::string id;
+  Status status = Status::error;
+  std::string reason;
+  bool exhaustive = false;
+  Figures figures;
+  std::optional<budgets::Entry> budget;
+  std::vector<Region> regions;
+  std::string digest;
+  std::string input_digest;
+  std::uint64_t certified = 0;
+  double seconds = 0;
+};
+
+// A case that has no figures.
+inline Case without_figures(std::string id, Status status, std::string reason) {
+  Case result;
+  result.id = std::move(id);
+  result.status = status;
+  result.reason = std::move(reason);
+  return result;
+}
+
+struct Backend {
+  budgets::Toolchain toolchain;
+  std::string device;
+  std::string driver;
+  std::string flags;
+  std::string architecture;
+};
+
+struct Report {
+  std::string version;
+  std::string reference;
+  Backend backend;
+  std::string effort;
+  std::uint64_t seed = 0;
+  bool complete = false;
+  std::vector<Case> cases;
+
+  std::size_t count(Status status) const {
+    std::size_t found = 0;
+    for (const Case& each : cases) found += each.status == status ? 1 : 0;
+    return found;
+  }
+};
+
+}  // namespace ulpgate::reports

@@ -1,0 +1,198 @@
+#include "reports/terminal.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "text/quoting.hpp"
+
+namespace ulpgate::reports {
+namespace {
+
+constexpr std::size_t columns = 8;
+using Row = std::array<std::string, columns>;
+
+bool is_red(const Case& result) { return result.status == Status::fail || result.status == Status::error; }
+
+const Sample* first_failure(const Figures& figures) {
+  const auto found = std::ranges::find(figures.worst, "fail", &Sample::verdict);
+  return found == figures.worst.end() ? nullptr : &*found;
+}
+
+std::string describe_budget(const std::optional<budgets::Entry>& budget) {
+  if (!budget) return "no bound";
+  const std::string limit = budgets::describe(budget->limit);
+  return budget->ranges.empty() ? limit : fmt::format("{} for {}", limit, budgets::describe(budget->ranges));
+}
+
+std::string explain_failure(const Sample& sample, const std::optional<budgets::Entry>& budget) {
+  return fmt::format("  at ({}) got {}, expected {}: {}\n  budget: {}{}\n", fmt::join(sample.args, ", "),
+                     sample.got, sample.expected, describe_error(sample), describe_budget(budget),
+                     budget ? fmt::format(" ({})", one_line(budget->source)) : "");
+}
+
+std::string explain(const Case& result, const Invocation& invocation) {
+  std::string text = fmt::format("{} {}: {}\n", result.status == Status::fail ? "FAIL" : "ERROR", result.id,
+                                 one_line(result.reason));
+  const auto add = [&](const Figures& figures, const std::optional<budgets::Entry>& budget) {
+    const Sample* sample = first_failure(figures);
+    if (sample == nullptr) return;
+    text += explain_failure(*sample, budget);
+    text += fmt::format("  {} eval {} {}{}\n", invocation.program, result.id,
+                        fmt::join(sample->eval_args, " "), invocation.options);
+  };
+  if (result.regions.empty()) add(result.figures, result.budget);
+  for (const Region& region : result.regions) add(region.figures, region.budget);
+  return text + fmt::format("  {} run {}{}{}\n\n", invocation.program, result.id, invocation.options,
+                            invocation.run_options);
+}
+
+std::string remarks(const Figures& figures) {
+  std::vector<std::string> parts;
+  parts.reserve(figures.mismatches.size());
+  for (const auto& [kind, count] : figures.mismatches) parts.push_back(fmt::format("{} {}", count, kind));
+  for (const auto& [kind, count] : figures.allowed_mismatches)
+    parts.push_back(fmt::format("{} {} allowed", count, kind));
+  if (figures.flushed != 0) parts.push_back(fmt::format("{} flushed", figures.flushed));
+  if (figures.undecided != 0) parts.push_back(fmt::format("{} undecided", figures.undecided));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Row figures_row(std::string status, std::string name, std::string inputs, const Figures& figures,
+                std::string budget) {
+  const auto largest = std::ranges::max_element(figures.worst, {}, &Sample::ulp);
+  const bool has_error = largest != figures.worst.end() && largest->ulp > 0;
+  const bool has_figures = figures.inputs > figures.undecided;
+  return {std::move(status),
+          std::move(name),
+          std::move(inputs),
+          has_figures ? fmt::format("{:.4g}", figures.max_ulp) : "",
+          has_figures ? fmt::format("{:.6g}", static_cast<double>(figures.max_steps)) : "",
+          std::move(budget),
+          has_error ? fmt::format("{}", fmt::join(largest->args, " ")) : "",
+          remarks(figures)};
+}
+
+Row region_row(const Region& region) {
+  const Figures& figures = region.figures;
+  const auto& narrowest = region.known_failure ? region.known_failure : region.budget;
+  const std::string place =
+      narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
+  const Limit limit = region.budget ? region.budget->limit : Limit{};
+  Row row = figures_row("", "  " + place, std::to_string(figures.inputs), figures, budgets::describe(limit));
+  const auto remark = [&](const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; };
+  if (limit.max_abs >= 0) remark(fmt::format("max {:.3g} abs", figures.max_abs));
+  if (figures.max_rel) remark(fmt::format("max {:.3g} rel", *figures.max_rel));
+  if (figures.known != 0) remark(fmt::format("{} known", figures.known));
+  return row;
+}
+
+std::string aligned(const std::vector<Row>& rows) {
+  constexpr std::array<bool, columns> to_the_right{false, false, true, true, true, false, false, false};
+  // A few long entries, such as three f64 arguments, must not stretch every line.
+  constexpr std::array<std::size_t, columns> widest{8, 44, 12, 10, 11, 18, 24, 0};
+  std::array<std::size_t, columns> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < columns; ++i)
+      widths[i] = std::max(widths[i], std::min(row[i].size(), widest[i]));
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < columns; ++i) {
+      line += to_the_right[i] ? fmt::format("{:>{}}  ", row[i], widths[i])
+                              : fmt::format("{:<{}}  ", row[i], widths[i]);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
+std::string table(const std::vector<Case>& cases) {
+  std::vector<Row> rows{{"status", "case", "inputs", "max ulp", "steps", "budget", "worst input", ""}};
+  for (const Status status : {Status::error, Status::fail, Status::known, Status::measured, Status::pass}) {
+    for (const Case& result : cases) {
+      if (result.status != status) continue;
+      rows.push_back(figures_row(
+          std::string(name_of(status)), result.id,
+          result.exhaustive ? "all" : std::to_string(result.figures.inputs), result.figures,
+          result.figures.inputs == 0  ? ""
+          : result.regions.size() > 1 ? "by region"
+                                      : budgets::describe(result.budget ? result.budget->limit : Limit{})));
+      if (result.regions.size() < 2) continue;
+      for (const Region& region : result.regions) rows.push_back(region_row(region));
+    }
+  }
+  return rows.size() == 1 ? "" : aligned(rows) + "\n";
+}
+
+std::string known_failures(const std::vector<Case>& cases) {
+  std::string text;
+  for (const Case& result : cases) {
+    if (result.status == Status::known)
+      text += fmt::format("known {}: {}\n", result.id, one_line(result.reason));
+  }
+  return text.empty() ? text : text + "\n";
+}
+
+std::string unsupported(const std::vector<Case>& cases) {
+  constexpr std::size_t shown = 3;
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const Case& result : cases) {
+    if (result.status == Status::unsupported) by_reason[result.reason].push_back(result.id);
+  }
+  std::string text;
+  for (auto& [reason, ids] : by_reason) {
+    const std::string more = ids.size() > shown ? fmt::format(" and {} more", ids.size() - shown) : "";
+    ids.resize(std::min(ids.size(), shown));
+    text += fmt::format("unsupported, as {}: {}{}\n", one_line(reason), fmt::join(ids, ", "), more);
+  }
+  return text.empty() ? text : text + "\n";
+}
+
+std::string totals(const Report& report) {
+  std::vector<std::string> parts;
+  parts.reserve(status_names.size());
+  for (std::size_t status = 0; status < status_names.size(); ++status) {
+    parts.push_back(fmt::format("{} {}", report.count(static_cast<Status>(status)), status_names[status]));
+  }
+  std::uint64_t judged = 0;
+  double seconds = 0;
+  for (const Case& result : report.cases) {
+    judged += result.figures.inputs - result.figures.undecided;
+    seconds += result.seconds;
+  }
+  return fmt::format("{}{}; {} outputs judged in {:.1f} s\n", report.complete ? "" : "INTERRUPTED after ",
+                     fmt::join(parts, ", "), judged, seconds);
+}
+
+}  // namespace
+
+std::string describe(const Backend& backend) {
+  std::string text =
+      fmt::format("{}: {}, {}", backend.toolchain.platform, backend.device, backend.toolchain.compiler);
+  if (!backend.flags.empty()) text += " " + backend.flags;
+  for (const auto& [name, version] : backend.toolchain.libraries)
+    text += fmt::format(", {} {}", name, version);
+  return one_line(text);
+}
+
+std::string describe_error(const Sample& sample) {
+  if (!sample.mismatch.empty()) return sample.mismatch + " mismatch";
+  return fmt::format("{:.4g} ulp, {} step{}, {:.3g} abs", sample.ulp, sample.steps,
+                     sample.steps == 1 ? "" : "s", sample.absolute);
+}
+
+std::string terminal_text(const Report& report, const Invocation& invocation) {
+  std::string text;
+  for (const Case& result : report.cases) {
+    if (is_red(result)) text += explain(result, invocation);
+  }
+  return text + table(report.cases) + known_failures(report.cases) + unsupported(report.cases) +
+         totals(report);
+}
+
+}  // namespace ulpgate::reports

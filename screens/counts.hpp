@@ -1,0 +1,53 @@
+// How many outputs met each fate.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "screens/judge.hpp"
+
+namespace ulpgate {
+
+using MismatchCounts = std::array<std::uint64_t, mismatch_kinds>;
+
+struct Counts {
+  std::uint64_t inputs = 0;
+  std::uint64_t misrounded = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t known = 0;
+  std::uint64_t flushed = 0;
+  std::uint64_t undecided = 0;
+  MismatchCounts mismatches{};
+  MismatchCounts allowed_mismatches{};
+
+  constexpr Counts& operator+=(const Counts& other) {
+    inputs += other.inputs;
+    misrounded += other.misrounded;
+    failed += other.failed;
+    known += other.known;
+    flushed += other.flushed;
+    undecided += other.undecided;
+    for (std::size_t kind = 0; kind < mismatches.size(); ++kind) {
+      mismatches[kind] += other.mismatches[kind];
+      allowed_mismatches[kind] += other.allowed_mismatches[kind];
+    }
+    return *this;
+  }
+};
+
+// Calls increment(counter) for what is uncommon about a judgement: all but `inputs` and `misrounded`.
+template <class Increment>
+ULPGATE_PORTABLE void count_exceptions(Counts& counts, const Judgement& judgement,
+                                       const Increment& increment) {
+  const Verdict verdict = judgement.verdict;
+  if (verdict == Verdict::fail) increment(counts.failed);
+  if (verdict == Verdict::known) increment(counts.known);
+  if (verdict == Verdict::flushed) increment(counts.flushed);
+  if (verdict == Verdict::undecided) increment(counts.undecided);
+  if (judgement.error.mismatch == Mismatch::none) return;
+  MismatchCounts& kinds = verdict == Verdict::allowed ? counts.allowed_mismatches : counts.mismatches;
+  increment(kinds[static_cast<std::size_t>(judgement.error.mismatch)]);
+}
+
+}  // namespace ulpgate

@@ -1,0 +1,54 @@
+// The 2^32 inputs that a screen sweeps, and fast conversions for their types.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+#include "numbers/signature.hpp"
+#include "platform.hpp"
+
+namespace ulpgate::screen {
+
+template <Type type>
+using Storage = std::conditional_t<width_of(type) == 16, std::uint16_t, std::uint32_t>;
+
+// One f32 argument, or two of 16 bits.
+template <Type type>
+constexpr Signature signature_of() {
+  return {type, 32 / width_of(type), {type, type, type}};
+}
+
+// `decode` and `round_to` again, without branches, so that loops over them vectorise.
+template <Type type>
+ULPGATE_DEVICE double widen(std::uint32_t bits) {
+  if constexpr (type == Type::f16) {
+    const std::uint32_t shifted = ((bits & 0x8000U) << 16) | ((bits & 0x7fffU) << 13);
+    const std::uint32_t special = (bits & 0x7c00U) == 0x7c00U ? 0x7f800000U : 0;
+    return static_cast<double>(bit_cast<float>(shifted | special)) * 0x1p112;
+  } else {
+    return bit_cast<float>(bits << (32 - width_of(type)));
+  }
+}
+
+// To nearest. A NaN gives a NaN or an infinity.
+template <Type type>
+ULPGATE_DEVICE std::uint32_t narrow(double value) {
+  if constexpr (type == Type::f32) {
+    return bit_cast<std::uint32_t>(static_cast<float>(value));
+  } else {
+    constexpr Format format = format_of(type);
+    const auto high = static_cast<std::uint32_t>(bit_cast<Bits>(value) >> 32);
+    const int exponent = static_cast<int>((high >> 20) & 0x7ffU) - 1023;
+    const int binade = std::min(std::max(exponent, format.emin()), format.emax());
+    // Adding this leaves the rounded count of ulps in the low bits.
+    const double shifter = power_of_two(binade - format.precision + 53);
+    const auto ulps = static_cast<std::uint32_t>(bit_cast<Bits>(magnitude(value) + shifter));
+    const std::uint32_t rounded =
+        (static_cast<std::uint32_t>(binade - format.emin()) << (format.precision - 1)) + ulps;
+    return ((high >> 16) & 0x8000U) |
+           (exponent > format.emax() ? static_cast<std::uint32_t>(format.infinity()) : rounded);
+  }
+}
+
+}  // namespace ulpgate::screen

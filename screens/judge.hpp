@@ -1,0 +1,168 @@
+// The verdict on one output. The screen and the reference both judge with this code; they differ only in how
+// closely they know the truth.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "screens/poison.hpp"
+#include "screens/task.hpp"
+
+namespace ulpgate {
+
+enum class Verdict : std::uint8_t {
+  within,     // meets the promise
+  unbounded,  // nothing is promised here
+  allowed,    // a mismatch that the promise allows
+  flushed,    // explained by flushing to zero, which the promise allows
+  known,      // breaks the promise, under a known failure's ceiling
+  fail,
+  undecided,
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::undecided;
+  Error error;
+  Bits expected = 0;
+
+  constexpr bool is_misrounded() const {
+    return verdict == Verdict::flushed || error.steps != 0 || error.mismatch != Mismatch::none;
+  }
+};
+
+// The truth lies between the two ends, in either order.
+struct Bracket {
+  bool decided = false;
+  Exact one;
+  Exact other;
+};
+
+namespace detail {
+
+ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits got, const Exact& exact) {
+  const Format format = format_of(task.signature.result);
+  const Format first = format_of(task.signature.arguments[0]);
+  if (format.is_nan(got) && task.conventions.nan_for_signalling) {
+    for (int i = 0; i < task.signature.arity; ++i) {
+      const Type type = task.signature.arguments[i];
+      if (is_real(type) && format_of(type).is_signalling(point[i])) return true;
+    }
+  }
+  if (!format.is_zero(got) || exact.head != 0) return false;
+  if (task.conventions.open_zero == OpenZero::for_nonzero_argument) return !first.is_zero(point[0]);
+  return task.conventions.open_zero == OpenZero::for_opposite_zeros && first.is_zero(point[0]) &&
+         (point[0] ^ point[1]) == first.sign_bit();
+}
+
+ULPGATE_PORTABLE Error error_of(const Task& task, const Point& point, Bits got, const Exact& exact,
+                                Bits expected) {
+  if (got == poison_for(task.signature, point)) return {Mismatch::unwritten};
+  if (is_left_open(task, point, got, exact)) return {};
+  const Format format = format_of(task.signature.result);
+  const Error error = measure(format, got, exact, expected);
+  const double value = decode(format, got);
+  const bool outside = value < task.conventions.lowest || value > task.conventions.highest;
+  return outside && error.mismatch == Mismatch::none ? Error{Mismatch::range} : error;
+}
+
+// Not inlined: every screen's slow path shares one copy.
+__attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& task, const Point& point,
+                                                                   Bits got, const Exact& exact) {
+  const Bits expected = round_to(format_of(task.signature.result), exact, task.rounding);
+  const Error error = error_of(task, point, got, exact, expected);
+  const Rule& rule = task.rule;
+  if (error.mismatch != Mismatch::none) {
+    if (rule.promise.allows(error.mismatch)) return {Verdict::allowed, error, expected};
+    return {rule.ceiling.allows(error.mismatch) ? Verdict::known : Verdict::fail, error, expected};
+  }
+  if (!rule.promise.is_bounded()) return {Verdict::unbounded, error, expected};
+  const double x = decode(task.signature.arguments[0], point[0]);
+  if (meets(rule.promise, error, x)) return {Verdict::within, error, expected};
+  if (meets(rule.ceiling, error, x)) return {Verdict::known, error, expected};
+  return {Verdict::fail, rule.promise.bit_exact ? Error{Mismatch::bits} : error, expected};
+}
+
+ULPGATE_PORTABLE bool lies_between(double value, const Bracket& truth) {
+  const double one = scaled(truth.one.head, truth.one.exponent);
+  const double other = scaled(truth.other.head, truth.other.exponent);
+  return std::min(one, other) <= value && value <= std::max(one, other);
+}
+
+// Decided only if every value in the bracket gives the same rounding and verdict. The error is the larger
+// end's.
+ULPGATE_PORTABLE Judgement judge_between(const Task& task, const Point& point, Bits got,
+                                         const Bracket& truth) {
+  if (!truth.decided) return {};
+  const Judgement one = judge_against(task, point, got, truth.one);
+  const bool is_point = bit_cast<Bits>(truth.one.head) == bit_cast<Bits>(truth.other.head) &&
+                        truth.one.tail == truth.other.tail && truth.one.exponent == truth.other.exponent;
+  if (is_point) return one;
+
+  const Format format = format_of(task.signature.result);
+  const Judgement other = judge_against(task, point, got, truth.other);
+  if (one.expected != other.expected || one.verdict != other.verdict ||
+      one.error.mismatch != other.error.mismatch) {
+    return {};
+  }
+  const bool has_size = one.error.ulp != 0 || other.error.ulp != 0;
+  if (has_size && ulp_exponent(format, truth.one) != ulp_exponent(format, truth.other)) return {};
+  // Between two ends that are both too far from `got`, there may be a value that is not.
+  const bool broken = one.verdict == Verdict::fail || one.verdict == Verdict::known;
+  if (broken && has_size && lies_between(decode(format, got), truth)) return {};
+  return one.error.ulp >= other.error.ulp ? one : other;
+}
+
+constexpr bool is_accepted(Verdict verdict) {
+  return verdict == Verdict::within || verdict == Verdict::unbounded || verdict == Verdict::allowed;
+}
+
+// Whether `got` is a zero in place of a subnormal result that would have been accepted.
+ULPGATE_PORTABLE bool is_flushed_result(const Task& task, const Point& point, Bits got,
+                                        const Bracket& truth) {
+  const Format format = format_of(task.signature.result);
+  if (!format.is_zero(got) || !truth.decided || !is_ordinary(truth.one) || !is_ordinary(truth.other))
+    return false;
+  if (std::max(truth.one.exponent, truth.other.exponent) < format.emin()) return true;
+  const Bits largest_subnormal =
+      (is_negative(truth.one.head) ? format.sign_bit() : 0) | (format.min_normal() - 1);
+  return judge_between(task, point, largest_subnormal, truth).verdict == Verdict::within;
+}
+
+// Flushes the arguments whose bit is set in `subset`; false unless all of them are subnormal.
+ULPGATE_PORTABLE bool flush_arguments(const Signature& signature, int subset, Point& point) {
+  for (int i = 0; i < signature.arity; ++i) {
+    if (((subset >> i) & 1) == 0) continue;
+    const Type type = signature.arguments[i];
+    if (!is_real(type) || !format_of(type).is_subnormal(point[i])) return false;
+    point[i] &= format_of(type).sign_bit();
+  }
+  return true;
+}
+
+}  // namespace detail
+
+// `truth_at(point)` gives a Bracket. It is asked about further points only where flushing is allowed.
+template <class Oracle>
+ULPGATE_PORTABLE Judgement judge(const Task& task, const Point& point, Bits got, const Oracle& truth_at) {
+  const Bracket truth = truth_at(point);
+  const Judgement plain = detail::judge_between(task, point, got, truth);
+  if (!task.rule.promise.allow_ftz || detail::is_accepted(plain.verdict) ||
+      plain.verdict == Verdict::undecided || plain.error.mismatch == Mismatch::unwritten) {
+    return plain;
+  }
+  const Judgement flushed{Verdict::flushed, {}, plain.expected};
+  if (detail::is_flushed_result(task, point, got, truth)) return flushed;
+  bool undecided = false;
+  for (int subset = 1; subset < (1 << task.signature.arity); ++subset) {
+    Point seen = point;
+    if (!detail::flush_arguments(task.signature, subset, seen)) continue;
+    const Bracket seen_truth = truth_at(seen);
+    const Verdict verdict = detail::judge_between(task, seen, got, seen_truth).verdict;
+    if (detail::is_accepted(verdict) || detail::is_flushed_result(task, seen, got, seen_truth))
+      return flushed;
+    undecided = undecided || verdict == Verdict::undecided;
+  }
+  return undecided ? Judgement{} : plain;
+}
+
+}  // namespace ulpgate

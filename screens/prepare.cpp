@@ -1,0 +1,69 @@
+// Writes a span's inputs, poisons its outputs and clears its tally.
+#include <array>
+#include <cstdint>
+
+#include "screens/domain.hpp"
+#include "screens/job.hpp"
+
+namespace ulpgate::screen {
+namespace {
+
+template <Type type>
+struct Prepare {
+  static constexpr int arity = signature_of<type>().arity;
+  static constexpr std::uint32_t per_lane = 4 * platform::batch_size;
+  static constexpr std::uint32_t per_group = per_lane * platform::group_size;
+
+  std::array<Storage<type>*, arity> arguments;
+  Storage<type>* results;
+  Tally* tally;
+  std::uint32_t first;
+  std::uint32_t count;
+
+  ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
+    constexpr Signature signature = signature_of<type>();
+    const Point point = point_at(signature, index);
+    for (int i = 0; i < arity; ++i) arguments[i][offset] = static_cast<Storage<type>>(point[i]);
+    results[offset] = static_cast<Storage<type>>(poison_for(signature, point));
+  }
+
+  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
+    // A copy that the stores below cannot alias, or the host's compiler would not vectorise them.
+    const Prepare span = *this;
+    const std::uint32_t start = static_cast<std::uint32_t>(group) * per_group + lane;
+    if ((group + 1) * per_group <= count) {
+      ULPGATE_UNROLL
+      for (std::uint32_t k = 0; k < per_group; k += platform::group_size) {
+        span.write(std::size_t{start} + k, span.first + start + k);
+      }
+    } else {
+      for (std::uint32_t i = start; i < count; i += platform::group_size) span.write(i, first + i);
+    }
+    if (group != 0) return;
+    if (lane == 0) *tally = Tally{};
+    for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
+      results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard_value(format_of(type)));
+    }
+  }
+
+  static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {
+    const Job* job = find_job(*call);
+    if (job == nullptr) return refuse_job(message);
+    const ulpgate_view& results = call->outputs[arity];
+    Prepare body{{},
+                 static_cast<Storage<type>*>(results.data),
+                 static_cast<Tally*>(call->outputs[arity + 1].data),
+                 job->first,
+                 static_cast<std::uint32_t>(results.shape[0])};
+    for (int i = 0; i < arity; ++i) body.arguments[i] = static_cast<Storage<type>*>(call->outputs[i].data);
+    platform::launch((body.count + per_group - 1) / per_group, body);
+    return platform::finish(message);
+  }
+};
+
+const abi::Kernel prepare_f32("prepare/f32", Prepare<Type::f32>::run);
+const abi::Kernel prepare_f16("prepare/f16,f16", Prepare<Type::f16>::run);
+const abi::Kernel prepare_bf16("prepare/bf16,bf16", Prepare<Type::bf16>::run);
+
+}  // namespace
+}  // namespace ulpgate::screen

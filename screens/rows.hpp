@@ -1,0 +1,85 @@
+// Turns a function's enclosure into the kernels of protocol.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "screens/job.hpp"
+#include "screens/span_judge.hpp"
+
+namespace ulpgate::screen {
+
+template <class Function, Type type>
+ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
+  const Job* job = find_job(*call);
+  if (job == nullptr) return refuse_job(message);
+  const Span<type> span{*job,
+                        static_cast<const Storage<type>*>(call->inputs[0].data),
+                        static_cast<std::uint32_t>(call->inputs[0].shape[0]),
+                        static_cast<Tally*>(call->outputs[0].data),
+                        static_cast<Deferred*>(call->outputs[1].data),
+                        static_cast<std::uint64_t>(call->outputs[1].shape[0]) / sizeof(Deferred)};
+  if (job->task.rounding == Rounding::nearest) {
+    SpanJudge<Function, type, false>::launch(span);
+  } else if constexpr (Function::any_rounding) {
+    SpanJudge<Function, type, true>::launch(span);
+  } else {
+    return abi::answer(message, ULPGATE_FAULT, "this screen is for rounding to nearest only");
+  }
+  platform::launch(1, SpanCloser<type>{span});
+  return platform::finish(message);
+}
+
+template <class Function, Type type>
+struct Encloser {
+  const std::uint32_t* indices;
+  Ends* ends;
+  std::int64_t count;
+
+  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
+    const std::int64_t i = group * platform::group_size + lane;
+    if (i < count) ends[i] = enclose_one<Function, type>(indices[i]);
+  }
+
+  static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {
+    const Encloser body{static_cast<const std::uint32_t*>(call->inputs[0].data),
+                        static_cast<Ends*>(call->outputs[0].data), call->inputs[0].shape[0]};
+    platform::launch((body.count + platform::group_size - 1) / platform::group_size, body);
+    return platform::finish(message);
+  }
+};
+
+ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
+
+}  // namespace ulpgate::screen
+
+#define ULPGATE_SCREEN_KERNELS(name, type, shape)                                                          \
+  const abi::Kernel judge_##name##_##type("judge/" #name "/" shape, run_judge<name##_screen, Type::type>); \
+  const abi::Kernel enclose_##name##_##type("enclose/" #name "/" shape,                                    \
+                                            Encloser<name##_screen, Type::type>::run);
+
+#define ULPGATE_UNARY_SCREEN(name, directed)                      \
+  ULPGATE_DEVICE Enclosure enclose_##name(Real x);                \
+  struct name##_screen {                                          \
+    static constexpr bool any_rounding = directed;                \
+    static ULPGATE_DEVICE Enclosure enclose(Real x, Real /*y*/) { \
+      return is_number(x) ? enclose_##name(x) : undefined();      \
+    }                                                             \
+  };                                                              \
+  ULPGATE_SCREEN_KERNELS(name, f32, "f32")                        \
+  ULPGATE_DEVICE Enclosure enclose_##name(Real x)
+
+// Heads the body of a screen for f32: a function of x, which is never NaN, that returns an Enclosure.
+#define ULPGATE_SCREEN(name) ULPGATE_UNARY_SCREEN(name, false)
+// The same for a screen that knows when it is exact, and so serves directed rounding too.
+#define ULPGATE_ANY_ROUNDING_SCREEN(name) ULPGATE_UNARY_SCREEN(name, true)
+
+// Heads the body of a screen for all pairs x, y of f16 and of bf16.
+#define ULPGATE_PAIR_SCREEN(name)                                                            \
+  ULPGATE_DEVICE Enclosure enclose_##name(Real x, Real y);                                   \
+  struct name##_screen {                                                                     \
+    static constexpr bool any_rounding = false;                                              \
+    static ULPGATE_DEVICE Enclosure enclose(Real x, Real y) { return enclose_##name(x, y); } \
+  };                                                                                         \
+  ULPGATE_SCREEN_KERNELS(name, f16, "f16,f16")                                               \
+  ULPGATE_SCREEN_KERNELS(name, bf16, "bf16,bf16")                                            \
+  ULPGATE_DEVICE Enclosure enclose_##name(Real x, Real y)

@@ -1,0 +1,139 @@
+// Judges a span of outputs on the device, and leaves a Tally.
+#pragma once
+
+#include <cstdint>
+
+#include "screens/evaluate.hpp"
+#include "screens/glance.hpp"
+
+namespace ulpgate::screen {
+
+template <Type type>
+struct Span {
+  Job job;
+  const Storage<type>* results;
+  std::uint32_t count;
+  Tally* tally;
+  Deferred* deferred;
+  std::uint64_t deferred_capacity;
+};
+
+// Enters one judgement of the slow path: the uncommon in the tally, the rest in the summary that it returns.
+template <Type type>
+ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, std::uint32_t got,
+                                  const Judgement& judgement) {
+  constexpr Signature signature = signature_of<type>();
+  Tally& tally = *span.tally;
+  Summary summary;
+  summary.digest = digest_term(signature, point_at(signature, index), got);
+  if (judgement.verdict == Verdict::undecided) {
+    const std::uint64_t slot = platform::add(&tally.counts.undecided, 1);
+    if (slot < span.deferred_capacity) span.deferred[slot] = {index, got};
+    return summary;
+  }
+  summary.inputs = 1;
+  summary.misrounded = judgement.is_misrounded() ? 1 : 0;
+  count_exceptions(tally.counts, judgement, [](std::uint64_t& counter) { platform::add(&counter, 1); });
+
+  const Error& error = judgement.error;
+  const bool has_size = error.mismatch == Mismatch::none;
+  if (judgement.verdict == Verdict::fail || judgement.verdict == Verdict::known) {
+    platform::raise(&tally.keys[judgement.verdict == Verdict::fail ? worst_failure : worst_known],
+                    size_key(has_size ? error.ulp : +inf, index));
+  }
+  if (!has_size) return summary;
+  if (span.job.task.rule.promise.max_rel >= 0)
+    platform::raise(&tally.keys[largest_rel], size_key(error.relative, index));
+  summary.ulp = size_key(error.ulp, index);
+  summary.steps = steps_key(static_cast<std::uint32_t>(error.steps), index);
+  summary.absolute = size_key(error.absolute, index);
+  return summary;
+}
+
+template <class Function, Type type, bool directed>
+struct SpanJudge {
+  static constexpr std::uint32_t per_batch = platform::batch_size * platform::group_size;
+  static constexpr std::uint32_t per_group = 16 * per_batch;
+
+  Span<type> span;
+
+  struct Oracle {
+    ULPGATE_DEVICE Bracket operator()(const Point& point) const {
+      return bracket_of(
+          enclose_one<Function, type>(static_cast<std::uint32_t>(index_of(signature_of<type>(), point))));
+    }
+  };
+
+  ULPGATE_DEVICE Summary glance_at(std::uint32_t start) const {
+    const Storage<type>* results = span.results + start;
+    const std::uint32_t first = span.job.first + start;
+    Batch<std::uint32_t> got;
+    ULPGATE_UNROLL
+    for (std::size_t k = 0; k < platform::batch_size; ++k) got[k] = results[k * platform::group_size];
+    Batch<double> one;
+    Batch<double> other;
+    enclose_batch<Function, type>(first, one, other);
+    Summary summary;
+    ULPGATE_UNROLL
+    for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
+      summary.merge(
+          glance<type, directed>(span.job.task, first + k * platform::group_size, got[k], one[k], other[k]));
+    }
+    return summary;
+  }
+
+  ULPGATE_DEVICE_COLD Summary scrutinise(std::uint32_t start) const {
+    Summary summary;
+    for (std::uint32_t i = start; i < span.count && i < start + per_batch; i += platform::group_size) {
+      const std::uint32_t index = span.job.first + i;
+      const std::uint32_t got = span.results[i];
+      summary.merge(enter(span, index, got,
+                          judge(span.job.task, point_at(signature_of<type>(), index), got, Oracle{})));
+    }
+    return summary;
+  }
+
+  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
+    const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
+    const std::uint32_t end = std::min(begin + per_group, span.count);
+    Summary total;
+    for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
+      const bool whole = batch + per_batch <= end;
+      const Summary glanced = whole ? glance_at(batch + lane) : Summary{};
+      total.merge(whole && is_settled(span.job.task.rule.promise, glanced) ? glanced
+                                                                           : scrutinise(batch + lane));
+    }
+    Tally& tally = *span.tally;
+    platform::add_together(&tally.counts.inputs, total.inputs);
+    platform::add_together(&tally.counts.misrounded, total.misrounded);
+    platform::add_together(&tally.digest, total.digest);
+    platform::raise_together(&tally.keys[largest_ulp], total.ulp);
+    platform::raise_together(&tally.keys[most_steps], total.steps);
+    platform::raise_together(&tally.keys[largest_abs], total.absolute);
+  }
+
+  static void launch(const Span<type>& span) {
+    platform::launch((span.count + per_group - 1) / per_group, SpanJudge{span});
+  }
+};
+
+// Runs after SpanJudge: fetches the outputs that set records, and looks at the guards.
+template <Type type>
+struct SpanCloser {
+  Span<type> span;
+
+  ULPGATE_DEVICE void operator()(std::int64_t /*group*/, int lane) const {
+    Tally& tally = *span.tally;
+    for (int kind = lane; kind < record_kinds; kind += platform::group_size) {
+      const auto key = static_cast<Key>(tally.keys[kind]);
+      if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.job.first) - span.job.first];
+    }
+    constexpr Bits intact = guard_value(format_of(type));
+    for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
+      if (span.results[-1 - i] != intact) platform::add(&tally.broken_guards, 1);
+      if (span.results[span.count + i] != intact) platform::add(&tally.broken_guards, 1);
+    }
+  }
+};
+
+}  // namespace ulpgate::screen

@@ -1,0 +1,30 @@
+// The form of the suites' tables.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "harness/case.hpp"
+
+namespace ulpgate::suites {
+
+using Types = std::vector<Type>;
+inline const Types wide{Type::f32, Type::f64};
+inline const Types all_widths{Type::f16, Type::bf16, Type::f32, Type::f64};
+
+// One operation, which is named as its reference function is.
+struct Row {
+  std::string_view operation;
+  Types types;
+  harness::Domain domain{};
+};
+
+// Appends PREFIX/operation/type for each row and type; with a rounding mode, that is the variant.
+void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const std::vector<Row>& rows,
+               std::optional<Rounding> rounding = std::nullopt);
+
+void add_elementwise(std::vector<harness::Case>& cases);
+void add_special(std::vector<harness::Case>& cases);
+
+}  // namespace ulpgate::suites

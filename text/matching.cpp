@@ -1,0 +1,71 @@
+#include "text/matching.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+namespace ulpgate {
+namespace {
+
+// Edit distance that ignores case, counts a swap of neighbours as one, and lets `*` stand for anything.
+std::size_t distance(std::string_view typed, std::string_view name) {
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(typed[i])) ==
+           std::tolower(static_cast<unsigned char>(name[j]));
+  };
+  std::vector<std::vector<std::size_t>> cost(typed.size() + 1, std::vector<std::size_t>(name.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (std::size_t i = 1; i <= typed.size(); ++i) {
+    const bool star = typed[i - 1] == '*';
+    cost[i][0] = cost[i - 1][0] + (star ? 0 : 1);
+    for (std::size_t j = 1; j <= name.size(); ++j) {
+      const std::size_t skipping = std::min(cost[i - 1][j], cost[i][j - 1]);
+      cost[i][j] =
+          star ? skipping : std::min(skipping + 1, cost[i - 1][j - 1] + (same(i - 1, j - 1) ? 0 : 1));
+      if (i > 1 && j > 1 && same(i - 1, j - 2) && same(i - 2, j - 1)) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost.back().back();
+}
+
+}  // namespace
+
+bool matches(const std::string& glob, const std::string& text) {
+  return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+}
+
+bool matches_any(const std::vector<std::string>& globs, const std::string& text) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches(glob, text); });
+}
+
+std::string nearest(std::string_view typed, const std::vector<std::string>& valid) {
+  constexpr std::size_t longest_compared = 100;
+  constexpr std::size_t shown = 4;
+  typed = typed.substr(0, longest_compared);
+  std::vector<std::pair<std::size_t, std::size_t>> ranked;
+  for (std::size_t i = 0; i < valid.size(); ++i) {
+    // People often type one part of an id, such as "exp".
+    const bool is_part = ("/" + valid[i] + "/").find(fmt::format("/{}/", typed)) != std::string::npos;
+    ranked.emplace_back(is_part ? 0 : distance(typed, valid[i]), i);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < std::min(shown, ranked.size()); ++i) names.push_back(valid[ranked[i].second]);
+  return fmt::format("nearest: {}", fmt::join(names, ", "));
+}
+
+std::size_t choose(std::string_view what, std::string_view typed, const std::vector<std::string>& valid) {
+  const auto found = std::ranges::find(valid, typed);
+  if (found == valid.end())
+    throw BadInput(fmt::format("unknown {} '{}'; {}", what, typed, nearest(typed, valid)));
+  return static_cast<std::size_t>(found - valid.begin());
+}
+
+}  // namespace ulpgate
