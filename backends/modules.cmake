@@ -37,7 +37,9 @@ function(ulpgate_add_module name)
   configure_file("${backends_dir}/platforms/build_facts.hpp.in" "${generated}/build_facts.hpp" @ONLY)
 
   list(APPEND module_SOURCES "${backends_dir}/platforms/module.cpp")
-  set_source_files_properties(${module_SOURCES} PROPERTIES LANGUAGE ${language})
+  if(NOT language STREQUAL CXX)  # which would add "-x c++", and hipcc would then compile no device code
+    set_source_files_properties(${module_SOURCES} PROPERTIES LANGUAGE ${language})
+  endif()
   add_library(${target} MODULE ${module_SOURCES})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}"

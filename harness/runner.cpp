@@ -21,7 +21,7 @@ reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const
   for (const Judged& judged : certify(subject, budget, points, outputs.values)) {
     ledger.add(judged);
     digest += digest_term(subject.signature, judged.point, judged.got);
-    input_digest += scramble(input_key(subject.signature, judged.point) + 1);
+    input_digest += input_key(judged.point);
   }
   reports::Case result = ledger.conclude();
   result.certified = points.size();

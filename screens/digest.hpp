@@ -13,19 +13,27 @@ constexpr Bits scramble(Bits z) {
   return z ^ (z >> 32);
 }
 
-constexpr Bits input_key(const Signature& signature, const Point& point) {
-  if (signature.input_width() <= 32) return index_of(signature, point) << 32;
+constexpr Bits input_key(const Point& point) {
   Bits key = 0;
-  for (int i = 0; i < signature.arity; ++i) key = scramble(key + point[i] + 1);
+  for (const Bits argument : point) key = scramble(key + argument + 1);
   return key;
 }
 
-// The caller has made all NaNs one value.
-constexpr Bits digest_term(Bits input_key, Bits output) { return scramble(input_key ^ output); }
+// For inputs and outputs of up to 32 bits, of which a sweep has billions: the output times a scattered weight.
+// One changed output always changes the sum; several cancel with a chance near 2^-32.
+constexpr Bits narrow_digest_term(std::uint32_t index, std::uint32_t output) {
+  const std::uint32_t spread = index * 0x85ebca6bU;
+  const std::uint32_t mixed = (spread ^ (spread >> 16)) * 0xc2b2ae35U;
+  return Bits{(mixed ^ (mixed >> 16)) | 1U} * ~output;
+}
 
+// All NaNs are one value.
 constexpr Bits digest_term(const Signature& signature, const Point& point, Bits got) {
   const Format format = format_of(signature.result);
-  return digest_term(input_key(signature, point), format.is_nan(got) ? format.quiet_nan() : got);
+  const Bits output = format.is_nan(got) ? format.quiet_nan() : got;
+  if (signature.input_width() > 32 || format.width() > 32) return scramble(input_key(point) ^ output);
+  return narrow_digest_term(static_cast<std::uint32_t>(index_of(signature, point)),
+                            static_cast<std::uint32_t>(output));
 }
 
 }  // namespace ulpgate

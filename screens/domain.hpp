@@ -21,14 +21,25 @@ constexpr Signature signature_of() {
 
 // `decode` and `round_to` again, without branches, so that loops over them vectorise.
 template <Type type>
-ULPGATE_DEVICE double widen(std::uint32_t bits) {
+ULPGATE_DEVICE float to_float(std::uint32_t bits) {
   if constexpr (type == Type::f16) {
-    const std::uint32_t shifted = ((bits & 0x8000U) << 16) | ((bits & 0x7fffU) << 13);
-    const std::uint32_t special = (bits & 0x7c00U) == 0x7c00U ? 0x7f800000U : 0;
-    return static_cast<double>(bit_cast<float>(shifted | special)) * 0x1p112;
+    const std::uint32_t size = bits & 0x7fffU;
+    const std::uint32_t rebiased = (size << 13) + (size >= 0x7c00U ? 224U << 23 : 112U << 23);
+    const float subnormal = static_cast<float>(static_cast<std::int32_t>(size)) * 0x1p-24F;
+    const std::uint32_t unsigned_bits = size < 0x400U ? bit_cast<std::uint32_t>(subnormal) : rebiased;
+    return bit_cast<float>(((bits & 0x8000U) << 16) | unsigned_bits);
   } else {
     return bit_cast<float>(bits << (32 - width_of(type)));
   }
+}
+
+template <Type type>
+ULPGATE_DEVICE double widen(std::uint32_t bits) {
+  return to_float<type>(bits);
+}
+
+ULPGATE_DEVICE std::uint32_t high_word(double value) {
+  return static_cast<std::uint32_t>(bit_cast<Bits>(value) >> 32);
 }
 
 // To nearest. A NaN gives a NaN or an infinity.
@@ -38,7 +49,7 @@ ULPGATE_DEVICE std::uint32_t narrow(double value) {
     return bit_cast<std::uint32_t>(static_cast<float>(value));
   } else {
     constexpr Format format = format_of(type);
-    const auto high = static_cast<std::uint32_t>(bit_cast<Bits>(value) >> 32);
+    const std::uint32_t high = high_word(value);
     const int exponent = static_cast<int>((high >> 20) & 0x7ffU) - 1023;
     const int binade = std::min(std::max(exponent, format.emin()), format.emax());
     // Adding this leaves the rounded count of ulps in the low bits.

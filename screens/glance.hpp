@@ -1,12 +1,15 @@
 // The fast path: a branch-free look at a batch of outputs. It settles the batch only when there is nothing to
 // say but figures; anything else goes to `judge`.
+//
+// Conditions are joined by & and |, since && would branch, and all compare 32-bit values, or GCC would not
+// vectorise the loop.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
 #include "screens/digest.hpp"
-#include "screens/domain.hpp"
+#include "screens/evaluate.hpp"
 #include "screens/protocol.hpp"
 
 namespace ulpgate::screen {
@@ -14,7 +17,6 @@ namespace ulpgate::screen {
 struct Summary {
   std::uint32_t inputs = 0;
   std::uint32_t misrounded = 0;
-  std::uint32_t troubles = 0;
   Bits digest = 0;
   Key ulp = 0;
   Key steps = 0;
@@ -23,7 +25,6 @@ struct Summary {
   ULPGATE_DEVICE void merge(const Summary& other) {
     inputs += other.inputs;
     misrounded += other.misrounded;
-    troubles += other.troubles;
     digest += other.digest;
     ulp = ulp > other.ulp ? ulp : other.ulp;
     steps = steps > other.steps ? steps : other.steps;
@@ -31,70 +32,141 @@ struct Summary {
   }
 };
 
+// A task as a glance needs it. A figure under any one of the three limits meets the promise.
+struct Allowance {
+  Figure ulp;
+  Figure steps;
+  Figure absolute;
+  float lowest;
+  float highest;
+  Rounding rounding;
+};
+
+inline Allowance allowance_for(const Task& task) {
+  const Limit& promise = task.rule.promise;
+  Allowance allowance{figure_of(promise.max_ulp),
+                      static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
+                      figure_of(promise.max_abs),
+                      static_cast<float>(task.conventions.lowest),
+                      static_cast<float>(task.conventions.highest),
+                      task.rounding};
+  if (!promise.is_bounded()) allowance.steps = ~Figure{0};
+  if (promise.max_rel >= 0) {  // no glance measures it, so only a batch without error is settled
+    allowance.ulp = allowance.steps = 0;
+    allowance.absolute = 1;
+  }
+  return allowance;
+}
+
 template <Type type, bool directed>
 ULPGATE_DEVICE std::uint32_t round_quickly(double value, Rounding rounding) {
   const std::uint32_t nearest = narrow<type>(value);
   if constexpr (!directed) return nearest;
-  const double reached = magnitude(widen<type>(nearest));
-  const bool outward =
-      ((rounding == Rounding::upward) & (value > 0)) | ((rounding == Rounding::downward) & (value < 0));
-  return nearest + (outward & (reached < magnitude(value)) ? 1 : 0) -
-         (!outward & (reached > magnitude(value)) ? 1 : 0);
+  const double excess = magnitude(widen<type>(nearest)) - magnitude(value);
+  const std::uint32_t side = high_word(excess);  // no excess is small enough to leave this zero
+  const bool inexact = ((side << 1) != 0) & ((high_word(value) << 1) < 0xffe00000U);
+  const bool negative = (high_word(value) >> 31) != 0;
+  const bool outward = ((rounding == Rounding::upward) & !negative) | ((rounding == Rounding::downward) & negative);
+  const bool fell_short = (side >> 31) != 0;
+  return nearest + ((inexact & outward & fell_short) ? 1 : 0) - ((inexact & !outward & !fell_short) ? 1 : 0);
 }
 
-// The truth lies between `one` and `other`. Conditions are joined by & and |, since && would branch.
+struct Look {
+  std::uint32_t trouble;
+  Figure ulp;
+  Figure steps;
+  Figure absolute;
+};
+
+// The truth lies between `one` and `other`.
 template <Type type, bool directed>
-ULPGATE_DEVICE Summary glance(const Task& task, std::uint32_t index, std::uint32_t got, double one,
-                              double other) {
+ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, double one, double other) {
   constexpr Format format = format_of(type);
   constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
-  constexpr auto infinite = static_cast<std::uint32_t>(format.infinity());
+  constexpr auto infinite = static_cast<std::int32_t>(format.infinity());
 
-  const std::uint32_t expected = round_quickly<type, directed>(one, task.rounding);
-  const bool rounds_alike = expected == round_quickly<type, directed>(other, task.rounding);
-  const std::uint32_t got_size = got & (sign - 1);
-  const std::uint32_t expected_size = expected & (sign - 1);
-  const double value = widen<type>(got);
-  const bool got_nan = got_size > infinite;
+  const std::uint32_t expected = round_quickly<type, directed>(one, allowance.rounding);
+  const bool rounds_alike = expected == round_quickly<type, directed>(other, allowance.rounding);
+  const auto got_size = static_cast<std::int32_t>(got & (sign - 1));
+  const auto expected_size = static_cast<std::int32_t>(expected & (sign - 1));
+  const auto truth_size = static_cast<std::int32_t>(high_word(one) & 0x7fffffffU);
+  const bool truth_nan = truth_size > 0x7ff00000;
   const bool opposite = ((got ^ expected) & sign) != 0;
+  const float value = to_float<type>(got);
 
-  const bool both_nan =
-      is_nan(one) & got_nan & ((got & ~3U) != static_cast<std::uint32_t>(guard_value(format)));
-  const bool both_infinite = !is_nan(one) & rounds_alike & (got == expected) & (got_size == infinite);
-  const bool one_binade = ((bit_cast<Bits>(one) ^ bit_cast<Bits>(other)) >> 52) == 0;
-  const bool below_overflow = !directed || magnitude(one) < power_of_two(format.emax() + 1);
-  const bool sized = rounds_alike & one_binade & below_overflow & (got_size < infinite) &
-                     (expected_size < infinite) & !(opposite & ((got_size | expected_size) == 0)) &
-                     (value >= task.conventions.lowest) & (value <= task.conventions.highest);
+  const bool both_nan = truth_nan & (got_size > infinite) & ((got & ~3U) != static_cast<std::uint32_t>(guard_value(format)));
+  const bool both_infinite = !truth_nan & rounds_alike & (got == expected) & (got_size == infinite);
+  const bool one_binade = ((high_word(one) ^ high_word(other)) >> 20) == 0;
+  const bool below_overflow = !directed || truth_size < (format.emax() + 1024) << 20;
+  const std::int32_t larger = got_size > expected_size ? got_size : expected_size;
+  const std::int32_t smaller = got_size > expected_size ? expected_size : got_size;
+  const bool sized = rounds_alike & one_binade & below_overflow & (larger < infinite) & !(opposite & (larger == 0)) &
+                     (value >= allowance.lowest) & (value <= allowance.highest);
 
-  const std::uint32_t gap = got_size > expected_size ? got_size - expected_size : expected_size - got_size;
-  const std::uint32_t steps = sized ? (opposite ? got_size + expected_size : gap) : 0;
   const double from_one = magnitude(value - one);
   const double from_other = magnitude(value - other);
-  // The last term is for an odd end, which stands for the whole gap around it.
-  const double farthest = (from_one > from_other ? from_one : from_other) + magnitude(one) * 0x1p-51;
-  const double absolute = sized ? farthest : 0;
-  const auto high = static_cast<std::int32_t>((bit_cast<Bits>(one) >> 32) & 0x7ff00000U);
-  const std::int32_t binade = std::max(high, (format.emin() + 1023) << 20);
-  const auto per_ulp =
-      bit_cast<double>(static_cast<Bits>(((2045 + format.precision) * (1U << 20)) - binade) << 32);
-
-  return {1,
-          steps != 0 ? 1U : 0U,
-          sized | both_nan | both_infinite ? 0U : 1U,
-          digest_term(Bits{index} << 32, got_nan ? static_cast<std::uint32_t>(format.quiet_nan()) : got),
-          size_key(absolute * per_ulp, index),
-          steps_key(steps, index),
-          size_key(absolute, index)};
+  // The small term is for an odd end, which stands for the whole gap around it.
+  const Figure absolute = figure_in_range((from_one > from_other ? from_one : from_other) +
+                                          (magnitude(one) * 0x1p-51 + least_size));
+  const std::int32_t binade = std::max(truth_size >> 20, format.emin() + 1023);
+  const Figure ulp = absolute + (static_cast<Figure>(1022 + format.precision - binade) << figure_bits);
+  const Figure steps = static_cast<Figure>(larger) + static_cast<Figure>(opposite ? smaller : -smaller);
+  const Figure kept = sized ? ~Figure{0} : 0;
+  return {(sized | both_nan | both_infinite) ? 0U : 1U, ulp & kept, steps & kept, absolute & kept};
 }
 
-// Whether a batch needs no closer look. A relative limit always does, since no glance measures it.
-ULPGATE_DEVICE bool is_settled(const Limit& promise, const Summary& batch) {
-  if (batch.troubles != 0) return false;
-  if (promise.max_rel >= 0) return batch.absolute <= place_mask;
-  const std::uint32_t steps = steps_in(batch.steps);
-  return !promise.is_bounded() || (promise.bit_exact && steps == 0) || steps <= promise.max_steps ||
-         size_in(batch.ulp) <= promise.max_ulp || size_in(batch.absolute) <= promise.max_abs;
+// Few batches set a record, so only those are searched for the input that did.
+ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>& figures, std::uint32_t first) {
+  if (key_of(largest, first) <= record) return;
+  std::uint32_t place = platform::batch_size;
+  ULPGATE_UNROLL
+  for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
+    place = std::min(place, figures[k] == largest ? k : std::uint32_t{platform::batch_size});
+  }
+  record = key_of(largest, first + place * platform::group_size);
+}
+
+// For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and answers
+// true, or leaves them to `judge`.
+template <Type type, bool directed>
+ULPGATE_DEVICE bool glance(const Allowance allowance, std::uint32_t first, const Batch<std::uint32_t>& got,
+                           const Batch<double>& one, const Batch<double>& other, Summary& total) {
+  constexpr Format format = format_of(type);
+  Batch<Figure> ulps;
+  Batch<Figure> steps;
+  Batch<Figure> absolutes;
+  Look most{};
+  std::uint32_t misrounded = 0;
+  ULPGATE_UNROLL
+  for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
+    const Look look = look_at<type, directed>(allowance, got[k], one[k], other[k]);
+    ulps[k] = look.ulp;
+    steps[k] = look.steps;
+    absolutes[k] = look.absolute;
+    most.trouble |= look.trouble;
+    most.ulp = most.ulp > look.ulp ? most.ulp : look.ulp;
+    most.steps = most.steps > look.steps ? most.steps : look.steps;
+    most.absolute = most.absolute > look.absolute ? most.absolute : look.absolute;
+    misrounded += look.steps != 0 ? 1 : 0;
+  }
+  const bool allowed = most.steps < allowance.steps || most.ulp < allowance.ulp || most.absolute < allowance.absolute;
+  if (most.trouble != 0 || !allowed) return false;
+
+  Bits digest = 0;
+  ULPGATE_UNROLL
+  for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
+    const auto size = static_cast<std::int32_t>(got[k] & static_cast<std::uint32_t>(format.sign_bit() - 1));
+    const bool nan = size > static_cast<std::int32_t>(format.infinity());
+    digest += narrow_digest_term(first + k * platform::group_size,
+                                 nan ? static_cast<std::uint32_t>(format.quiet_nan()) : got[k]);
+  }
+  total.digest += digest;
+  total.inputs += platform::batch_size;
+  total.misrounded += misrounded;
+  keep_record(total.ulp, most.ulp, ulps, first);
+  keep_record(total.steps, most.steps, steps, first);
+  keep_record(total.absolute, most.absolute, absolutes, first);
+  return true;
 }
 
 }  // namespace ulpgate::screen

@@ -8,6 +8,7 @@
 // The first two take a Job as the attribute `job_attribute`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -31,24 +32,32 @@ struct Job {
 enum Record : std::uint8_t { largest_ulp, most_steps, largest_abs, largest_rel, worst_failure, worst_known };
 constexpr int record_kinds = 6;
 
-// A figure in the high 40 bits and an input's place in its cell below, such that the greatest key names the
-// greatest figure at its first input. Zero is no record.
-using Key = std::int64_t;
-constexpr Key place_mask = (Key{1} << (cell_bits + 1)) - 1;
+// A count of steps, or a size cut to 10 bits of exponent and 22 of significand. Sizes under 2^-230 are 0.
+using Figure = std::uint32_t;
+constexpr int figure_bits = 22;
+constexpr double least_size = 0x1p-230;
 
-constexpr Key place_of(std::uint32_t index) { return (index & (place_mask >> 1)) ^ place_mask; }
-constexpr Key steps_key(std::uint32_t steps, std::uint32_t index) {
-  return (Key{steps} << (cell_bits + 1)) | place_of(index);
+// For sizes from `least_size` to under 2^794.
+ULPGATE_PORTABLE Figure figure_in_range(double size) {
+  return static_cast<Figure>(bit_cast<Bits>(size) >> (52 - figure_bits)) - (Figure{1023 - 230} << figure_bits);
 }
-ULPGATE_PORTABLE Key size_key(double size, std::uint32_t index) {
-  return (bit_cast<Key>(size) & ~place_mask) | place_of(index);
+ULPGATE_PORTABLE Figure figure_of(double size) {
+  return figure_in_range(std::clamp(size, +least_size, 0x1p793));
 }
-
-constexpr std::uint32_t steps_in(Key key) { return static_cast<std::uint32_t>(key >> (cell_bits + 1)); }
 // Rounded up.
-ULPGATE_PORTABLE double size_in(Key key) { return bit_cast<double>(key | place_mask); }
+ULPGATE_PORTABLE double size_in(Figure figure) {
+  return bit_cast<double>((Bits{figure} + 1 + (Bits{1023 - 230} << figure_bits)) << (52 - figure_bits));
+}
+
+// A figure, and below it an input's place in its cell, such that the greatest key names the greatest figure
+// at its first input. Zero is no record.
+using Key = std::uint64_t;
+constexpr std::uint32_t cell_mask = (1U << cell_bits) - 1;
+
+constexpr Key key_of(Figure figure, std::uint32_t index) { return (Key{figure} << 32) | ~(index & cell_mask); }
+constexpr Figure figure_in(Key key) { return static_cast<Figure>(key >> 32); }
 constexpr std::uint32_t index_in(Key key, std::uint32_t any_index_of_cell) {
-  return static_cast<std::uint32_t>((any_index_of_cell & ~(place_mask >> 1)) | (~key & (place_mask >> 1)));
+  return (any_index_of_cell & ~cell_mask) | ~static_cast<std::uint32_t>(key);
 }
 
 // `counts.undecided` is the length of the list of Deferred, had there been room for all.
@@ -56,7 +65,7 @@ struct Tally {
   Counts counts;
   std::uint64_t digest = 0;
   std::uint64_t broken_guards = 0;
-  std::array<std::uint64_t, record_kinds> keys{};
+  std::array<Key, record_kinds> keys{};
   std::array<Bits, record_kinds> outputs{};
 };
 

@@ -11,6 +11,7 @@ namespace ulpgate::screen {
 template <Type type>
 struct Span {
   Job job;
+  Allowance allowance;
   const Storage<type>* results;
   std::uint32_t count;
   Tally* tally;
@@ -39,14 +40,15 @@ ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, s
   const bool has_size = error.mismatch == Mismatch::none;
   if (judgement.verdict == Verdict::fail || judgement.verdict == Verdict::known) {
     platform::raise(&tally.keys[judgement.verdict == Verdict::fail ? worst_failure : worst_known],
-                    size_key(has_size ? error.ulp : +inf, index));
+                    key_of(has_size ? figure_of(error.ulp) : ~Figure{0}, index));
   }
   if (!has_size) return summary;
-  if (span.job.task.rule.promise.max_rel >= 0)
-    platform::raise(&tally.keys[largest_rel], size_key(error.relative, index));
-  summary.ulp = size_key(error.ulp, index);
-  summary.steps = steps_key(static_cast<std::uint32_t>(error.steps), index);
-  summary.absolute = size_key(error.absolute, index);
+  if (span.job.task.rule.promise.max_rel >= 0) {
+    platform::raise(&tally.keys[largest_rel], key_of(figure_of(error.relative), index));
+  }
+  summary.ulp = key_of(figure_of(error.ulp), index);
+  summary.steps = key_of(static_cast<Figure>(error.steps), index);
+  summary.absolute = key_of(figure_of(error.absolute), index);
   return summary;
 }
 
@@ -64,7 +66,7 @@ struct SpanJudge {
     }
   };
 
-  ULPGATE_DEVICE Summary glance_at(std::uint32_t start) const {
+  ULPGATE_DEVICE bool settle(std::uint32_t start, Summary& total) const {
     const Storage<type>* results = span.results + start;
     const std::uint32_t first = span.job.first + start;
     Batch<std::uint32_t> got;
@@ -73,13 +75,7 @@ struct SpanJudge {
     Batch<double> one;
     Batch<double> other;
     enclose_batch<Function, type>(first, one, other);
-    Summary summary;
-    ULPGATE_UNROLL
-    for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
-      summary.merge(
-          glance<type, directed>(span.job.task, first + k * platform::group_size, got[k], one[k], other[k]));
-    }
-    return summary;
+    return glance<type, directed>(span.allowance, first, got, one, other, total);
   }
 
   ULPGATE_DEVICE_COLD Summary scrutinise(std::uint32_t start) const {
@@ -98,10 +94,7 @@ struct SpanJudge {
     const std::uint32_t end = std::min(begin + per_group, span.count);
     Summary total;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
-      const bool whole = batch + per_batch <= end;
-      const Summary glanced = whole ? glance_at(batch + lane) : Summary{};
-      total.merge(whole && is_settled(span.job.task.rule.promise, glanced) ? glanced
-                                                                           : scrutinise(batch + lane));
+      if (batch + per_batch > end || !settle(batch + lane, total)) total.merge(scrutinise(batch + lane));
     }
     Tally& tally = *span.tally;
     platform::add_together(&tally.counts.inputs, total.inputs);
@@ -125,7 +118,7 @@ struct SpanCloser {
   ULPGATE_DEVICE void operator()(std::int64_t /*group*/, int lane) const {
     Tally& tally = *span.tally;
     for (int kind = lane; kind < record_kinds; kind += platform::group_size) {
-      const auto key = static_cast<Key>(tally.keys[kind]);
+      const Key key = tally.keys[kind];
       if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.job.first) - span.job.first];
     }
     constexpr Bits intact = guard_value(format_of(type));

@@ -4,6 +4,15 @@
 
 namespace ulpgate::harness {
 
+std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points) {
+  std::vector<Judged> all(points.size());
+  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
+    all[i].point = points[i];
+    all[i].truth = subject.truth_at(points[i]);
+  });
+  return all;
+}
+
 std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
                             std::span<const Bits> outputs) {
   std::vector<Judged> all(points.size());

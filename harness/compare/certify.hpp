@@ -19,6 +19,9 @@ struct Judged {
   std::optional<Exact> truth;
 };
 
+// Fills in only the points and their truth.
+std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points);
+
 std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
                             std::span<const Bits> outputs);
 

@@ -28,8 +28,8 @@ struct Claim {
 };
 
 bool is_close(double claimed, double certified) {
-  // An enclosure is 2^-8 ulp wide at most, and a key holds 28 bits.
-  return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-26;
+  // An enclosure is 2^-8 ulp wide at most, and a key holds 22 bits.
+  return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-20;
 }
 
 bool confirms(const Judgement& judgement, const Claim& claim) {
@@ -40,9 +40,9 @@ bool confirms(const Judgement& judgement, const Claim& claim) {
     case screen::worst_known:
       return judgement.verdict == Verdict::known;
     case screen::most_steps:
-      return judgement.error.steps == screen::steps_in(claim.key);
+      return judgement.error.steps == screen::figure_in(claim.key);
     case screen::largest_ulp:
-      return is_close(screen::size_in(claim.key), judgement.error.ulp);
+      return is_close(screen::size_in(screen::figure_in(claim.key)), judgement.error.ulp);
     default:
       return judgement.error.mismatch == Mismatch::none;
   }
@@ -58,7 +58,7 @@ Candidates records_of(const Signature& signature, const std::map<Cell, screen::T
   Candidates candidates;
   for (const auto& [cell, tally] : tallies) {
     for (std::size_t kind = 0; kind < screen::record_kinds; ++kind) {
-      const auto key = static_cast<screen::Key>(tally.keys[kind]);
+      const screen::Key key = tally.keys[kind];
       if (key == 0) continue;
       candidates.points.push_back(point_at(signature, screen::index_in(key, cell.first)));
       candidates.outputs.push_back(tally.outputs[kind]);
@@ -131,17 +131,12 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
 }
 
 reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
-                             const budgets::Budget& budget, std::uint64_t seed, Stretch stretch) {
+                             const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch) {
   Findings findings;
   std::vector<Judged> audited;
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
                        [&] {
-                         const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
-                         audited.resize(points.size());
-                         tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
-                           audited[i].point = points[i];
-                           audited[i].truth = subject.truth_at(points[i]);
-                         });
+                         if (seed) audited = ask_reference(subject, fixed_inputs(subject, Effort::quick, *seed).points);
                        });
 
   Ledger ledger(subject, budget);

@@ -14,9 +14,9 @@ class Sweeper {
  public:
   explicit Sweeper(const Backend& backend) : backend_(backend) {}
 
-  // Throws FailedAudit, and Refusal.
+  // The screen is audited at its records, and on a sample drawn with `seed`. Throws FailedAudit, and Refusal.
   reports::Case sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
-                      const budgets::Budget& budget, std::uint64_t seed, Stretch stretch = {});
+                      const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch = {});
 
  private:
   struct Findings;

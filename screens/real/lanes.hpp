@@ -12,7 +12,7 @@ namespace ulpgate::screen {
 class Lanes {
  public:
   static constexpr int count = 4;
-  static inline thread_local bool diverged = false;
+  static inline thread_local bool diverged __attribute__((tls_model("initial-exec"))) = false;
 
   Lanes(double each) : values_(_mm256_set1_pd(each)) {}  // NOLINT(google-explicit-constructor)
   Lanes(__m256d values) : values_(values) {}             // NOLINT(google-explicit-constructor)
@@ -36,10 +36,9 @@ class Lanes {
   static bool vote(__m256d answers) {
     const int votes = _mm256_movemask_pd(answers);
     if (votes == 0) return false;
-    if (votes != (1 << count) - 1) note_divergence();
+    if (votes != (1 << count) - 1) diverged = true;
     return (votes & 1) != 0;
   }
-  __attribute__((cold, noinline)) static void note_divergence() { diverged = true; }
 
   __m256d values_;
 };

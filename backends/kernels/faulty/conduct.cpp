@@ -1,0 +1,44 @@
+// Kernels that misbehave in other ways than by their values.
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+
+#include "backends/kernels/pointwise.hpp"
+
+namespace ulpgate::kernels {
+namespace {
+
+struct Floor {
+  static ULPGATE_DEVICE f32 apply(f32 x) { return ::floorf(x); }
+};
+struct Ceil {
+  static ULPGATE_DEVICE f32 apply(f32 x) { return ::ceilf(x); }
+};
+
+template <class Operation, int extra>
+ulpgate_status run_with_wrong_length(const ulpgate_call* call, ulpgate_message* message) {
+  ulpgate_view input = *call->inputs;
+  ulpgate_view output = *call->outputs;
+  input.shape[0] = output.shape[0] = output.shape[0] + extra;
+  const ulpgate_call changed{&input, 1, &output, 1, nullptr, 0};
+  return Pointwise<Operation>::run(&changed, message);
+}
+
+const abi::Kernel stops_short("elementwise/libm/floor/f32", run_with_wrong_length<Floor, -1>);
+const abi::Kernel runs_over("elementwise/libm/ceil/f32", run_with_wrong_length<Ceil, 1>);
+
+// These three stay on the calling thread, so they cannot harm a device.
+const abi::Kernel crashes("elementwise/libm/tan/f32",
+                          [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status { std::abort(); });
+const abi::Kernel hangs("elementwise/libm/asin/f32", [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
+  sleep(600);
+  return ULPGATE_OK;
+});
+const abi::Kernel refuses("elementwise/libm/acos/f32", [](const ulpgate_call*, ulpgate_message* message) {
+  return abi::answer(message, ULPGATE_FAULT, "a planted launch failure");
+});
+
+}  // namespace
+}  // namespace ulpgate::kernels

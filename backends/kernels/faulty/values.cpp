@@ -1,0 +1,26 @@
+// Kernels that give wrong values, under the ids of real cases.
+#include <cmath>
+
+#include "backends/kernels/pointwise.hpp"
+
+#define ULPGATE_LIBRARY "elementwise/libm"
+
+namespace ulpgate::kernels {
+namespace {
+
+ULPGATE_DEVICE f32 one_step_off_if(bool wrong, f32 right) { return wrong ? ::nextafterf(right, 0) : right; }
+ULPGATE_DEVICE f32 flushed(f32 x) { return ::fabsf(x) < 0x1p-126F ? x * 0 : x; }
+
+// One input in 2^32 each, which no sample holds.
+ULPGATE_UNARY(sqrt, f32, one_step_off_if(x == 0x1.234568p+77F, ::sqrtf(x)))
+ULPGATE_UNARY(log, f32, x == 0x1.555554p+3F ? NAN : ::logf(x))
+
+ULPGATE_UNARY(sin, f32, x == 0 ? 0 : ::sinf(x))
+ULPGATE_UNARY(cos, f64, ::cosf(static_cast<f32>(x)))
+ULPGATE_BINARY(mul, f32, flushed(flushed(x) * flushed(y)))
+
+// Sound.
+ULPGATE_UNARY(exp, f32, ::expf(x))
+
+}  // namespace
+}  // namespace ulpgate::kernels

@@ -1,0 +1,7 @@
+add_executable(ulpgate_benchmark main.cpp plain_loop.cpp)
+target_link_libraries(ulpgate_benchmark PRIVATE ulpgate_core)
+target_compile_options(ulpgate_benchmark PRIVATE -O3)
+set_target_properties(ulpgate_benchmark PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" INSTALL_RPATH "$ORIGIN/lib")
+target_link_options(ulpgate_benchmark PRIVATE LINKER:--disable-new-dtags)
+install(TARGETS ulpgate_benchmark DESTINATION lib/ulpgate)

@@ -1,0 +1,106 @@
+// Times the ulpgate beside it as a user runs it, start-up and report included. docs/speed.md has the figures.
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "benchmarks/plain_loop.hpp"
+#include "harness/backend/installation.hpp"
+#include "reports/json.hpp"
+#include "reports/terminal.hpp"
+#include "text/quoting.hpp"
+
+namespace ulpgate::benchmarks {
+namespace {
+
+template <class Action>
+double seconds_for(const Action& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+struct Run {
+  double seconds = 0;
+  reports::Backend backend;
+  std::vector<reports::Case> cases;
+};
+
+Run run_ulpgate(const std::string& backend, const std::string& arguments) {
+  const auto report = std::filesystem::temp_directory_path() / fmt::format("ulpgate-benchmark-{}.json", getpid());
+  const std::string command =
+      fmt::format("{} run {} --backend {} --out {} >/dev/null", shell_word(harness::program_path().replace_filename("ulpgate")),
+                  arguments, shell_word(backend), shell_word(report));
+  Run run;
+  int status = 0;
+  run.seconds = seconds_for([&] { status = std::system(command.c_str()); });
+  if (status != 0) throw std::runtime_error("this did not pass, so its time means nothing: " + command);
+  const Json json = Json::parse(std::ifstream(report));
+  std::filesystem::remove(report);
+  run.backend = reports::backend_from_json(json["backend"]);
+  for (const Json& each : json["cases"]) run.cases.push_back(reports::case_from_json(each));
+  return run;
+}
+
+void time_all_sweeps(const std::string& backend) {
+  Run run = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
+  const std::size_t all_cases = run.cases.size();
+  std::erase_if(run.cases, [](const reports::Case& each) { return !each.exhaustive; });
+  std::ranges::sort(run.cases, {}, &reports::Case::seconds);
+  fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds", "at reference");
+  double total = 0;
+  for (const reports::Case& each : run.cases) {
+    fmt::print("{:32}{:9.3f}{:16}\n", each.id, each.seconds, each.certified);
+    total += each.seconds;
+  }
+  fmt::print("mean of {} sweeps: {:.3f} s\nthe command, with {} sampled cases: {:.2f} s\n", run.cases.size(),
+             total / static_cast<double>(run.cases.size()), all_cases - run.cases.size(), run.seconds);
+}
+
+void race_plain_loops() {
+  fmt::print("{:32}{:>12}{:>14}{:>10}{:>12}\n", "all 2^32 inputs of", "ulpgate, s", "plain loop, s", "ulp", "loop's ulp");
+  for (const PlainLoop& loop : plain_loops()) {
+    const Run run = run_ulpgate("host", loop.case_id + " --effort full");
+    double ulp = 0;
+    const double seconds = seconds_for([&] { ulp = loop.largest_ulp(); });
+    fmt::print("{:32}{:12.2f}{:14.2f}{:10.4f}{:12.4f}\n", loop.case_id, run.seconds, seconds,
+               run.cases.at(0).figures.max_ulp, ulp);
+    std::fflush(stdout);
+  }
+}
+
+void benchmark(const std::string& backend) {
+  if (backend == "host") {
+    race_plain_loops();
+  } else {
+    time_all_sweeps(backend);
+  }
+  for (const char* effort : {"quick", "full"}) {
+    if (backend == "host" && effort == std::string("full")) continue;  // half an hour on a few cores
+    const Run run = run_ulpgate(backend, fmt::format("--effort {}", effort));
+    fmt::print("every case at {} effort: {:.1f} s\n", effort, run.seconds);
+  }
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  fmt::print("peak memory of the largest process: {} MiB\n", usage.ru_maxrss / 1024);
+}
+
+}  // namespace
+}  // namespace ulpgate::benchmarks
+
+int main(int count, char** words) {
+  try {
+    if (count != 2) throw std::runtime_error("usage: ulpgate_benchmark host|cuda|hip|FOLDER");
+    ulpgate::benchmarks::benchmark(words[1]);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

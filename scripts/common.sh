@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# What the scripts share. They source it from the top of the checkout.
+
+is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+install_packages() {
+  local package missing=() as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu, so these are taken as installed: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_build_packages() {
+  # Boost's versions conflict, so one that is there already is kept.
+  local boost=()
+  [[ -e /usr/include/boost/version.hpp ]] || boost=(libboost-dev)
+  install_packages g++ cmake ninja-build ccache pkg-config libmpfr-dev nlohmann-json3-dev libcli11-dev libfmt-dev \
+    libtbb-dev librandom123-dev libxxhash-dev libsleef-dev "${boost[@]}"
+}
+
+configure() {
+  local first_time=()
+  [[ -e build/CMakeCache.txt ]] || first_time=(-G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  cmake -S . -B build --log-level=WARNING "${first_time[@]}" "$@"
+}

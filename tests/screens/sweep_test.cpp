@@ -1,0 +1,113 @@
+// The screens against the reference: a sweep of a stretch must say what judging each of its inputs says.
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "budgets/file.hpp"
+#include "harness/backend/installation.hpp"
+#include "harness/inputs/inputs.hpp"
+#include "harness/runner.hpp"
+#include "references/values.hpp"
+#include "suites/catalogue.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+const Backend& host() {
+  static const Backend backend(installed_backend("host"));
+  return backend;
+}
+
+budgets::Budget budget_of(const std::string& entries) {
+  return {budgets::parse_file(R"({"schema": "ulpgate.budgets/1", "budgets": [)" + entries + "]}", "test")};
+}
+
+// The host lacks some functions. Any other's outputs still try the screen, if on its slow path.
+const Kernel& kernel_for(const Case& subject) {
+  const Kernel* own = host().find(subject.id);
+  if (own != nullptr) return *own;
+  return *host().find(subject.signature.arity == 1 ? "elementwise/libm/tanh/f32" : "elementwise/libm/div/f16");
+}
+
+void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, Stretch stretch) {
+  SCOPED_TRACE(testing::Message() << subject.id << " from index 0x" << std::hex << stretch.begin);
+  std::vector<Point> points;
+  for (Bits index = stretch.begin; index < stretch.end; ++index) points.push_back(point_at(subject.signature, index));
+  const reports::Case direct = judge_directly(host(), kernel_for(subject), subject, budget, points);
+  const reports::Case swept =
+      Sweeper(host()).sweep(subject, kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
+  const auto exact_part = [](const reports::Case& result) {
+    const reports::Figures& all = result.figures;
+    return std::tuple(name_of(result.status), result.digest, all.inputs, all.undecided, all.misrounded, all.failed,
+                      all.known, all.flushed, all.unbounded, all.max_steps, all.mismatches, all.allowed_mismatches);
+  };
+  EXPECT_EQ(exact_part(swept), exact_part(direct));
+  EXPECT_FALSE(swept.exhaustive);
+  EXPECT_LE(swept.figures.max_ulp, direct.figures.max_ulp);
+  EXPECT_GE(swept.figures.max_ulp, direct.figures.max_ulp * (1 - 1e-6) - 0x1p-8);
+}
+
+Stretch around(Bits index, Bits reach) {
+  return {std::max(index, reach) - reach, std::min(index + reach, Stretch{}.end)};
+}
+
+std::vector<std::string> screened_cases() {
+  std::vector<std::string> ids;
+  for (const Case* each : suites::select({"*/libm/*", "*/r[nzud]"})) {
+    if (find_screen(host(), *each)) ids.push_back(each->id);
+  }
+  return ids;
+}
+
+class EachScreen : public testing::TestWithParam<std::string> {
+ protected:
+  const Case& subject = suites::case_named(GetParam());
+};
+
+TEST_P(EachScreen, EnclosesTheTruthOnSamplesAndAgreesOnStretches) {
+  const std::vector<Point> points = fixed_inputs(subject, Effort::quick, 7).points;
+  audit(host(), find_screen(host(), subject).value(), subject, ask_reference(subject, points));
+  if (subject.signature.result == Type::bf16) return;  // no kernel here takes the type
+  const budgets::Budget budget = budget_of(R"({"cases": "*", "max_ulp": 0.501})");
+  for (std::size_t i = 0; i < points.size(); i += points.size() / 40) {
+    expect_same_verdicts(subject, budget, around(index_of(subject.signature, points[i]), 300));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Host, EachScreen, testing::ValuesIn(screened_cases()), [](const auto& each) {
+  std::string name = each.param;
+  std::ranges::replace(name, '/', '_');
+  return name;
+});
+
+TEST(Screens, ExistForEveryCaseOf32Bits) {
+  for (const Case* each : suites::select({"*/libm/*", "*/intrinsic/*"})) {
+    EXPECT_EQ(find_screen(host(), *each).has_value(), each->signature.input_width() == 32) << each->id;
+  }
+}
+
+TEST(Screens, HoldEachInputToItsOwnLimit) {
+  const Case& subject = suites::case_named("elementwise/libm/tanh/f32");
+  for (const char* entries : {
+           R"({"cases": "*", "max_steps": 1})",
+           R"({"cases": "*", "bit_exact": true})",
+           R"({"cases": "*", "max_abs": 2e-8})",
+           R"({"cases": "*", "max_rel": 1e-7})",
+           R"({"cases": "*", "max_ulp": 0.6, "max_abs": 3e-8})",
+           R"({"cases": "*", "max_steps": 0, "steps_per_abs_x": 2})",
+           R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"x": [0.4999, 0.50001]}, "unbounded": true})",
+           R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"|x|": [0.5, 1]}, "max_ulp": 1, "known_failure": "x"})",
+       }) {
+    SCOPED_TRACE(entries);
+    expect_same_verdicts(subject, budget_of(entries), around(parse_value(Type::f32, "0.5"), 20000));
+  }
+}
+
+TEST(Screens, HonourARangeOfTheSecondArgument) {
+  expect_same_verdicts(suites::case_named("elementwise/libm/div/f16"),
+                       budget_of(R"({"cases": "*", "max_ulp": 0.4}, {"cases": "*", "range": {"|y|": [1, 3]}, "max_steps": 0})"),
+                       around(0x3c010000, 70000));
+}
+
+}  // namespace
+}  // namespace ulpgate::harness
