@@ -3,6 +3,7 @@
 #   platform_sources, platform_options, platform_libraries
 #   strict_options                        IEEE arithmetic, as written
 #   screen_options, screen_libraries
+#   eigen_platform_options
 #   warning_options, werror_options
 set(backends_dir "${CMAKE_CURRENT_LIST_DIR}")
 set(platform_dir "${backends_dir}/platforms/${ULPGATE_PLATFORM}")

@@ -33,10 +33,11 @@ struct Run {
 };
 
 Run run_ulpgate(const std::string& backend, const std::string& arguments) {
-  const auto report = std::filesystem::temp_directory_path() / fmt::format("ulpgate-benchmark-{}.json", getpid());
-  const std::string command =
-      fmt::format("{} run {} --backend {} --out {} >/dev/null", shell_word(harness::program_path().replace_filename("ulpgate")),
-                  arguments, shell_word(backend), shell_word(report));
+  const auto report =
+      std::filesystem::temp_directory_path() / fmt::format("ulpgate-benchmark-{}.json", getpid());
+  const std::string command = fmt::format("{} run {} --backend {} --out {} >/dev/null",
+                                          shell_word(harness::program_path().replace_filename("ulpgate")),
+                                          arguments, shell_word(backend), shell_word(report));
   Run run;
   int status = 0;
   run.seconds = seconds_for([&] { status = std::system(command.c_str()); });
@@ -53,7 +54,8 @@ void time_all_sweeps(const std::string& backend) {
   const std::size_t all_cases = run.cases.size();
   std::erase_if(run.cases, [](const reports::Case& each) { return !each.exhaustive; });
   std::ranges::sort(run.cases, {}, &reports::Case::seconds);
-  fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds", "at reference");
+  fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds",
+             "at reference");
   double total = 0;
   for (const reports::Case& each : run.cases) {
     fmt::print("{:32}{:9.3f}{:16}\n", each.id, each.seconds, each.certified);
@@ -64,7 +66,8 @@ void time_all_sweeps(const std::string& backend) {
 }
 
 void race_plain_loops() {
-  fmt::print("{:32}{:>12}{:>14}{:>10}{:>12}\n", "all 2^32 inputs of", "ulpgate, s", "plain loop, s", "ulp", "loop's ulp");
+  fmt::print("{:32}{:>12}{:>14}{:>10}{:>12}\n", "all 2^32 inputs of", "ulpgate, s", "plain loop, s", "ulp",
+             "loop's ulp");
   for (const PlainLoop& loop : plain_loops()) {
     const Run run = run_ulpgate("host", loop.case_id + " --effort full");
     double ulp = 0;

@@ -1,5 +1,5 @@
-// The baseline for the host: what one would write in an afternoon. It calls the float and the double function on
-// every input, on all cores, and keeps the largest difference in ulps. It has no true reference.
+// The baseline for the host: what one would write in an afternoon. It calls the float and the double function
+// on every input, on all cores, and keeps the largest difference in ulps. It has no true reference.
 #pragma once
 
 #include <string>

@@ -23,14 +23,20 @@ void print_json(const reports::Case& result, const reports::Backend& backend) {
   fmt::print("{}", reports::json_text(json, 1));
 }
 
+// Several values, as of a packet or a complex number, are left as they are.
+std::string with_decimals(const std::string& text, Type type) {
+  const bool one_real = text.find(' ') == std::string::npos && text.find('p') != std::string::npos;
+  return one_real ? with_decimal(type, parse_value(type, text)) : text;
+}
+
 void print_text(const harness::Case& subject, const reports::Case& result, const reports::Backend& backend) {
   const reports::Sample& sample = result.figures.worst.front();
-  const Type type = subject.signature.result;
   fmt::print("backend {}\n", reports::describe(backend));
-  fmt::print("input     {}({})\n", subject.function->name, fmt::join(sample.eval_args, ", "));
-  fmt::print("got       {}\n", with_decimal(type, parse_value(type, sample.got)));
-  fmt::print("expected  {}\n", with_decimal(type, parse_value(type, sample.expected)));
-  fmt::print("exact     {}\n", sample.exact);
+  fmt::print("case      {}\n", subject.id);
+  fmt::print("input     {}\n", fmt::join(sample.eval_args, " "));
+  fmt::print("got       {}\n", with_decimals(sample.got, subject.signature.result));
+  fmt::print("expected  {}\n", with_decimals(sample.expected, subject.signature.result));
+  if (!sample.exact.empty()) fmt::print("exact     {}\n", sample.exact);
   fmt::print("error     {}\n", reports::describe_error(sample));
   if (result.budget) {
     fmt::print("budget    {} ({})\n", budgets::describe(result.budget->limit),
@@ -45,7 +51,12 @@ void print_text(const harness::Case& subject, const reports::Case& result, const
 ExitStatus eval(const Options& options) {
   const harness::Case& subject = suites::case_named(options.subject);
   harness::Order order{subject.id, {}};
-  order.request.only = parse_point(subject.signature, options.arguments);
+  order.request.arguments = options.arguments;
+  if (subject.procedure) {
+    subject.procedure->check_arguments(subject, options.arguments);
+  } else {
+    parse_point(subject.signature, options.arguments);
+  }
   const BudgetFiles files(options.budgets);
   harness::Client client(options.backend);
   order.request.budget = budgets::budget_for(subject.id, client.backend().toolchain, files.entries());

@@ -10,7 +10,7 @@ ExitStatus list(const Options& options) {
   std::vector<const harness::Case*> cases = suites::select(options.globs);
   if (options.backend) {
     const harness::Client client(options.backend);
-    std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->id); });
+    std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->kernel); });
     if (cases.empty()) throw harness::Unavailable("this backend has none of these cases", false);
   }
   for (const harness::Case* each : cases) fmt::print("{}\n", each->id);

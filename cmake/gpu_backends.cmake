@@ -31,6 +31,8 @@ foreach(detector IN LISTS detectors)
     CMAKE_ARGS ${platform_settings}
       "-DULPGATE_PLATFORM:STRING=${platform}"
       "-DULPGATE_BACKEND_DIR:PATH=${modules}"
+      "-DULPGATE_EIGEN:STRING=${ULPGATE_EIGEN}"
+      "-DULPGATE_CASES:STRING=${ULPGATE_CASES}"
       "-DULPGATE_TESTS:BOOL=${ULPGATE_TESTS}"
       "-DULPGATE_WERROR:BOOL=${ULPGATE_WERROR}"
       "-DCMAKE_BUILD_TYPE:STRING=Release"

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "references/functions.hpp"
 
@@ -19,12 +21,23 @@ struct Domain {
   double high = 16;
 };
 
+struct Case;
+class Procedure;
+
+// Replaces the usual inputs, for a function that is hard in places of its own or whose truth is slow.
+using Sampler = std::vector<Point> (*)(const Case&, Effort, std::uint64_t seed);
+
 struct Case {
   std::string id;
-  const references::Function* function = nullptr;
-  Signature signature;
+  const references::Function* function = nullptr;  // a case with a procedure of its own may have none
+  Signature signature{};
   Rounding rounding = Rounding::nearest;
-  Domain domain;
+  Domain domain{};
+  Sampler sampler = nullptr;
+  std::shared_ptr<const Procedure> procedure{};  // none for a plain pointwise case
+  // Cases that put the same inputs through different paths share the id that keys those inputs, or a kernel.
+  std::string inputs_id = id;
+  std::string kernel = id;
 
   Task task(const Rule& rule) const { return {signature, rounding, function->conventions, rule}; }
   std::optional<Exact> truth_at(const Point& point) const {

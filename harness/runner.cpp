@@ -5,6 +5,7 @@
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
+#include "references/values.hpp"
 #include "screens/digest.hpp"
 
 namespace ulpgate::harness {
@@ -31,7 +32,7 @@ reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const
 }
 
 reports::Case Runner::run(const Case& subject, const Request& request) {
-  const Kernel* kernel = backend_.find(subject.id);
+  const Kernel* kernel = backend_.find(subject.kernel);
   if (kernel == nullptr) {
     const std::string& platform = backend_.description().toolchain.platform;
     return reports::without_figures(
@@ -39,7 +40,8 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
         fmt::format("this {} backend's libraries have no such function", platform));
   }
   try {
-    return run_kernel(subject, *kernel, request);
+    if (subject.procedure) return subject.procedure->run(*this, subject, *kernel, request);
+    return run_pointwise(subject, *kernel, request);
   } catch (const Refusal& refusal) {
     const bool lacking = refusal.status == ULPGATE_UNSUPPORTED;
     return reports::without_figures(subject.id, lacking ? Status::unsupported : Status::error,
@@ -50,8 +52,11 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
   }
 }
 
-reports::Case Runner::run_kernel(const Case& subject, const Kernel& kernel, const Request& request) {
-  if (request.only) return judge_directly(backend_, kernel, subject, request.budget, {{*request.only}});
+reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, const Request& request) {
+  if (!request.arguments.empty()) {
+    const Point point = parse_point(subject.signature, request.arguments);
+    return judge_directly(backend_, kernel, subject, request.budget, std::span(&point, 1));
+  }
   if (const auto screen = find_screen(backend_, subject); screen && request.effort == Effort::full) {
     return sweeper_.sweep(subject, kernel, *screen, request.budget, request.seed);
   }

@@ -5,16 +5,10 @@
 #include <optional>
 #include <span>
 
+#include "harness/procedure.hpp"
 #include "harness/sweep/sweep.hpp"
 
 namespace ulpgate::harness {
-
-struct Request {
-  Effort effort = Effort::quick;
-  std::uint64_t seed = 0;
-  std::optional<Point> only;  // one input, in place of the case's own
-  budgets::Budget budget;
-};
 
 // Every output goes to the reference.
 reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
@@ -27,9 +21,11 @@ class Runner {
   // A kernel's fault or a failed audit comes back as the case's status.
   reports::Case run(const Case& subject, const Request& request);
 
- private:
-  reports::Case run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
+  // For procedures to build on.
+  const Backend& backend() const { return backend_; }
+  reports::Case run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
 
+ private:
   const Backend& backend_;
   Sweeper sweeper_;
 };

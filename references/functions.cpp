@@ -164,10 +164,16 @@ const Function& function_named(std::string_view name) {
   return table.at(choose("function", name, names));
 }
 
-std::optional<Exact> truth_at(const Function& function, const Signature& signature, const Point& point,
-                              Rounding rounding) {
+Question question_at(const Signature& signature, const Point& point, Rounding rounding) {
   Question question{{}, format_of(signature.result), rounding};
   for (int i = 0; i < signature.arity; ++i) question.arguments[i] = decode(signature.arguments[i], point[i]);
+  return question;
+}
+
+std::optional<Exact> truth_at(const Function& function, const Signature& signature, const Point& point,
+                              Rounding rounding) {
+  const Question question = question_at(signature, point, rounding);
+  if (function.is_out_of_reach != nullptr && function.is_out_of_reach(question)) return std::nullopt;
   return function.evaluate(question);
 }
 

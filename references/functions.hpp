@@ -24,6 +24,10 @@ struct Function {
   std::optional<Exact> (*evaluate)(const Question&);
   Conventions conventions{};
   bool integer_last = false;
+  // Whether a result is right although it is not the rounded truth, such as a*b+c rounded twice.
+  bool (*also_accepts)(const Question&, double got) = nullptr;
+  // Whether the true value is a finite number that is not computed. Only NaN and the range are then checked.
+  bool (*is_out_of_reach)(const Question&) = nullptr;
 
   Signature signature(Type type) const;
 };
@@ -32,6 +36,8 @@ std::span<const Function> functions();
 
 // Throws BadInput for an unknown name.
 const Function& function_named(std::string_view name);
+
+Question question_at(const Signature& signature, const Point& point, Rounding rounding);
 
 // The true value. No value means undecided: the work limit was reached.
 std::optional<Exact> truth_at(const Function& function, const Signature& signature, const Point& point,

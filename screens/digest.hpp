@@ -19,8 +19,8 @@ constexpr Bits input_key(const Point& point) {
   return key;
 }
 
-// For inputs and outputs of up to 32 bits, of which a sweep has billions: the output times a scattered weight.
-// One changed output always changes the sum; several cancel with a chance near 2^-32.
+// For inputs and outputs of up to 32 bits, of which a sweep has billions: the output times a scattered
+// weight. One changed output always changes the sum; several cancel with a chance near 2^-32.
 constexpr Bits narrow_digest_term(std::uint32_t index, std::uint32_t output) {
   const std::uint32_t spread = index * 0x85ebca6bU;
   const std::uint32_t mixed = (spread ^ (spread >> 16)) * 0xc2b2ae35U;

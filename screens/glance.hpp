@@ -44,12 +44,13 @@ struct Allowance {
 
 inline Allowance allowance_for(const Task& task) {
   const Limit& promise = task.rule.promise;
-  Allowance allowance{figure_of(promise.max_ulp),
-                      static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
-                      figure_of(promise.max_abs),
-                      static_cast<float>(task.conventions.lowest),
-                      static_cast<float>(task.conventions.highest),
-                      task.rounding};
+  Allowance allowance{
+      figure_of(promise.max_ulp),
+      static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
+      figure_of(promise.max_abs),
+      static_cast<float>(task.conventions.lowest),
+      static_cast<float>(task.conventions.highest),
+      task.rounding};
   if (!promise.is_bounded()) allowance.steps = ~Figure{0};
   if (promise.max_rel >= 0) {  // no glance measures it, so only a batch without error is settled
     allowance.ulp = allowance.steps = 0;
@@ -66,7 +67,8 @@ ULPGATE_DEVICE std::uint32_t round_quickly(double value, Rounding rounding) {
   const std::uint32_t side = high_word(excess);  // no excess is small enough to leave this zero
   const bool inexact = ((side << 1) != 0) & ((high_word(value) << 1) < 0xffe00000U);
   const bool negative = (high_word(value) >> 31) != 0;
-  const bool outward = ((rounding == Rounding::upward) & !negative) | ((rounding == Rounding::downward) & negative);
+  const bool outward =
+      ((rounding == Rounding::upward) & !negative) | ((rounding == Rounding::downward) & negative);
   const bool fell_short = (side >> 31) != 0;
   return nearest + ((inexact & outward & fell_short) ? 1 : 0) - ((inexact & !outward & !fell_short) ? 1 : 0);
 }
@@ -94,14 +96,15 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
   const bool opposite = ((got ^ expected) & sign) != 0;
   const float value = to_float<type>(got);
 
-  const bool both_nan = truth_nan & (got_size > infinite) & ((got & ~3U) != static_cast<std::uint32_t>(guard_value(format)));
+  const bool both_nan =
+      truth_nan & (got_size > infinite) & ((got & ~3U) != static_cast<std::uint32_t>(guard_value(format)));
   const bool both_infinite = !truth_nan & rounds_alike & (got == expected) & (got_size == infinite);
   const bool one_binade = ((high_word(one) ^ high_word(other)) >> 20) == 0;
   const bool below_overflow = !directed || truth_size < (format.emax() + 1024) << 20;
   const std::int32_t larger = got_size > expected_size ? got_size : expected_size;
   const std::int32_t smaller = got_size > expected_size ? expected_size : got_size;
-  const bool sized = rounds_alike & one_binade & below_overflow & (larger < infinite) & !(opposite & (larger == 0)) &
-                     (value >= allowance.lowest) & (value <= allowance.highest);
+  const bool sized = rounds_alike & one_binade & below_overflow & (larger < infinite) &
+                     !(opposite & (larger == 0)) & (value >= allowance.lowest) & (value <= allowance.highest);
 
   const double from_one = magnitude(value - one);
   const double from_other = magnitude(value - other);
@@ -116,7 +119,8 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
 }
 
 // Few batches set a record, so only those are searched for the input that did.
-ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>& figures, std::uint32_t first) {
+ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>& figures,
+                                std::uint32_t first) {
   if (key_of(largest, first) <= record) return;
   std::uint32_t place = platform::batch_size;
   ULPGATE_UNROLL
@@ -126,8 +130,8 @@ ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>
   record = key_of(largest, first + place * platform::group_size);
 }
 
-// For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and answers
-// true, or leaves them to `judge`.
+// For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and
+// answers true, or leaves them to `judge`.
 template <Type type, bool directed>
 ULPGATE_DEVICE bool glance(const Allowance allowance, std::uint32_t first, const Batch<std::uint32_t>& got,
                            const Batch<double>& one, const Batch<double>& other, Summary& total) {
@@ -149,7 +153,8 @@ ULPGATE_DEVICE bool glance(const Allowance allowance, std::uint32_t first, const
     most.absolute = most.absolute > look.absolute ? most.absolute : look.absolute;
     misrounded += look.steps != 0 ? 1 : 0;
   }
-  const bool allowed = most.steps < allowance.steps || most.ulp < allowance.ulp || most.absolute < allowance.absolute;
+  const bool allowed =
+      most.steps < allowance.steps || most.ulp < allowance.ulp || most.absolute < allowance.absolute;
   if (most.trouble != 0 || !allowed) return false;
 
   Bits digest = 0;

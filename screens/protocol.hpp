@@ -39,7 +39,8 @@ constexpr double least_size = 0x1p-230;
 
 // For sizes from `least_size` to under 2^794.
 ULPGATE_PORTABLE Figure figure_in_range(double size) {
-  return static_cast<Figure>(bit_cast<Bits>(size) >> (52 - figure_bits)) - (Figure{1023 - 230} << figure_bits);
+  return static_cast<Figure>(bit_cast<Bits>(size) >> (52 - figure_bits)) -
+         (Figure{1023 - 230} << figure_bits);
 }
 ULPGATE_PORTABLE Figure figure_of(double size) {
   return figure_in_range(std::clamp(size, +least_size, 0x1p793));
@@ -54,7 +55,9 @@ ULPGATE_PORTABLE double size_in(Figure figure) {
 using Key = std::uint64_t;
 constexpr std::uint32_t cell_mask = (1U << cell_bits) - 1;
 
-constexpr Key key_of(Figure figure, std::uint32_t index) { return (Key{figure} << 32) | ~(index & cell_mask); }
+constexpr Key key_of(Figure figure, std::uint32_t index) {
+  return (Key{figure} << 32) | ~(index & cell_mask);
+}
 constexpr Figure figure_in(Key key) { return static_cast<Figure>(key >> 32); }
 constexpr std::uint32_t index_in(Key key, std::uint32_t any_index_of_cell) {
   return (any_index_of_cell & ~cell_mask) | ~static_cast<std::uint32_t>(key);

@@ -12,7 +12,8 @@ template <class Function, Type type>
 ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
   const Job* job = find_job(*call);
   if (job == nullptr) return refuse_job(message);
-  const Span<type> span{*job, allowance_for(job->task),
+  const Span<type> span{*job,
+                        allowance_for(job->task),
                         static_cast<const Storage<type>*>(call->inputs[0].data),
                         static_cast<std::uint32_t>(call->inputs[0].shape[0]),
                         static_cast<Tally*>(call->outputs[0].data),

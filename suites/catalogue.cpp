@@ -29,7 +29,8 @@ void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const
     const references::Function& function = references::function_named(row.operation);
     for (const Type type : row.types) {
       cases.push_back({fmt::format("{}/{}/{}{}", prefix, row.operation, name_of(type), variant), &function,
-                       function.signature(type), rounding.value_or(Rounding::nearest), row.domain});
+                       function.signature(type), rounding.value_or(Rounding::nearest), row.domain,
+                       row.sampler});
     }
   }
 }

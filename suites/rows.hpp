@@ -18,6 +18,7 @@ struct Row {
   std::string_view operation;
   Types types;
   harness::Domain domain{};
+  harness::Sampler sampler = nullptr;
 };
 
 // Appends PREFIX/operation/type for each row and type; with a rounding mode, that is the variant.

@@ -27,8 +27,9 @@ inline ulpgate_status check(ULPGATE_RUNTIME(Error_t) error, ulpgate_message* mes
                      ULPGATE_RUNTIME(GetErrorString)(error));
 }
 
+// Without the second bound, a screen's rare slow path would claim 128 registers and halve the occupancy.
 template <class Body>
-__global__ __launch_bounds__(group_size) void run_body(const ULPGATE_KERNEL_PARAMETER Body body) {
+__global__ __launch_bounds__(group_size, 4) void run_body(const ULPGATE_KERNEL_PARAMETER Body body) {
   body(static_cast<std::int64_t>(blockIdx.x), static_cast<int>(threadIdx.x));
 }
 

@@ -13,21 +13,35 @@ std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> po
   return all;
 }
 
+void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, Judged& judged) {
+  judged.got = got;
+  judged.region = budget.region_of(subject.signature, judged.point);
+  const Task task = subject.task(budget.rule_for(judged.region));
+  const references::Function& function = *subject.function;
+  const references::Question question =
+      references::question_at(subject.signature, judged.point, subject.rounding);
+  judged.out_of_reach =
+      !judged.truth && function.is_out_of_reach != nullptr && function.is_out_of_reach(question);
+  // Out of reach, any number stands for the truth, and the result is the one that has no error.
+  const double value = decode(subject.signature.result, got);
+  const std::optional<Exact> own_truth =
+      judged.out_of_reach ? exactly(is_finite(value) ? value : 0) : judged.truth;
+  judged.judgement = judge(task, judged.point, got, [&](const Point& point) {
+    const std::optional<Exact> truth = point == judged.point ? own_truth : subject.truth_at(point);
+    return truth ? Bracket{true, *truth, *truth} : Bracket{};
+  });
+  const bool excusable =
+      judged.judgement.is_misrounded() && judged.judgement.error.mismatch != Mismatch::unwritten;
+  if (excusable && function.also_accepts != nullptr && function.also_accepts(question, value)) {
+    judged.judgement = {task.rule.promise.is_bounded() ? Verdict::within : Verdict::unbounded, {}, got};
+  }
+}
+
 std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
                             std::span<const Bits> outputs) {
-  std::vector<Judged> all(points.size());
-  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
-    Judged& judged = all[i];
-    judged.point = points[i];
-    judged.got = outputs[i];
-    judged.region = budget.region_of(subject.signature, judged.point);
-    judged.truth = subject.truth_at(judged.point);
-    const auto oracle = [&](const Point& point) {
-      const std::optional<Exact> truth = point == judged.point ? judged.truth : subject.truth_at(point);
-      return truth ? Bracket{true, *truth, *truth} : Bracket{};
-    };
-    judged.judgement = judge(subject.task(budget.rule_for(judged.region)), judged.point, judged.got, oracle);
-  });
+  std::vector<Judged> all = ask_reference(subject, points);
+  tbb::parallel_for(std::size_t{0}, all.size(),
+                    [&](std::size_t i) { judge_output(subject, budget, outputs[i], all[i]); });
   return all;
 }
 

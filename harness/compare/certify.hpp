@@ -17,11 +17,16 @@ struct Judged {
   budgets::Region region;
   Judgement judgement;
   std::optional<Exact> truth;
+  bool out_of_reach = false;  // of the reference: only NaN and the range were checked
 };
 
 // Fills in only the points and their truth.
 std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points);
 
+// Fills in the rest.
+void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, Judged& judged);
+
+// Both steps.
 std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
                             std::span<const Bits> outputs);
 

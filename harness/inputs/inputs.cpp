@@ -39,6 +39,22 @@ std::vector<Point> draw_samples(const Case& subject, const std::vector<Point>& l
   return points;
 }
 
+std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
+  const Signature& signature = subject.signature;
+  std::vector<Point> points = special_points(signature);
+  append(points, every_exponent(subject, Random(seed, subject.inputs_id, Purpose::exponents)));
+  const std::vector<Point> landmarks =
+      find_landmarks(subject, Random(seed, subject.inputs_id, Purpose::lines));
+  for (const Point& landmark : landmarks) {
+    for (int steps = -3; steps < 3; ++steps) points.push_back(stepped(signature, landmark, steps));
+  }
+  const std::size_t samples = (std::size_t{1} << (effort == Effort::quick ? 12 : 18)) * signature.arity;
+  append(points,
+         draw_samples(subject, landmarks, samples, Random(seed, subject.inputs_id, Purpose::samples)));
+
+  return points;
+}
+
 }  // namespace
 
 Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
@@ -50,15 +66,7 @@ Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
     return {points, true};
   }
 
-  points = special_points(signature);
-  append(points, every_exponent(subject, Random(seed, subject.id, Purpose::exponents)));
-  const std::vector<Point> landmarks = find_landmarks(subject, Random(seed, subject.id, Purpose::lines));
-  for (const Point& landmark : landmarks) {
-    for (int steps = -3; steps < 3; ++steps) points.push_back(stepped(signature, landmark, steps));
-  }
-  const std::size_t samples = (std::size_t{1} << (effort == Effort::quick ? 12 : 18)) * signature.arity;
-  append(points, draw_samples(subject, landmarks, samples, Random(seed, subject.id, Purpose::samples)));
-
+  points = (subject.sampler != nullptr ? subject.sampler : usual_inputs)(subject, effort, seed);
   tbb::parallel_sort(points);
   points.erase(std::unique(points.begin(), points.end()), points.end());
   return {std::move(points), false};

@@ -131,12 +131,15 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
 }
 
 reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
-                             const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch) {
+                             const budgets::Budget& budget, std::optional<std::uint64_t> seed,
+                             Stretch stretch) {
   Findings findings;
   std::vector<Judged> audited;
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
                        [&] {
-                         if (seed) audited = ask_reference(subject, fixed_inputs(subject, Effort::quick, *seed).points);
+                         if (seed)
+                           audited =
+                               ask_reference(subject, fixed_inputs(subject, Effort::quick, *seed).points);
                        });
 
   Ledger ledger(subject, budget);

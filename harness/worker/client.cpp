@@ -65,8 +65,8 @@ void Client::connect(const std::string& name) {
   }
 }
 
-bool Client::has(const std::string& case_id) const {
-  return std::ranges::binary_search(greeting_.kernels, case_id);
+bool Client::has(const std::string& kernel) const {
+  return std::ranges::binary_search(greeting_.kernels, kernel);
 }
 
 reports::Case Client::run(const Order& order, double timeout_seconds) {

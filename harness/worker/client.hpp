@@ -23,7 +23,7 @@ class Client {
   // Why no GPU was taken, where that was a choice.
   const std::vector<std::string>& passed_over() const { return passed_over_; }
   const reports::Backend& backend() const { return greeting_.backend; }
-  bool has(const std::string& case_id) const;
+  bool has(const std::string& kernel) const;
 
   // Throws Interrupted.
   reports::Case run(const Order& order, double timeout_seconds);

@@ -23,7 +23,7 @@ std::string to_line(const Order& order) {
   const Request& request = order.request;
   Json json{
       {"id", order.case_id}, {"effort", request.effort}, {"seed", request.seed}, {"budget", Json::array()}};
-  if (request.only) json["only"] = *request.only;
+  json["arguments"] = request.arguments;
   for (const budgets::Entry& entry : request.budget.entries)
     json["budget"].push_back(budgets::terms_to_json(entry));
   return line_of(json);
@@ -44,7 +44,7 @@ Order read_order(const std::string& line) {
   json["id"].get_to(order.case_id);
   json["effort"].get_to(order.request.effort);
   json["seed"].get_to(order.request.seed);
-  if (json.contains("only")) order.request.only = json["only"].get<Point>();
+  json["arguments"].get_to(order.request.arguments);
   for (const Json& entry : json["budget"])
     order.request.budget.entries.push_back(budgets::parse_entry(entry));
   return order;

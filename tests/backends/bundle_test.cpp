@@ -8,8 +8,10 @@ namespace {
 using Bundle = Program;
 
 TEST_F(Bundle, IsSmallRelocatableAndBringsItsLibraries) {
-  const Outcome packed = shell(shell_word(ULPGATE_CPACK) + " -B . --config " + shell_word(build_folder() / "CPackConfig.cmake") +
-                               " && mv ulpgate-*.tar.gz bundle.tar.gz && mkdir 'a place' && tar xf bundle.tar.gz --strip-components=1 -C 'a place'");
+  const Outcome packed =
+      shell(shell_word(ULPGATE_CPACK) + " -B . --config " + shell_word(build_folder() / "CPackConfig.cmake") +
+            " && mv ulpgate-*.tar.gz bundle.tar.gz && mkdir 'a place' && tar xf bundle.tar.gz "
+            "--strip-components=1 -C 'a place'");
   ASSERT_EQ(packed.status, 0) << packed.out << packed.err;
   EXPECT_LT(std::filesystem::file_size(folder / "bundle.tar.gz"), 50U << 20);
 
@@ -19,7 +21,9 @@ TEST_F(Bundle, IsSmallRelocatableAndBringsItsLibraries) {
   write("loader.log", run.err);
   const std::string loaded = "sed -n 's/.*calling init: //p' loader.log | sort -u";
   EXPECT_THAT(shell(loaded).out, testing::ContainsRegex("a place/[^\n]*libmpfr"));
-  EXPECT_EQ(shell(loaded + R"( | grep -Ev 'a place/|/(ld-linux.*|lib(c|m|dl|pthread|gcc_s|stdc\+\+))\.so')").out, "");
+  EXPECT_EQ(
+      shell(loaded + R"( | grep -Ev 'a place/|/(ld-linux.*|lib(c|m|dl|pthread|gcc_s|stdc\+\+))\.so')").out,
+      "");
 }
 
 }  // namespace

@@ -31,13 +31,17 @@ T read_at(std::string_view bytes, std::size_t offset) {
 // The names of the functions that have code in a module's embedded ELF images for one target, one a line.
 std::string device_functions(std::string_view module, const Target& target) {
   std::string names;
-  for (std::size_t start = module.find(ELFMAG, 1); start != std::string::npos; start = module.find(ELFMAG, start + 1)) {
+  for (std::size_t start = module.find(ELFMAG, 1); start != std::string::npos;
+       start = module.find(ELFMAG, start + 1)) {
     const std::string_view image = module.substr(start);
     const auto header = read_at<Elf64_Ehdr>(image, 0);
     // From version 8 of its ABI, a cubin has the architecture in the second byte of its flags.
     const int shift = header.e_machine == EM_CUDA && header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0;
-    if (header.e_machine != target.machine || ((header.e_flags >> shift) & target.flag_mask) != target.flags) continue;
-    const auto section = [&](std::size_t i) { return read_at<Elf64_Shdr>(image, header.e_shoff + i * header.e_shentsize); };
+    if (header.e_machine != target.machine || ((header.e_flags >> shift) & target.flag_mask) != target.flags)
+      continue;
+    const auto section = [&](std::size_t i) {
+      return read_at<Elf64_Shdr>(image, header.e_shoff + i * header.e_shentsize);
+    };
     for (std::size_t i = 0; i < header.e_shnum; ++i) {
       const Elf64_Shdr table = section(i);
       for (std::size_t at = 0; table.sh_type == SHT_SYMTAB && at < table.sh_size; at += sizeof(Elf64_Sym)) {
@@ -57,7 +61,8 @@ std::string pattern_for(const std::string& name) {
   if (name.starts_with("prepare/")) return "run_body.*Prepare";
   if (name.starts_with("judge/") || name.starts_with("enclose/")) {
     const std::string tag = name.substr(first + 1, second - first - 1) + "_screen";
-    return (name.starts_with("judge/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") + std::to_string(tag.size()) + tag;
+    return (name.starts_with("judge/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") +
+           std::to_string(tag.size()) + tag;
   }
   std::string tag = name.substr(second + 1);
   std::ranges::replace(tag, '/', '_');
@@ -73,7 +78,8 @@ TEST_P(CodeObjects, HoldEveryKernel) {
     const std::filesystem::path path = harness::installed_backend(target.platform) / library;
     void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(handle, nullptr) << dlerror();
-    const ulpgate_module& module = *reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(handle, "ulpgate_module_entry"))();
+    const ulpgate_module& module =
+        *reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(handle, "ulpgate_module_entry"))();
     EXPECT_EQ(module.platform, target.platform);
     EXPECT_GT(module.kernel_count, 0U);
     write("functions", device_functions(read_text(path), target));

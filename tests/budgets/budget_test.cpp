@@ -21,7 +21,8 @@ std::vector<Entry> parse(const std::string& entries) {
   return parse_file(R"({"schema": "ulpgate.budgets/1", "budgets": [)" + entries + "]}", "ours.json");
 }
 
-Rule rule_at(const std::vector<Entry>& entries, const std::string& id, const std::string& x, const Toolchain& toolchain = cuda) {
+Rule rule_at(const std::vector<Entry>& entries, const std::string& id, const std::string& x,
+             const Toolchain& toolchain = cuda) {
   const Budget budget = budget_for(id, toolchain, entries);
   const Signature signature = suites::case_named(id).signature;
   return budget.rule_for(budget.region_of(signature, {parse_value(signature.arguments[0], x)}));
@@ -30,7 +31,8 @@ Rule rule_at(const std::vector<Entry>& entries, const std::string& id, const std
 const std::string exp = "elementwise/libm/exp/f32";
 
 TEST(Budget, TheLastMatchWinsWithinItsClosedRange) {
-  const auto entries = parse(R"({"cases": "*", "max_ulp": 1}, {"cases": "*/exp/*", "range": {"|x|": [2, "inf"]}, "max_ulp": 3},
+  const auto entries =
+      parse(R"({"cases": "*", "max_ulp": 1}, {"cases": "*/exp/*", "range": {"|x|": [2, "inf"]}, "max_ulp": 3},
                                 {"cases": "*/log/*", "max_ulp": 9}, {"cases": "*", "platform": "hip", "max_ulp": 9})");
   EXPECT_EQ(rule_at(entries, exp, "0x1.fffffep0").promise.max_ulp, 1);
   EXPECT_EQ(rule_at(entries, exp, "-2").promise.max_ulp, 3);
@@ -39,14 +41,21 @@ TEST(Budget, TheLastMatchWinsWithinItsClosedRange) {
 }
 
 TEST(Budget, ALaterPromiseOverridesAKnownFailure) {
-  const std::string known = R"({"cases": "*", "max_ulp": 1}, {"cases": "*", "max_ulp": 50, "known_failure": "why"})";
+  const std::string known =
+      R"({"cases": "*", "max_ulp": 1}, {"cases": "*", "max_ulp": 50, "known_failure": "why"})";
   EXPECT_EQ(rule_at(parse(known), exp, "1").ceiling.max_ulp, 50);
-  EXPECT_FALSE(rule_at(parse(known + R"(, {"cases": "*", "range": {"x": [0, 2]}, "max_ulp": 2})"), exp, "1").ceiling.is_bounded());
+  EXPECT_FALSE(rule_at(parse(known + R"(, {"cases": "*", "range": {"x": [0, 2]}, "max_ulp": 2})"), exp, "1")
+                   .ceiling.is_bounded());
 }
 
 TEST(Budget, VersionsCompareAsNumbers) {
-  const Entry entry = parse(R"({"cases": "*", "max_ulp": 1, "compiler": "nvcc *", "libraries": {"cuda": {"from": "9.2", "before": "13.0.0"}}})").at(0);
-  const auto applies = [&](const char* version) { return entry.applies_to({"cuda", "nvcc 1", {{"cuda", version}}}); };
+  const Entry entry =
+      parse(
+          R"({"cases": "*", "max_ulp": 1, "compiler": "nvcc *", "libraries": {"cuda": {"from": "9.2", "before": "13.0.0"}}})")
+          .at(0);
+  const auto applies = [&](const char* version) {
+    return entry.applies_to({"cuda", "nvcc 1", {{"cuda", version}}});
+  };
   EXPECT_TRUE(applies("9.2"));
   EXPECT_TRUE(applies("12.10"));
   EXPECT_FALSE(applies("9.1"));
@@ -75,7 +84,9 @@ TEST(BudgetFile, AFaultNamesTheFileTheEntryAndTheKey) {
 }
 
 TEST(BudgetFile, AByteOrderMarkAndCarriageReturnsDoNoHarm) {
-  const std::string text = "\xef\xbb\xbf{\"schema\": \"ulpgate.budgets/1\",\r\n\"budgets\": [{\"cases\": \"*\", \"max_ulp\": 2}]}\r\n";
+  const std::string text =
+      "\xef\xbb\xbf{\"schema\": \"ulpgate.budgets/1\",\r\n\"budgets\": [{\"cases\": \"*\", \"max_ulp\": "
+      "2}]}\r\n";
   EXPECT_EQ(parse_file(text, "ours.json").at(0).limit.max_ulp, 2);
 }
 
@@ -85,7 +96,8 @@ TEST(ShippedBudgets, CiteASourceAndFitTheirCases) {
   for (const Entry& entry : entries) {
     EXPECT_FALSE(entry.source.ends_with(".json") && !entry.is_known_failure()) << entry.origin;
     for (const harness::Case* each : suites::select(entry.cases)) {
-      for (const Range& range : entry.ranges) EXPECT_LT(range.argument, each->signature.arity) << entry.origin;
+      for (const Range& range : entry.ranges)
+        EXPECT_LT(range.argument, each->signature.arity) << entry.origin;
     }
   }
 }

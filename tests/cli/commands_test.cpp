@@ -27,7 +27,8 @@ TEST_F(Commands, EvalMeasuresOneInput) {
 }
 
 TEST_F(Commands, EvalGivesThePublishedWorstCaseOfGlibcsCubeRoot) {
-  const json answer = json::parse(ulpgate("eval elementwise/libm/cbrt/f64 0x1.7a337e1ba1ec2p-257 --backend host --json").out);
+  const json answer =
+      json::parse(ulpgate("eval elementwise/libm/cbrt/f64 0x1.7a337e1ba1ec2p-257 --backend host --json").out);
   EXPECT_EQ(answer["expected"], "0x1.6f59116ea884dp-86");
   if (answer["backend"]["libraries"]["glibc"] == "2.36") {
     EXPECT_NEAR(answer["ulp"], 3.667, 0.0005);
@@ -74,14 +75,18 @@ TEST_F(Commands, AnUnwritableReportIsRefusedBeforeTheRun) {
 
 TEST_F(Commands, AReportThatCannotBeFinishedLeavesTheOldOne) {
   write("r.json", "old");
-  EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 2; ulpgate run '*/libm/exp/*' --backend host --out r.json >/dev/null").status, 2);
+  EXPECT_EQ(
+      shell("trap '' XFSZ; ulimit -f 2; ulpgate run '*/libm/exp/*' --backend host --out r.json >/dev/null")
+          .status,
+      2);
   EXPECT_EQ(read_text(folder / "r.json"), "old");
   EXPECT_EQ(shell("ls -A | grep -c tmp").out, "0\n");
 }
 
 TEST_F(Commands, ANamedBackendNeverFallsBack) {
   for (const char* platform : {"cuda", "hip"}) {
-    const Outcome outcome = shell(std::string("CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 ulpgate run --backend ") + platform);
+    const Outcome outcome = shell(
+        std::string("CUDA_VISIBLE_DEVICES=-1 HIP_VISIBLE_DEVICES=-1 ulpgate run --backend ") + platform);
     EXPECT_EQ(outcome.status, 3);
     EXPECT_EQ(outcome.out, "");
     EXPECT_THAT(outcome.err, testing::MatchesRegex("ulpgate: backend [a-z]+ cannot run: [^\n]+\n"));

@@ -27,7 +27,8 @@ TEST_F(Gate, NamesOneWrongOutputAmongAll2To32) {
   EXPECT_LT(last.out.find("FAIL elementwise/libm/sqrt/f32"), last.out.find("status"));
   const std::size_t start = last.out.find("ulpgate eval");
   ASSERT_NE(start, std::string::npos);
-  EXPECT_THAT(shell(last.out.substr(start, last.out.find('\n', start) - start)).out, HasSubstr("verdict   fail"));
+  EXPECT_THAT(shell(last.out.substr(start, last.out.find('\n', start) - start)).out,
+              HasSubstr("verdict   fail"));
 }
 
 TEST_F(Gate, TheHostPassesItsBudgets) {
@@ -66,15 +67,21 @@ TEST_F(Gate, AWrongScreenIsAnError) {
 
 TEST_F(Gate, AUsersBudgetGoesOnTop) {
   write_budgets("strict.json", R"({"cases": "*/tanh/f32", "max_ulp": 1, "source": "ours \u001b[2J"})");
-  EXPECT_EQ(report_of("'*/libm/tanh/f32' --backend host --budgets strict.json", 1)["cases"][0]["budget"]["max_ulp"], 1);
+  EXPECT_EQ(
+      report_of("'*/libm/tanh/f32' --backend host --budgets strict.json", 1)["cases"][0]["budget"]["max_ulp"],
+      1);
   EXPECT_EQ(last.out.find('\x1b'), std::string::npos);
   write_budgets("flush.json", R"({"cases": "*/mul/f32", "max_steps": 0, "allow_ftz": true})");
-  EXPECT_GT(report_of("'*/libm/mul/f32' --budgets flush.json" + faulty_kernels(), 0)["cases"][0]["flushed"], 0);
+  EXPECT_GT(report_of("'*/libm/mul/f32' --budgets flush.json" + faulty_kernels(), 0)["cases"][0]["flushed"],
+            0);
 }
 
 TEST_F(Gate, AKnownFailureHidesNothingOutsideItsRegionOrCeiling) {
   const auto status_with = [&](const std::string& known, int exit) {
-    write_budgets("known.json", R"({"cases": "*/tanh/f32", "max_ulp": 1}, {"cases": "*/tanh/f32", "known_failure": "why", )" + known + "}");
+    write_budgets(
+        "known.json",
+        R"({"cases": "*/tanh/f32", "max_ulp": 1}, {"cases": "*/tanh/f32", "known_failure": "why", )" + known +
+            "}");
     return report_of("'*/libm/tanh/f32' --backend host --budgets known.json", exit)["cases"][0]["status"];
   };
   EXPECT_EQ(status_with(R"("max_ulp": 3)", 0), "known");

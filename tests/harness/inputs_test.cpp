@@ -16,7 +16,8 @@ Inputs quick_inputs(const std::string& id, std::uint64_t seed = 0) {
 }
 
 bool tries(const std::string& id, const std::vector<std::string>& arguments) {
-  return std::ranges::binary_search(quick_inputs(id).points, parse_point(suites::case_named(id).signature, arguments));
+  return std::ranges::binary_search(quick_inputs(id).points,
+                                    parse_point(suites::case_named(id).signature, arguments));
 }
 
 TEST(Inputs, DependOnTheSeedAndNotOnThreads) {

@@ -6,7 +6,8 @@
 namespace ulpgate::harness {
 namespace {
 
-std::string_view status_with(std::uint64_t inputs, std::uint64_t reports::Figures::*counter, std::uint64_t count) {
+std::string_view status_with(std::uint64_t inputs, std::uint64_t reports::Figures::* counter,
+                             std::uint64_t count) {
   reports::Case result;
   result.figures.inputs = inputs;
   result.figures.*counter = count;

@@ -58,43 +58,75 @@ void times_minus_root_two(arb_ptr value, slong bits) {
 }
 
 const std::map<std::string, Unary> second_opinions{
-    {"rsqrt", arb_rsqrt}, {"cbrt", cube_root},
-    {"rcbrt", [](arb_ptr result, arb_srcptr x, slong bits) { cube_root(result, x, bits); arb_inv(result, result, bits); }},
-    {"exp", arb_exp}, {"exp2", power_of<2>}, {"exp10", power_of<10>}, {"expm1", arb_expm1},
-    {"log", arb_log}, {"log2", logarithm<2>}, {"log10", logarithm<10>}, {"log1p", arb_log1p},
-    {"sin", arb_sin}, {"cos", arb_cos}, {"tan", arb_tan}, {"asin", arb_asin}, {"acos", arb_acos}, {"atan", arb_atan},
-    {"sinh", arb_sinh}, {"cosh", arb_cosh}, {"tanh", arb_tanh}, {"asinh", arb_asinh}, {"acosh", arb_acosh}, {"atanh", arb_atanh},
-    {"sinpi", arb_sin_pi}, {"cospi", arb_cos_pi},
-    {"erf", arb_hypgeom_erf}, {"erfc", arb_hypgeom_erfc}, {"erfinv", arb_hypgeom_erfinv}, {"erfcinv", arb_hypgeom_erfcinv},
-    {"erfcx", [](arb_ptr result, arb_srcptr x, slong bits) {
+    {"rsqrt", arb_rsqrt},
+    {"cbrt", cube_root},
+    {"rcbrt",
+     [](arb_ptr result, arb_srcptr x, slong bits) {
+       cube_root(result, x, bits);
+       arb_inv(result, result, bits);
+     }},
+    {"exp", arb_exp},
+    {"exp2", power_of<2>},
+    {"exp10", power_of<10>},
+    {"expm1", arb_expm1},
+    {"log", arb_log},
+    {"log2", logarithm<2>},
+    {"log10", logarithm<10>},
+    {"log1p", arb_log1p},
+    {"sin", arb_sin},
+    {"cos", arb_cos},
+    {"tan", arb_tan},
+    {"asin", arb_asin},
+    {"acos", arb_acos},
+    {"atan", arb_atan},
+    {"sinh", arb_sinh},
+    {"cosh", arb_cosh},
+    {"tanh", arb_tanh},
+    {"asinh", arb_asinh},
+    {"acosh", arb_acosh},
+    {"atanh", arb_atanh},
+    {"sinpi", arb_sin_pi},
+    {"cospi", arb_cos_pi},
+    {"erf", arb_hypgeom_erf},
+    {"erfc", arb_hypgeom_erfc},
+    {"erfinv", arb_hypgeom_erfinv},
+    {"erfcinv", arb_hypgeom_erfcinv},
+    {"erfcx",
+     [](arb_ptr result, arb_srcptr x, slong bits) {
        Ball factor;
        arb_sqr(factor, x, bits);
        arb_exp(factor, factor, bits);
        arb_hypgeom_erfc(result, x, bits);
        arb_mul(result, result, factor, bits);
      }},
-    {"normcdf", [](arb_ptr result, arb_srcptr x, slong bits) {
+    {"normcdf",
+     [](arb_ptr result, arb_srcptr x, slong bits) {
        arb_mul_2exp_si(result, x, -1);
        times_minus_root_two(result, bits);
        arb_hypgeom_erfc(result, result, bits);
        arb_mul_2exp_si(result, result, -1);
      }},
-    {"normcdfinv", [](arb_ptr result, arb_srcptr x, slong bits) {
+    {"normcdfinv",
+     [](arb_ptr result, arb_srcptr x, slong bits) {
        Ball doubled;
        arb_mul_2exp_si(doubled, x, 1);
        arb_hypgeom_erfcinv(result, doubled, bits);
        times_minus_root_two(result, bits);
      }},
     {"tgamma", arb_gamma},
-    {"lgamma", [](arb_ptr result, arb_srcptr x, slong bits) {
+    {"lgamma",
+     [](arb_ptr result, arb_srcptr x, slong bits) {
        if (arb_is_positive(x) != 0) return arb_lgamma(result, x, bits);
        arb_gamma(result, x, bits);
        arb_abs(result, result);
        arb_log(result, result, bits);
      }},
-    {"j0", of_order<arb_hypgeom_bessel_j, 0>}, {"j1", of_order<arb_hypgeom_bessel_j, 1>},
-    {"y0", of_order<arb_hypgeom_bessel_y, 0>}, {"y1", of_order<arb_hypgeom_bessel_y, 1>},
-    {"bessel_i0", of_order<arb_hypgeom_bessel_i, 0>}, {"bessel_i1", of_order<arb_hypgeom_bessel_i, 1>},
+    {"j0", of_order<arb_hypgeom_bessel_j, 0>},
+    {"j1", of_order<arb_hypgeom_bessel_j, 1>},
+    {"y0", of_order<arb_hypgeom_bessel_y, 0>},
+    {"y1", of_order<arb_hypgeom_bessel_y, 1>},
+    {"bessel_i0", of_order<arb_hypgeom_bessel_i, 0>},
+    {"bessel_i1", of_order<arb_hypgeom_bessel_i, 1>},
 };
 
 // Whether the ball, once it is narrow enough to tell, lies within 2^-104 of `exact`.

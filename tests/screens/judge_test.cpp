@@ -10,8 +10,8 @@
 namespace ulpgate {
 namespace {
 
-Judgement judged(const std::string& operation, const std::vector<std::string>& arguments, const std::string& got,
-                 const Limit& limit = {.max_steps = 1}) {
+Judgement judged(const std::string& operation, const std::vector<std::string>& arguments,
+                 const std::string& got, const Limit& limit = {.max_steps = 1}) {
   const harness::Case& subject = *suites::select({"*/libm/" + operation + "/f32"}).at(0);
   budgets::Budget budget;
   budget.entries.emplace_back().limit = limit;
@@ -55,7 +55,9 @@ TEST(Judge, FlushingExcusesOnlySubnormals) {
 TEST(Judge, ABracketAcrossTheLimitDecidesNothing) {
   const Task task{{}, Rounding::nearest, {}, {{.max_ulp = 0.25}, {}}};
   const auto verdict = [&](double low, double high) {
-    return judge(task, {}, 0x3f800000, [&](const Point&) { return Bracket{true, exactly(low), exactly(high)}; }).verdict;
+    return judge(task, {}, 0x3f800000,
+                 [&](const Point&) { return Bracket{true, exactly(low), exactly(high)}; })
+        .verdict;
   };
   EXPECT_EQ(verdict(1 + 0x1p-27, 1 + 0x1p-26), Verdict::within);
   EXPECT_EQ(verdict(1 + 0x1p-26, 1 + 0x1.8p-25), Verdict::undecided);

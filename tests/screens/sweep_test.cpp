@@ -26,20 +26,23 @@ budgets::Budget budget_of(const std::string& entries) {
 const Kernel& kernel_for(const Case& subject) {
   const Kernel* own = host().find(subject.id);
   if (own != nullptr) return *own;
-  return *host().find(subject.signature.arity == 1 ? "elementwise/libm/tanh/f32" : "elementwise/libm/div/f16");
+  return *host().find(subject.signature.arity == 1 ? "elementwise/libm/tanh/f32"
+                                                   : "elementwise/libm/div/f16");
 }
 
 void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, Stretch stretch) {
   SCOPED_TRACE(testing::Message() << subject.id << " from index 0x" << std::hex << stretch.begin);
   std::vector<Point> points;
-  for (Bits index = stretch.begin; index < stretch.end; ++index) points.push_back(point_at(subject.signature, index));
+  for (Bits index = stretch.begin; index < stretch.end; ++index)
+    points.push_back(point_at(subject.signature, index));
   const reports::Case direct = judge_directly(host(), kernel_for(subject), subject, budget, points);
-  const reports::Case swept =
-      Sweeper(host()).sweep(subject, kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
+  const reports::Case swept = Sweeper(host()).sweep(
+      subject, kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
   const auto exact_part = [](const reports::Case& result) {
     const reports::Figures& all = result.figures;
-    return std::tuple(name_of(result.status), result.digest, all.inputs, all.undecided, all.misrounded, all.failed,
-                      all.known, all.flushed, all.unbounded, all.max_steps, all.mismatches, all.allowed_mismatches);
+    return std::tuple(name_of(result.status), result.digest, all.inputs, all.undecided, all.misrounded,
+                      all.failed, all.known, all.flushed, all.unbounded, all.max_steps, all.mismatches,
+                      all.allowed_mismatches);
   };
   EXPECT_EQ(exact_part(swept), exact_part(direct));
   EXPECT_FALSE(swept.exhaustive);
@@ -88,25 +91,28 @@ TEST(Screens, ExistForEveryCaseOf32Bits) {
 
 TEST(Screens, HoldEachInputToItsOwnLimit) {
   const Case& subject = suites::case_named("elementwise/libm/tanh/f32");
-  for (const char* entries : {
-           R"({"cases": "*", "max_steps": 1})",
-           R"({"cases": "*", "bit_exact": true})",
-           R"({"cases": "*", "max_abs": 2e-8})",
-           R"({"cases": "*", "max_rel": 1e-7})",
-           R"({"cases": "*", "max_ulp": 0.6, "max_abs": 3e-8})",
-           R"({"cases": "*", "max_steps": 0, "steps_per_abs_x": 2})",
-           R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"x": [0.4999, 0.50001]}, "unbounded": true})",
-           R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"|x|": [0.5, 1]}, "max_ulp": 1, "known_failure": "x"})",
-       }) {
+  for (
+      const char* entries : {
+          R"({"cases": "*", "max_steps": 1})",
+          R"({"cases": "*", "bit_exact": true})",
+          R"({"cases": "*", "max_abs": 2e-8})",
+          R"({"cases": "*", "max_rel": 1e-7})",
+          R"({"cases": "*", "max_ulp": 0.6, "max_abs": 3e-8})",
+          R"({"cases": "*", "max_steps": 0, "steps_per_abs_x": 2})",
+          R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"x": [0.4999, 0.50001]}, "unbounded": true})",
+          R"({"cases": "*", "max_steps": 0}, {"cases": "*", "range": {"|x|": [0.5, 1]}, "max_ulp": 1, "known_failure": "x"})",
+      }) {
     SCOPED_TRACE(entries);
     expect_same_verdicts(subject, budget_of(entries), around(parse_value(Type::f32, "0.5"), 20000));
   }
 }
 
 TEST(Screens, HonourARangeOfTheSecondArgument) {
-  expect_same_verdicts(suites::case_named("elementwise/libm/div/f16"),
-                       budget_of(R"({"cases": "*", "max_ulp": 0.4}, {"cases": "*", "range": {"|y|": [1, 3]}, "max_steps": 0})"),
-                       around(0x3c010000, 70000));
+  expect_same_verdicts(
+      suites::case_named("elementwise/libm/div/f16"),
+      budget_of(
+          R"({"cases": "*", "max_ulp": 0.4}, {"cases": "*", "range": {"|y|": [1, 3]}, "max_steps": 0})"),
+      around(0x3c010000, 70000));
 }
 
 }  // namespace

@@ -32,8 +32,9 @@ Program::Program() : folder(fs::temp_directory_path() / fmt::format("ulpgate-tes
 Program::~Program() { fs::remove_all(folder); }
 
 Outcome Program::shell(const std::string& command) const {
-  const int status = std::system(fmt::format("cd {} && PATH={}:$PATH && ({}) >.out 2>.err", shell_word(folder),
-                                             shell_word(build_folder()), command).c_str());
+  const int status = std::system(fmt::format("cd {} && PATH={}:$PATH && ({}) >.out 2>.err",
+                                             shell_word(folder), shell_word(build_folder()), command)
+                                     .c_str());
   return {WEXITSTATUS(status), read_text(folder / ".out"), read_text(folder / ".err")};
 }
 
@@ -46,12 +47,14 @@ nlohmann::json Program::report_of(const std::string& arguments, int status) {
 }
 
 void Program::expect_valid_report(const std::string& name) const {
-  const Outcome validation = shell(fmt::format("{} -m jsonschema --instance {} {}", shell_word(ULPGATE_PYTHON), name,
-                                               shell_word(ULPGATE_SOURCE_DIR "/docs/report.schema.json")));
+  const Outcome validation =
+      shell(fmt::format("{} -m jsonschema --instance {} {}", shell_word(ULPGATE_PYTHON), name,
+                        shell_word(ULPGATE_SOURCE_DIR "/docs/report.schema.json")));
   EXPECT_EQ(validation.status, 0) << validation.err.substr(0, 2000);
 }
 
-void Program::expect_refusal(const std::string& arguments, int status, const std::vector<std::string>& words) const {
+void Program::expect_refusal(const std::string& arguments, int status,
+                             const std::vector<std::string>& words) const {
   SCOPED_TRACE(arguments);
   const Outcome outcome = ulpgate(arguments);
   EXPECT_EQ(outcome.status, status);

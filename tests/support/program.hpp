@@ -29,7 +29,8 @@ class Program : public testing::Test {
   // `ulpgate` is on the PATH.
   Outcome shell(const std::string& command) const;
   Outcome ulpgate(const std::string& arguments) const { return shell("ulpgate " + arguments); }
-  // Runs `ulpgate run`, expects the exit status, checks the report against the published schema and returns it.
+  // Runs `ulpgate run`, expects the exit status, checks the report against the published schema and returns
+  // it.
   nlohmann::json report_of(const std::string& arguments, int status);
   void expect_valid_report(const std::string& name) const;
   // One line on standard error, and nothing on standard output.

@@ -1,6 +1,6 @@
 # Backends with planted faults, for the tests. They are kept apart from the real ones, and never installed.
 cmake_path(SET faulty_dir NORMALIZE "${ULPGATE_BACKEND_DIR}/../../faulty/${ULPGATE_PLATFORM}")
-ulpgate_add_module(faulty FOLDER "${faulty_dir}/kernels" SOURCES values.cpp conduct.cpp)
+ulpgate_add_module(faulty FOLDER "${faulty_dir}/kernels" SOURCES values.cpp conduct.cpp ../math_version.cpp)
 ulpgate_add_module(faulty FOLDER "${faulty_dir}/screen" SOURCES values.cpp)
 ulpgate_add_module(screen STRICT FOLDER "${faulty_dir}/screen" SOURCES screen.cpp ../../../screens/prepare.cpp
   OPTIONS ${screen_options} LIBRARIES ${screen_libraries})

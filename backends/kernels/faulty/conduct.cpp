@@ -32,10 +32,11 @@ const abi::Kernel runs_over("elementwise/libm/ceil/f32", run_with_wrong_length<C
 // These three stay on the calling thread, so they cannot harm a device.
 const abi::Kernel crashes("elementwise/libm/tan/f32",
                           [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status { std::abort(); });
-const abi::Kernel hangs("elementwise/libm/asin/f32", [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
-  sleep(600);
-  return ULPGATE_OK;
-});
+const abi::Kernel hangs("elementwise/libm/asin/f32",
+                        [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
+                          sleep(600);
+                          return ULPGATE_OK;
+                        });
 const abi::Kernel refuses("elementwise/libm/acos/f32", [](const ulpgate_call*, ulpgate_message* message) {
   return abi::answer(message, ULPGATE_FAULT, "a planted launch failure");
 });

@@ -14,5 +14,5 @@ list(APPEND strict_options -fno-trapping-math -fno-math-errno)
 
 option(ULPGATE_HOST_AVX2 "Vectorise the host's screen with AVX2 on x86-64" ON)
 if(ULPGATE_HOST_AVX2 AND architecture STREQUAL x86_64)
-  set(screen_options -mavx2 -mfma)
+  set(screen_options -mavx2 -mfma -mf16c)
 endif()

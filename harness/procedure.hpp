@@ -1,0 +1,35 @@
+// How a case is run when it is not one real function of up to three arguments, called once on one array.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "budgets/budget.hpp"
+#include "harness/backend/backend.hpp"
+#include "harness/case.hpp"
+
+namespace ulpgate::harness {
+
+struct Request {
+  Effort effort = Effort::quick;
+  std::uint64_t seed = 0;
+  std::vector<std::string> arguments;  // of `eval`: one input, in place of the case's own
+  budgets::Budget budget;
+};
+
+class Runner;
+
+class Procedure {
+ public:
+  virtual ~Procedure() = default;
+
+  // Throws BadInput. Called before a backend is loaded.
+  virtual void check_arguments(const Case& subject, const std::vector<std::string>& arguments) const = 0;
+
+  // Runs in the worker, and may throw Refusal. Given arguments, it answers with them as the first of `worst`.
+  virtual reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
+                            const Request& request) const = 0;
+};
+
+}  // namespace ulpgate::harness
