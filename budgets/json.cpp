@@ -55,7 +55,8 @@ std::vector<Range> as_ranges(const Json& json) {
   expect(json.is_object() && !json.empty(), R"(like {"x": [0, 1]} or {"|y|": [8, "inf"]})");
   std::vector<Range> ranges;
   for (const auto& [key, ends] : json.items()) {
-    const auto choice = static_cast<int>(choose("argument", key, {"x", "|x|", "y", "|y|", "z", "|z|"}));
+    const auto choice =
+        static_cast<int>(choose("argument", key, {"x", "|x|", "y", "|y|", "z", "|z|", "w", "|w|"}));
     expect(ends.is_array() && ends.size() == 2, "a list of two numbers for each argument");
     const Range range{choice / 2, choice % 2 == 1, as_range_end(ends[0]), as_range_end(ends[1])};
     expect(range.low <= range.high && (!range.of_magnitude || range.high >= 0),

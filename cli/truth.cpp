@@ -2,8 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/ranges.h>
 #include "cli/commands.hpp"
 #include "numbers/names.hpp"
+#include "references/complex.hpp"
 #include "references/functions.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
@@ -11,29 +13,66 @@
 
 namespace ulpgate::cli {
 
-ExitStatus truth(const Options& options) {
+namespace {
+
+struct Answer {
+  Signature signature;
+  Point point;
+  std::vector<Exact> parts;  // none if undecided
+};
+
+Answer real_truth(const Options& options, Type type) {
   const references::Function& function = references::function_named(options.subject);
-  std::vector<std::string> real_types = as_strings(type_names);
-  real_types.resize(static_cast<std::size_t>(Type::f64) + 1);
-  const auto type = static_cast<Type>(choose("type", options.type, real_types));
   const Signature signature = function.signature(type);
+  if (!is_real(type) && !function.result) {
+    throw BadInput(
+        fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
+  }
   const Point point = parse_point(signature, options.arguments);
   const std::optional<Exact> exact = references::truth_at(function, signature, point);
-  if (!exact) {
-    fmt::print(stderr, "ulpgate: undecided: the reference reached its work limit\n");
+  return {signature, point, exact ? std::vector{*exact} : std::vector<Exact>{}};
+}
+
+Answer complex_truth(const Options& options, Type part) {
+  const references::ComplexFunction& function = references::complex_function_named(options.subject);
+  const Signature signature = function.signature(part);
+  const Point point = parse_point(signature, options.arguments);
+  const std::array<Exact, 2> parts = function.truth_at(part, point).parts;
+  return {signature, point, {parts.begin(), parts.begin() + function.result_parts}};
+}
+
+}  // namespace
+
+ExitStatus truth(const Options& options) {
+  std::vector<std::string> types = as_strings(type_names);
+  types.insert(types.end(), references::complex_type_names.begin(), references::complex_type_names.end());
+  const std::size_t type = choose("type", options.type, types);
+  const Answer answer =
+      type < type_names.size()
+          ? real_truth(options, static_cast<Type>(type))
+          : complex_truth(options, references::complex_part_types.at(type - type_names.size()));
+  if (answer.parts.empty()) {
+    fmt::print(stderr, "ulpgate: undecided: this is past the reference's work limit\n");
     return gate_failed;
   }
 
-  const Bits expected = round_to(format_of(type), *exact);
+  const Signature& signature = answer.signature;
+  std::vector<std::string> expected;
+  std::vector<std::string> exact;
+  for (const Exact& part : answer.parts) {
+    const Bits rounded = round_to(format_of(signature.result), part);
+    expected.push_back((options.json ? value_text : with_decimal)(signature.result, rounded));
+    exact.push_back(decimal_text(part));
+  }
   if (!options.json) {
-    fmt::print("expected  {}\nexact     {}\n", with_decimal(type, expected), decimal_text(*exact));
+    fmt::print("expected  {}\nexact     {}\n", fmt::join(expected, " "), fmt::join(exact, ", "));
     return success;
   }
-  Json json{{"function", function.name}, {"type", name_of(type)}};
+  Json json{{"function", options.subject}, {"type", options.type}};
   for (int i = 0; i < signature.arity; ++i)
-    json["args"].push_back(value_text(signature.arguments[i], point[i]));
-  json["expected"] = value_text(type, expected);
-  json["exact"] = decimal_text(*exact);
+    json["args"].push_back(value_text(signature.arguments[i], answer.point[i]));
+  json["expected"] = fmt::format("{}", fmt::join(expected, " "));
+  json["exact"] = fmt::format("{}", fmt::join(exact, ", "));
   fmt::print("{}", reports::json_text(json, 1));
   return success;
 }

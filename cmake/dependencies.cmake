@@ -5,11 +5,14 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB 2021 REQUIRED)
+find_path(MPC_INCLUDE_DIR mpc.h REQUIRED)
+find_library(MPC_LIBRARY mpc REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(ulpgate_dependencies INTERFACE)
-target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
+target_include_directories(ulpgate_dependencies SYSTEM INTERFACE
+  "${MPC_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 target_compile_definitions(ulpgate_dependencies INTERFACE XXH_INLINE_ALL)
 target_link_libraries(ulpgate_dependencies INTERFACE
-  PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})
+  "${MPC_LIBRARY}" PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb ${CMAKE_DL_LIBS})

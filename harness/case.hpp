@@ -38,8 +38,17 @@ struct Case {
   // Cases that put the same inputs through different paths share the id that keys those inputs, or a kernel.
   std::string inputs_id = id;
   std::string kernel = id;
+  // The library has a path for whole packets, and this case keeps every input on it.
+  bool whole_packets = false;
+  std::string twin{};  // a kernel that takes another path, and whose outputs are compared with this case's
 
-  Task task(const Rule& rule) const { return {signature, rounding, function->conventions, rule}; }
+  Task task(Rule rule) const {
+    // Where nothing is promised, a known failure with a ceiling is about results that have no correct digit.
+    if (!rule.promise.is_bounded() && rule.ceiling.is_bounded()) {
+      rule.promise.max_ulp = power_of_two(format_of(signature.result).precision - 1);
+    }
+    return {signature, rounding, function->conventions, rule};
+  }
   std::optional<Exact> truth_at(const Point& point) const {
     return references::truth_at(*function, signature, point, rounding);
   }

@@ -8,6 +8,7 @@
 #include "budgets/budget.hpp"
 #include "harness/backend/backend.hpp"
 #include "harness/case.hpp"
+#include "references/values.hpp"
 
 namespace ulpgate::harness {
 
@@ -25,7 +26,9 @@ class Procedure {
   virtual ~Procedure() = default;
 
   // Throws BadInput. Called before a backend is loaded.
-  virtual void check_arguments(const Case& subject, const std::vector<std::string>& arguments) const = 0;
+  virtual void check_arguments(const Case& subject, const std::vector<std::string>& arguments) const {
+    parse_point(subject.signature, arguments);
+  }
 
   // Runs in the worker, and may throw Refusal. Given arguments, it answers with them as the first of `worst`.
   virtual reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,

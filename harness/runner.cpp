@@ -2,33 +2,49 @@
 
 #include <fmt/format.h>
 
+#include <tbb/parallel_for.h>
 #include "harness/backend/evaluate.hpp"
+#include "harness/compare/digests.hpp"
+#include "harness/compare/disagreement.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "references/values.hpp"
-#include "screens/digest.hpp"
 
 namespace ulpgate::harness {
 
 using reports::Status;
 
-reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
-                             const budgets::Budget& budget, std::span<const Point> points) {
-  const Outputs outputs = evaluate(backend, kernel, subject.signature, points);
+namespace {
+
+Outputs evaluate_case(const Backend& backend, const Kernel& kernel, const Case& subject,
+                      std::span<const Judged> inputs) {
+  return evaluate(backend, kernel, subject.signature, points_of(inputs),
+                  {.whole_packets = subject.whole_packets});
+}
+
+reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget, std::vector<Judged> inputs,
+                            const Outputs& outputs) {
+  tbb::parallel_for(std::size_t{0}, inputs.size(),
+                    [&](std::size_t i) { judge_output(subject, budget, outputs.values[i], inputs[i]); });
   Ledger ledger(subject, budget);
   ledger.add_broken_guards(outputs.broken_guards);
-  Bits digest = 0;
-  Bits input_digest = 0;
-  for (const Judged& judged : certify(subject, budget, points, outputs.values)) {
+  Digests digests;
+  for (const Judged& judged : inputs) {
     ledger.add(judged);
-    digest += digest_term(subject.signature, judged.point, judged.got);
-    input_digest += input_key(judged.point);
+    digests.add(subject.signature, judged.point, judged.got);
   }
   reports::Case result = ledger.conclude();
-  result.certified = points.size();
-  result.digest = fmt::format("{:016x}", digest);
-  result.input_digest = fmt::format("{:016x}", input_digest);
+  result.certified = inputs.size();
+  digests.write_to(result);
   return result;
+}
+
+}  // namespace
+
+reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
+                             const budgets::Budget& budget, std::span<const Point> points) {
+  const std::vector<Judged> inputs = ask_reference(subject, points);
+  return judge_outputs(subject, budget, inputs, evaluate_case(backend, kernel, subject, inputs));
 }
 
 reports::Case Runner::run(const Case& subject, const Request& request) {
@@ -57,14 +73,40 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
     const Point point = parse_point(subject.signature, request.arguments);
     return judge_directly(backend_, kernel, subject, request.budget, std::span(&point, 1));
   }
-  if (const auto screen = find_screen(backend_, subject); screen && request.effort == Effort::full) {
-    return sweeper_.sweep(subject, kernel, *screen, request.budget, request.seed);
+  const std::optional<Screen> screen =
+      request.effort == Effort::full ? find_screen(backend_, subject) : std::nullopt;
+  reports::Case result;
+  if (screen) result = sweeper_.sweep(subject, kernel, *screen, request.budget, request.seed);
+  if (screen && subject.twin.empty()) return result;
+
+  // A sweep keeps no outputs, so there the twin is compared on a sample.
+  const std::vector<Judged>& inputs =
+      inputs_with_truth(subject, screen ? Effort::quick : request.effort, request.seed);
+  const Outputs outputs = evaluate_case(backend_, kernel, subject, inputs);
+  if (!screen) {
+    result = judge_outputs(subject, request.budget, inputs, outputs);
+    result.exhaustive =
+        subject.signature.input_width() <= 16 && inputs.size() == Bits{1} << subject.signature.input_width();
+    if (result.exhaustive) result.input_digest.clear();
   }
-  const Inputs inputs = fixed_inputs(subject, request.effort, request.seed);
-  reports::Case result = judge_directly(backend_, kernel, subject, request.budget, inputs.points);
-  result.exhaustive = inputs.exhaustive;
-  if (inputs.exhaustive) result.input_digest.clear();
+  if (const Kernel* twin = backend_.find(subject.twin)) {
+    const Outputs others =
+        evaluate(backend_, *twin, subject.signature, points_of(inputs), {.whole_packets = true});
+    Disagreements disagreements(subject);
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      disagreements.compare(inputs[i], outputs.values[i], others.values[i]);
+    result.disagreement = disagreements.conclude();
+  }
   return result;
+}
+
+const std::vector<Judged>& Runner::inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed) {
+  if (const std::tuple key(subject.inputs_id, effort, seed); key != kept_for_) {
+    kept_ = {};
+    kept_ = ask_reference(subject, fixed_inputs(subject, effort, seed).points);
+    kept_for_ = key;
+  }
+  return kept_;
 }
 
 }  // namespace ulpgate::harness

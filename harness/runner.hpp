@@ -5,6 +5,10 @@
 #include <optional>
 #include <span>
 
+#include <string>
+#include <tuple>
+#include <vector>
+#include "harness/compare/certify.hpp"
 #include "harness/procedure.hpp"
 #include "harness/sweep/sweep.hpp"
 
@@ -24,10 +28,14 @@ class Runner {
   // For procedures to build on.
   const Backend& backend() const { return backend_; }
   reports::Case run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
+  // The case's fixed inputs with their truth. The last answer is kept, since a case's variants ask in a row.
+  const std::vector<Judged>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
 
  private:
   const Backend& backend_;
   Sweeper sweeper_;
+  std::tuple<std::string, Effort, std::uint64_t> kept_for_;
+  std::vector<Judged> kept_;
 };
 
 }  // namespace ulpgate::harness

@@ -7,7 +7,7 @@
 
 namespace ulpgate {
 
-enum class Type : std::uint8_t { f16, bf16, f32, f64, i32 };
+enum class Type : std::uint8_t { f16, bf16, f32, f64, i32, i64, e4m3, e5m2 };
 enum class Rounding : std::uint8_t { nearest, toward_zero, upward, downward };
 
 // A binary floating-point format in the manner of IEEE 754.
@@ -46,7 +46,9 @@ struct Format {
   }
 };
 
-constexpr bool is_real(Type type) { return type != Type::i32; }
+// The types in which errors are measured. The others are only ever arguments.
+constexpr bool is_real(Type type) { return type <= Type::f64; }
+constexpr bool is_integer(Type type) { return type == Type::i32 || type == Type::i64; }
 
 // For real types only.
 constexpr Format format_of(Type type) {
@@ -62,7 +64,21 @@ constexpr Format format_of(Type type) {
   }
 }
 
-constexpr int width_of(Type type) { return is_real(type) ? format_of(type).width() : 32; }
+constexpr int width_of(Type type) {
+  if (is_integer(type)) return type == Type::i32 ? 32 : 64;
+  return is_real(type) ? format_of(type).width() : 8;
+}
+
+// The f16 that equals an fp8. e4m3 has no infinities: its last binade holds numbers, and one NaN.
+constexpr Bits fp8_to_f16(Type type, Bits bits) {
+  if (type == Type::e5m2) return bits << 8;
+  const Bits sign = (bits & 0x80) << 8;
+  Bits size = bits & 0x7f;
+  if (size == 0 || size == 0x7f) return sign | (size == 0 ? 0 : format_of(Type::f16).quiet_nan());
+  Bits rebias = 8;
+  for (; size < 8; size *= 2) --rebias;
+  return sign | ((size << 7) + (rebias << 10));
+}
 
 // Exact, since a double holds every value of every format. A NaN keeps its sign and loses its payload.
 ULPGATE_PORTABLE double decode(Format format, Bits bits) {
@@ -80,8 +96,11 @@ ULPGATE_PORTABLE double decode(Format format, Bits bits) {
   return format.is_negative(bits) ? -value : value;
 }
 
+// A large i64 is rounded.
 ULPGATE_PORTABLE double decode(Type type, Bits bits) {
-  return is_real(type) ? decode(format_of(type), bits) : static_cast<std::int32_t>(bits);
+  if (type == Type::i32) return static_cast<std::int32_t>(bits);
+  if (type == Type::i64) return static_cast<double>(static_cast<std::int64_t>(bits));
+  return is_real(type) ? decode(format_of(type), bits) : decode(format_of(Type::f16), fp8_to_f16(type, bits));
 }
 
 }  // namespace ulpgate

@@ -10,11 +10,12 @@
 
 namespace ulpgate {
 
-constexpr std::array<std::string_view, 5> type_names{"f16", "bf16", "f32", "f64", "i32"};
+constexpr std::array<std::string_view, 8> type_names{"f16", "bf16", "f32",  "f64",
+                                                     "i32", "i64",  "e4m3", "e5m2"};
 constexpr std::array<std::string_view, 4> rounding_names{"rn", "rz", "ru", "rd"};
 constexpr std::array<std::string_view, mismatch_kinds> mismatch_names{
     "none", "nan", "infinity", "zero_sign", "range", "bits", "unwritten", "overrun"};
-constexpr std::array<std::string_view, max_arity> argument_names{"x", "y", "z"};
+constexpr std::array<std::string_view, max_arity> argument_names{"x", "y", "z", "w"};
 
 constexpr std::string_view name_of(Type type) { return type_names[static_cast<std::size_t>(type)]; }
 constexpr std::string_view name_of(Rounding mode) { return rounding_names[static_cast<std::size_t>(mode)]; }

@@ -7,7 +7,8 @@
 
 namespace ulpgate {
 
-constexpr int max_arity = 3;
+// Two complex arguments count as four.
+constexpr int max_arity = 4;
 
 // Unused arguments are zero.
 using Point = std::array<Bits, max_arity>;

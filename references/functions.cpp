@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "references/composed.hpp"
+#include "references/conversions.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::references {
@@ -150,23 +151,31 @@ constexpr auto table = std::to_array<Function>({
 }  // namespace
 
 Signature Function::signature(Type type) const {
-  Signature signature{type, arity, {type, type, type}};
+  Signature signature{
+      result.value_or(widens_result && type != Type::f64 ? Type::f32 : type), arity, {type, type, type}};
   if (integer_last) signature.arguments.at(arity - 1) = Type::i32;
   return signature;
 }
 
-std::span<const Function> functions() { return table; }
-
 const Function& function_named(std::string_view name) {
   std::vector<std::string> names;
-  names.reserve(table.size());
-  for (const Function& function : table) names.emplace_back(function.name);
-  return table.at(choose("function", name, names));
+  for (const std::span<const Function> family :
+       {std::span<const Function>(table), conversions(), expressions()}) {
+    for (const Function& function : family) {
+      if (function.name == name) return function;
+      names.emplace_back(function.name);
+    }
+  }
+  throw BadInput("unknown function '" + std::string(name) + "'; " + nearest(name, names));
 }
 
 Question question_at(const Signature& signature, const Point& point, Rounding rounding) {
   Question question{{}, format_of(signature.result), rounding};
   for (int i = 0; i < signature.arity; ++i) question.arguments[i] = decode(signature.arguments[i], point[i]);
+  if (signature.arguments[0] == Type::i64) {
+    question.arguments[0] = decode(Type::i64, point[0] >> 11 << 11);
+    question.rest_of_first = static_cast<double>(point[0] & 0x7ff);
+  }
   return question;
 }
 

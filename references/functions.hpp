@@ -3,7 +3,6 @@
 
 #include <array>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,8 +13,9 @@ namespace ulpgate::references {
 
 struct Question {
   std::array<double, max_arity> arguments;
-  Format format;      // matters only to nextafter
-  Rounding rounding;  // matters only to the sign of a zero sum
+  Format format;             // matters only to nextafter
+  Rounding rounding;         // matters only to the sign of a zero sum
+  double rest_of_first = 0;  // what a double cannot hold of an i64
 };
 
 struct Function {
@@ -29,10 +29,12 @@ struct Function {
   // Whether the true value is a finite number that is not computed. Only NaN and the range are then checked.
   bool (*is_out_of_reach)(const Question&) = nullptr;
 
+  // Where the result is not of the arguments' type: another type, or f32 at the least.
+  std::optional<Type> result{};
+  bool widens_result = false;
+
   Signature signature(Type type) const;
 };
-
-std::span<const Function> functions();
 
 // Throws BadInput for an unknown name.
 const Function& function_named(std::string_view name);

@@ -31,12 +31,13 @@ Bits parse_encoding(Type type, const std::string& text) {
   return bits;
 }
 
+template <class Integer>
 Bits parse_integer(const std::string& text) {
-  std::int32_t value = 0;
+  Integer value = 0;
   if (!parse_whole(std::string_view(text).substr(text.starts_with('+') ? 1 : 0), value, 10)) {
-    throw BadInput(fmt::format("'{}' is not a 32-bit integer", text));
+    throw BadInput(fmt::format("'{}' is not a {}-bit integer", text, 8 * sizeof value));
   }
-  return static_cast<std::uint32_t>(value);
+  return static_cast<std::make_unsigned_t<Integer>>(value);
 }
 
 Bits parse_real(Format format, const std::string& text) {
@@ -52,11 +53,22 @@ Bits parse_real(Format format, const std::string& text) {
   return format.is_nan(bits) && text.starts_with('-') ? bits | format.sign_bit() : bits;
 }
 
+// Conversions to fp8 differ on overflow, so none is chosen here.
+Bits parse_fp8(Type type, const std::string& text) {
+  const double value = decode(Type::f64, parse_real(format_of(Type::f64), text));
+  for (Bits bits = 0; bits <= 0xff; ++bits) {
+    if (bit_cast<Bits>(decode(type, bits)) == bit_cast<Bits>(value)) return bits;
+  }
+  throw BadInput(fmt::format("'{}' is not exactly a value of {}", text, name_of(type)));
+}
+
 }  // namespace
 
 Bits parse_value(Type type, const std::string& text) {
   if (text.starts_with(encoding_prefix)) return parse_encoding(type, text);
-  return is_real(type) ? parse_real(format_of(type), text) : parse_integer(text);
+  if (type == Type::i32) return parse_integer<std::int32_t>(text);
+  if (type == Type::i64) return parse_integer<std::int64_t>(text);
+  return is_real(type) ? parse_real(format_of(type), text) : parse_fp8(type, text);
 }
 
 Point parse_point(const Signature& signature, const std::vector<std::string>& texts) {
@@ -72,7 +84,9 @@ Point parse_point(const Signature& signature, const std::vector<std::string>& te
 std::string hex_text(double value) { return is_nan(value) ? "nan" : fmt::format("{:a}", value); }
 
 std::string value_text(Type type, Bits bits) {
-  return is_real(type) ? hex_text(decode(type, bits)) : std::to_string(static_cast<std::int32_t>(bits));
+  if (!is_integer(type)) return hex_text(decode(type, bits));
+  return std::to_string(type == Type::i32 ? static_cast<std::int32_t>(bits)
+                                          : static_cast<std::int64_t>(bits));
 }
 
 std::string with_decimal(Type type, Bits bits) {

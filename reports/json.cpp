@@ -78,6 +78,7 @@ void visit(const auto& field, Like<Sample> auto& sample) {
     field.always("abs", sample.absolute);
   }
   field.if_any("mismatch", sample.mismatch);
+  field.if_any("normwise_ulp", sample.normwise_ulp);
   field.always("verdict", sample.verdict);
 }
 
@@ -97,6 +98,7 @@ void visit(const auto& field, Like<Figures> auto& figures) {
   field.if_any("known", figures.known);
   field.if_any("flushed", figures.flushed);
   field.if_any("unbounded", figures.unbounded);
+  field.if_any("out_of_reach", figures.out_of_reach);
   field.always("worst", figures.worst);
 }
 
@@ -104,6 +106,35 @@ void visit(const auto& field, Like<Region> auto& region) {
   field.if_any("budget", region.budget);
   field.if_any("known_failure", region.known_failure);
   visit(field, region.figures);
+}
+
+void visit(const auto& field, Like<Bin> auto& bin) {
+  field.always("min_steps", bin.min_steps);
+  field.always("count", bin.count);
+}
+
+void visit(const auto& field, Like<Band> auto& band) {
+  field.always("argument", band.argument);
+  field.always("from", band.from);
+  field.always("to", band.to);
+  field.always("inputs", band.inputs);
+  field.if_any("mismatches", band.mismatches);
+  field.always("max_ulp", band.max_ulp);
+  field.always("max_abs", band.max_abs);
+}
+
+void visit(const auto& field, Like<Disagreement::Example> auto& example) {
+  field.always("args", example.args);
+  field.always("got", example.got);
+  field.always("other", example.other);
+  field.always("expected", example.expected);
+}
+
+void visit(const auto& field, Like<Disagreement> auto& disagreement) {
+  field.always("with", disagreement.with);
+  field.always("compared", disagreement.compared);
+  field.always("count", disagreement.count);
+  field.always("examples", disagreement.examples);
 }
 
 void visit(const auto& field, Like<Case> auto& result) {
@@ -114,6 +145,11 @@ void visit(const auto& field, Like<Case> auto& result) {
   visit(field, result.figures);
   field.if_any("budget", result.budget);
   field.if_any("regions", result.regions);
+  field.if_any("not_reproduced", result.not_reproduced);
+  field.if_any("max_normwise_ulp", result.max_normwise_ulp);
+  field.if_any("histogram", result.histogram);
+  field.if_any("by_input", result.by_input);
+  field.if_any("disagreement", result.disagreement);
   field.if_any("certified", result.certified);
   field.if_any("digest", result.digest);
   field.if_any("input_digest", result.input_digest);
@@ -131,7 +167,9 @@ void visit(const auto& field, Like<Backend> auto& backend) {
 }
 
 template <class T>
-concept Structure = Like<T, Sample> || Like<T, Region> || Like<T, Case> || Like<T, Backend>;
+concept Structure =
+    Like<T, Sample> || Like<T, Region> || Like<T, Bin> || Like<T, Band> || Like<T, Disagreement::Example> ||
+    Like<T, Disagreement> || Like<T, Case> || Like<T, Backend>;
 template <class T>
 concept ListOfStructures = Structure<typename T::value_type>;
 

@@ -30,6 +30,7 @@ struct Sample {
   double ulp = 0;
   std::uint64_t steps = 0;
   double absolute = 0;
+  std::optional<double> normwise_ulp;
 };
 
 struct Figures {
@@ -40,6 +41,7 @@ struct Figures {
   std::uint64_t known = 0;
   std::uint64_t flushed = 0;
   std::uint64_t unbounded = 0;
+  std::uint64_t out_of_reach = 0;
   double max_ulp = 0;
   std::uint64_t max_steps = 0;
   double max_abs = 0;
@@ -55,6 +57,37 @@ struct Region {
   Figures figures;
 };
 
+struct Bin {
+  std::uint64_t min_steps = 0;
+  std::uint64_t count = 0;
+};
+
+// The inputs that have one argument between two sizes.
+struct Band {
+  std::string argument;
+  std::string from;
+  std::string to;
+  std::uint64_t inputs = 0;
+  std::uint64_t mismatches = 0;
+  double max_ulp = 0;
+  double max_abs = 0;
+};
+
+// Where a library's other path gives other bits.
+struct Disagreement {
+  struct Example {
+    std::vector<std::string> args;
+    std::string got;
+    std::string other;
+    std::string expected;
+  };
+
+  std::string with;
+  std::uint64_t compared = 0;
+  std::uint64_t count = 0;
+  std::vector<Example> examples;
+};
+
 struct Case {
   std::string id;
   Status status = Status::error;
@@ -63,6 +96,11 @@ struct Case {
   Figures figures;
   std::optional<budgets::Entry> budget;
   std::vector<Region> regions;
+  std::vector<Bin> histogram;
+  std::vector<Band> by_input;
+  std::optional<Disagreement> disagreement;
+  std::optional<double> max_normwise_ulp;
+  std::vector<std::string> not_reproduced;
   std::string digest;
   std::string input_digest;
   std::uint64_t certified = 0;

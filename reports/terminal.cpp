@@ -7,12 +7,14 @@
 #include <array>
 #include <map>
 
+#include "reports/notes.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::reports {
 namespace {
 
 constexpr std::size_t columns = 8;
+constexpr std::size_t most_regions_shown = 4;
 using Row = std::array<std::string, columns>;
 
 bool is_red(const Case& result) { return result.status == Status::fail || result.status == Status::error; }
@@ -57,6 +59,8 @@ std::string remarks(const Figures& figures) {
   for (const auto& [kind, count] : figures.allowed_mismatches)
     parts.push_back(fmt::format("{} {} allowed", count, kind));
   if (figures.flushed != 0) parts.push_back(fmt::format("{} flushed", figures.flushed));
+  if (figures.out_of_reach != 0)
+    parts.push_back(fmt::format("{} checked only for NaN and range", figures.out_of_reach));
   if (figures.undecided != 0) parts.push_back(fmt::format("{} undecided", figures.undecided));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -76,6 +80,8 @@ Row figures_row(std::string status, std::string name, std::string inputs, const 
           remarks(figures)};
 }
 
+void remark(Row& row, const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; }
+
 Row region_row(const Region& region) {
   const Figures& figures = region.figures;
   const auto& narrowest = region.known_failure ? region.known_failure : region.budget;
@@ -83,10 +89,9 @@ Row region_row(const Region& region) {
       narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
   const Limit limit = region.budget ? region.budget->limit : Limit{};
   Row row = figures_row("", "  " + place, std::to_string(figures.inputs), figures, budgets::describe(limit));
-  const auto remark = [&](const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; };
-  if (limit.max_abs >= 0) remark(fmt::format("max {:.3g} abs", figures.max_abs));
-  if (figures.max_rel) remark(fmt::format("max {:.3g} rel", *figures.max_rel));
-  if (figures.known != 0) remark(fmt::format("{} known", figures.known));
+  if (limit.max_abs >= 0) remark(row, fmt::format("max {:.3g} abs", figures.max_abs));
+  if (figures.max_rel) remark(row, fmt::format("max {:.3g} rel", *figures.max_rel));
+  if (figures.known != 0) remark(row, fmt::format("{} known", figures.known));
   return row;
 }
 
@@ -122,20 +127,15 @@ std::string table(const std::vector<Case>& cases) {
           result.figures.inputs == 0  ? ""
           : result.regions.size() > 1 ? "by region"
                                       : budgets::describe(result.budget ? result.budget->limit : Limit{})));
+      if (result.max_normwise_ulp)
+        remark(rows.back(), fmt::format("{:.4g} ulp norm-wise", *result.max_normwise_ulp));
+      // Eigen's known failures cut a case into many regions, of which the report has the figures.
+      if (result.regions.size() > most_regions_shown) continue;
       if (result.regions.size() < 2) continue;
       for (const Region& region : result.regions) rows.push_back(region_row(region));
     }
   }
   return rows.size() == 1 ? "" : aligned(rows) + "\n";
-}
-
-std::string known_failures(const std::vector<Case>& cases) {
-  std::string text;
-  for (const Case& result : cases) {
-    if (result.status == Status::known)
-      text += fmt::format("known {}: {}\n", result.id, one_line(result.reason));
-  }
-  return text.empty() ? text : text + "\n";
 }
 
 std::string unsupported(const std::vector<Case>& cases) {
@@ -183,7 +183,8 @@ std::string describe(const Backend& backend) {
 std::string describe_error(const Sample& sample) {
   if (!sample.mismatch.empty()) return sample.mismatch + " mismatch";
   return fmt::format("{:.4g} ulp, {} step{}, {:.3g} abs", sample.ulp, sample.steps,
-                     sample.steps == 1 ? "" : "s", sample.absolute);
+                     sample.steps == 1 ? "" : "s", sample.absolute) +
+         (sample.normwise_ulp ? fmt::format(", {:.4g} ulp norm-wise", *sample.normwise_ulp) : "");
 }
 
 std::string terminal_text(const Report& report, const Invocation& invocation) {
@@ -191,8 +192,7 @@ std::string terminal_text(const Report& report, const Invocation& invocation) {
   for (const Case& result : report.cases) {
     if (is_red(result)) text += explain(result, invocation);
   }
-  return text + table(report.cases) + known_failures(report.cases) + unsupported(report.cases) +
-         totals(report);
+  return text + table(report.cases) + notes(report.cases) + unsupported(report.cases) + totals(report);
 }
 
 }  // namespace ulpgate::reports

@@ -14,9 +14,9 @@ template <Type type>
 using Storage = std::conditional_t<width_of(type) == 16, std::uint16_t, std::uint32_t>;
 
 // One f32 argument, or two of 16 bits.
-template <Type type>
+template <Type result, Type argument>
 constexpr Signature signature_of() {
-  return {type, 32 / width_of(type), {type, type, type}};
+  return {result, 32 / width_of(argument), {argument, argument}};
 }
 
 // `decode` and `round_to` again, without branches, so that loops over them vectorise.

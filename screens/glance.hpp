@@ -14,6 +14,11 @@
 
 namespace ulpgate::screen {
 
+// A lane counts five bins of the histogram in one word.
+constexpr int first_packed_bin = 2;
+constexpr int packed_bins = 5;
+constexpr int packed_bin_bits = 12;
+
 struct Summary {
   std::uint32_t inputs = 0;
   std::uint32_t misrounded = 0;
@@ -21,6 +26,7 @@ struct Summary {
   Key ulp = 0;
   Key steps = 0;
   Key absolute = 0;
+  std::uint64_t bins = 0;  // only glances add to these
 
   ULPGATE_DEVICE void merge(const Summary& other) {
     inputs += other.inputs;
@@ -97,7 +103,7 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
   const float value = to_float<type>(got);
 
   const bool both_nan =
-      truth_nan & (got_size > infinite) & ((got & ~3U) != static_cast<std::uint32_t>(guard_value(format)));
+      truth_nan & (got_size > infinite) & ((got & ~7U) != static_cast<std::uint32_t>(guard_value(format)));
   const bool both_infinite = !truth_nan & rounds_alike & (got == expected) & (got_size == infinite);
   const bool one_binade = ((high_word(one) ^ high_word(other)) >> 20) == 0;
   const bool below_overflow = !directed || truth_size < (format.emax() + 1024) << 20;
@@ -128,6 +134,19 @@ ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>
     place = std::min(place, figures[k] == largest ? k : std::uint32_t{platform::batch_size});
   }
   record = key_of(largest, first + place * platform::group_size);
+}
+
+ULPGATE_DEVICE std::uint64_t pack_bins(const Batch<Figure>& steps) {
+  std::uint64_t packed = 0;
+  ULPGATE_UNROLL
+  for (int bin = 0; bin < packed_bins; ++bin) {
+    const auto least = static_cast<Figure>(least_steps(first_packed_bin + bin));
+    std::uint32_t count = 0;
+    ULPGATE_UNROLL
+    for (const Figure each : steps) count += each >= least ? 1 : 0;
+    packed |= std::uint64_t{count} << (bin * packed_bin_bits);
+  }
+  return packed;
 }
 
 // For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and
@@ -165,6 +184,7 @@ ULPGATE_DEVICE bool glance(const Allowance allowance, std::uint32_t first, const
     digest += narrow_digest_term(first + k * platform::group_size,
                                  nan ? static_cast<std::uint32_t>(format.quiet_nan()) : got[k]);
   }
+  if (most.steps >= least_steps(first_packed_bin)) total.bins += pack_bins(steps);
   total.digest += digest;
   total.inputs += platform::batch_size;
   total.misrounded += misrounded;

@@ -8,22 +8,22 @@
 namespace ulpgate::screen {
 namespace {
 
-template <Type type>
+template <Type type, Type argument = type>
 struct Prepare {
-  static constexpr int arity = signature_of<type>().arity;
+  static constexpr int arity = signature_of<type, argument>().arity;
   static constexpr std::uint32_t per_lane = 4 * platform::batch_size;
   static constexpr std::uint32_t per_group = per_lane * platform::group_size;
 
-  std::array<Storage<type>*, arity> arguments;
+  std::array<Storage<argument>*, arity> arguments;
   Storage<type>* results;
   Tally* tally;
   std::uint32_t first;
   std::uint32_t count;
 
   ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
-    constexpr Signature signature = signature_of<type>();
+    constexpr Signature signature = signature_of<type, argument>();
     const Point point = point_at(signature, index);
-    for (int i = 0; i < arity; ++i) arguments[i][offset] = static_cast<Storage<type>>(point[i]);
+    for (int i = 0; i < arity; ++i) arguments[i][offset] = static_cast<Storage<argument>>(point[i]);
     results[offset] = static_cast<Storage<type>>(poison_for(signature, point));
   }
 
@@ -55,7 +55,8 @@ struct Prepare {
                  static_cast<Tally*>(call->outputs[arity + 1].data),
                  job->first,
                  static_cast<std::uint32_t>(results.shape[0])};
-    for (int i = 0; i < arity; ++i) body.arguments[i] = static_cast<Storage<type>*>(call->outputs[i].data);
+    for (int i = 0; i < arity; ++i)
+      body.arguments[i] = static_cast<Storage<argument>*>(call->outputs[i].data);
     platform::launch((body.count + per_group - 1) / per_group, body);
     return platform::finish(message);
   }
@@ -64,6 +65,8 @@ struct Prepare {
 const abi::Kernel prepare_f32("prepare/f32", Prepare<Type::f32>::run);
 const abi::Kernel prepare_f16("prepare/f16,f16", Prepare<Type::f16>::run);
 const abi::Kernel prepare_bf16("prepare/bf16,bf16", Prepare<Type::bf16>::run);
+const abi::Kernel prepare_to_f16("prepare/f32>f16", Prepare<Type::f16, Type::f32>::run);
+const abi::Kernel prepare_to_bf16("prepare/f32>bf16", Prepare<Type::bf16, Type::f32>::run);
 
 }  // namespace
 }  // namespace ulpgate::screen

@@ -1,5 +1,6 @@
 // What the harness and the screen module say to each other. The module has these kernels, where SHAPE is the
-// argument type once for each argument, as in "f32" or "f16,f16":
+// argument type once for each argument, as in "f32" or "f16,f16", and then any other
+// type of result, as in "f32>f16":
 //
 //   prepare/SHAPE           outputs: the arguments, the results (guards lie outside the view), a Tally
 //   judge/FUNCTION/SHAPE    input: the results; outputs: the Tally, the list of Deferred
@@ -26,7 +27,12 @@ constexpr int cell_bits = 23;
 struct Job {
   Task task;
   std::uint32_t first = 0;
+  // A span begins and ends on a multiple of `granule`, so that no input leaves a library's packet path
+  // because of where a budget's range ends. These many at each end belong to another job.
+  std::uint32_t unjudged_before = 0;
+  std::uint32_t unjudged_after = 0;
 };
+constexpr std::uint32_t granule = 64;
 
 // The inputs that a cell puts forward for the reference to certify.
 enum Record : std::uint8_t { largest_ulp, most_steps, largest_abs, largest_rel, worst_failure, worst_known };

@@ -8,21 +8,23 @@
 
 namespace ulpgate::screen {
 
-template <class Function, Type type>
+template <class Function, Type type, Type argument>
 ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
   const Job* job = find_job(*call);
   if (job == nullptr) return refuse_job(message);
-  const Span<type> span{*job,
-                        allowance_for(job->task),
-                        static_cast<const Storage<type>*>(call->inputs[0].data),
-                        static_cast<std::uint32_t>(call->inputs[0].shape[0]),
-                        static_cast<Tally*>(call->outputs[0].data),
-                        static_cast<Deferred*>(call->outputs[1].data),
-                        static_cast<std::uint64_t>(call->outputs[1].shape[0]) / sizeof(Deferred)};
+  const Span<type> span{
+      *job,
+      allowance_for(job->task),
+      static_cast<const Storage<type>*>(call->inputs[0].data) + job->unjudged_before,
+      job->first + job->unjudged_before,
+      static_cast<std::uint32_t>(call->inputs[0].shape[0]) - job->unjudged_before - job->unjudged_after,
+      static_cast<Tally*>(call->outputs[0].data),
+      static_cast<Deferred*>(call->outputs[1].data),
+      static_cast<std::uint64_t>(call->outputs[1].shape[0]) / sizeof(Deferred)};
   if (job->task.rounding == Rounding::nearest) {
-    SpanJudge<Function, type, false>::launch(span);
+    SpanJudge<Function, type, argument, false>::launch(span);
   } else if constexpr (Function::any_rounding) {
-    SpanJudge<Function, type, true>::launch(span);
+    SpanJudge<Function, type, argument, true>::launch(span);
   } else {
     return abi::answer(message, ULPGATE_FAULT, "this screen is for rounding to nearest only");
   }
@@ -53,26 +55,32 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
 
 }  // namespace ulpgate::screen
 
-#define ULPGATE_SCREEN_KERNELS(name, type, shape)                                                          \
-  const abi::Kernel judge_##name##_##type("judge/" #name "/" shape, run_judge<name##_screen, Type::type>); \
-  const abi::Kernel enclose_##name##_##type("enclose/" #name "/" shape,                                    \
-                                            Encloser<name##_screen, Type::type>::run);
+#define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                                          \
+  const abi::Kernel judge_##name##_##argument("judge/" #name "/" shape,                                \
+                                              run_judge<name##_screen, Type::result, Type::argument>); \
+  const abi::Kernel enclose_##name##_##argument("enclose/" #name "/" shape,                            \
+                                                Encloser<name##_screen, Type::argument>::run);
 
-#define ULPGATE_UNARY_SCREEN(name, directed)                      \
-  ULPGATE_DEVICE Enclosure enclose_##name(Real x);                \
-  struct name##_screen {                                          \
-    static constexpr bool any_rounding = directed;                \
-    static ULPGATE_DEVICE Enclosure enclose(Real x, Real /*y*/) { \
-      return is_number(x) ? enclose_##name(x) : undefined();      \
-    }                                                             \
-  };                                                              \
-  ULPGATE_SCREEN_KERNELS(name, f32, "f32")                        \
-  ULPGATE_DEVICE Enclosure enclose_##name(Real x)
+#define ULPGATE_UNARY_SCREEN(name, directed, at_nan, result, shape) \
+  ULPGATE_DEVICE Enclosure enclose_##name(Real x);                  \
+  struct name##_screen {                                            \
+    static constexpr bool any_rounding = directed;                  \
+    static ULPGATE_DEVICE Enclosure enclose(Real x, Real /*y*/) {   \
+      return is_number(x) ? enclose_##name(x) : exact(at_nan);      \
+    }                                                               \
+  };                                                                \
+  ULPGATE_SCREEN_KERNELS(name, result, f32, shape)                  \
+  ULPGATE_DEVICE Enclosure enclose_##name([[maybe_unused]] Real x)
 
 // Heads the body of a screen for f32: a function of x, which is never NaN, that returns an Enclosure.
-#define ULPGATE_SCREEN(name) ULPGATE_UNARY_SCREEN(name, false)
+#define ULPGATE_SCREEN(name) ULPGATE_UNARY_SCREEN(name, false, not_a_number, f32, "f32")
 // The same for a screen that knows when it is exact, and so serves directed rounding too.
-#define ULPGATE_ANY_ROUNDING_SCREEN(name) ULPGATE_UNARY_SCREEN(name, true)
+#define ULPGATE_ANY_ROUNDING_SCREEN(name) ULPGATE_UNARY_SCREEN(name, true, not_a_number, f32, "f32")
+// For a function that gives a number at NaN.
+#define ULPGATE_TOTAL_SCREEN(name, at_nan) ULPGATE_UNARY_SCREEN(name, false, at_nan, f32, "f32")
+// For a function of f32 with a narrower result.
+#define ULPGATE_NARROWING_SCREEN(name, result) \
+  ULPGATE_UNARY_SCREEN(name, false, not_a_number, result, "f32>" #result)
 
 // Heads the body of a screen for all pairs x, y of f16 and of bf16.
 #define ULPGATE_PAIR_SCREEN(name)                                                            \
@@ -81,6 +89,6 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
     static constexpr bool any_rounding = false;                                              \
     static ULPGATE_DEVICE Enclosure enclose(Real x, Real y) { return enclose_##name(x, y); } \
   };                                                                                         \
-  ULPGATE_SCREEN_KERNELS(name, f16, "f16,f16")                                               \
-  ULPGATE_SCREEN_KERNELS(name, bf16, "bf16,bf16")                                            \
+  ULPGATE_SCREEN_KERNELS(name, f16, f16, "f16,f16")                                          \
+  ULPGATE_SCREEN_KERNELS(name, bf16, bf16, "bf16,bf16")                                      \
   ULPGATE_DEVICE Enclosure enclose_##name(Real x, Real y)

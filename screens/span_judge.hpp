@@ -12,7 +12,8 @@ template <Type type>
 struct Span {
   Job job;
   Allowance allowance;
-  const Storage<type>* results;
+  const Storage<type>* results;  // from the first that is judged
+  std::uint32_t first;           // its input
   std::uint32_t count;
   Tally* tally;
   Deferred* deferred;
@@ -23,7 +24,7 @@ struct Span {
 template <Type type>
 ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, std::uint32_t got,
                                   const Judgement& judgement) {
-  constexpr Signature signature = signature_of<type>();
+  const Signature& signature = span.job.task.signature;
   Tally& tally = *span.tally;
   Summary summary;
   summary.digest = digest_term(signature, point_at(signature, index), got);
@@ -52,39 +53,41 @@ ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, s
   return summary;
 }
 
-template <class Function, Type type, bool directed>
+template <class Function, Type type, Type argument, bool directed>
 struct SpanJudge {
   static constexpr std::uint32_t per_batch = platform::batch_size * platform::group_size;
   static constexpr std::uint32_t per_group = 16 * per_batch;
+  static_assert(per_group / platform::group_size < 1 << packed_bin_bits);
 
   Span<type> span;
 
   struct Oracle {
     ULPGATE_DEVICE Bracket operator()(const Point& point) const {
-      return bracket_of(
-          enclose_one<Function, type>(static_cast<std::uint32_t>(index_of(signature_of<type>(), point))));
+      return bracket_of(enclose_one<Function, argument>(
+          static_cast<std::uint32_t>(index_of(signature_of<type, argument>(), point))));
     }
   };
 
   ULPGATE_DEVICE bool settle(std::uint32_t start, Summary& total) const {
     const Storage<type>* results = span.results + start;
-    const std::uint32_t first = span.job.first + start;
+    const std::uint32_t first = span.first + start;
     Batch<std::uint32_t> got;
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) got[k] = results[k * platform::group_size];
     Batch<double> one;
     Batch<double> other;
-    enclose_batch<Function, type>(first, one, other);
+    enclose_batch<Function, argument>(first, one, other);
     return glance<type, directed>(span.allowance, first, got, one, other, total);
   }
 
   ULPGATE_DEVICE_COLD Summary scrutinise(std::uint32_t start) const {
     Summary summary;
     for (std::uint32_t i = start; i < span.count && i < start + per_batch; i += platform::group_size) {
-      const std::uint32_t index = span.job.first + i;
+      const std::uint32_t index = span.first + i;
       const std::uint32_t got = span.results[i];
-      summary.merge(enter(span, index, got,
-                          judge(span.job.task, point_at(signature_of<type>(), index), got, Oracle{})));
+      summary.merge(
+          enter(span, index, got,
+                judge(span.job.task, point_at(signature_of<type, argument>(), index), got, Oracle{})));
     }
     return summary;
   }
@@ -100,6 +103,10 @@ struct SpanJudge {
     platform::add_together(&tally.counts.inputs, total.inputs);
     platform::add_together(&tally.counts.misrounded, total.misrounded);
     platform::add_together(&tally.digest, total.digest);
+    for (int bin = 0; bin < packed_bins; ++bin) {
+      platform::add_together(&tally.counts.at_least[first_packed_bin + bin],
+                             (total.bins >> (bin * packed_bin_bits)) % (1 << packed_bin_bits));
+    }
     platform::raise_together(&tally.keys[largest_ulp], total.ulp);
     platform::raise_together(&tally.keys[most_steps], total.steps);
     platform::raise_together(&tally.keys[largest_abs], total.absolute);
@@ -119,12 +126,13 @@ struct SpanCloser {
     Tally& tally = *span.tally;
     for (int kind = lane; kind < record_kinds; kind += platform::group_size) {
       const Key key = tally.keys[kind];
-      if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.job.first) - span.job.first];
+      if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.first) - span.first];
     }
     constexpr Bits intact = guard_value(format_of(type));
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
-      if (span.results[-1 - i] != intact) platform::add(&tally.broken_guards, 1);
-      if (span.results[span.count + i] != intact) platform::add(&tally.broken_guards, 1);
+      if (span.results[-1 - i - span.job.unjudged_before] != intact) platform::add(&tally.broken_guards, 1);
+      if (span.results[span.count + span.job.unjudged_after + i] != intact)
+        platform::add(&tally.broken_guards, 1);
     }
   }
 };

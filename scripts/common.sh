@@ -27,6 +27,10 @@ install_build_packages() {
     libmpc-dev libeigen3-dev libtbb-dev librandom123-dev libxxhash-dev libsleef-dev "${boost[@]}"
 }
 
+# Undoes the demo's subset.
+# shellcheck disable=SC2034
+everything=(-DULPGATE_CUDA=AUTO -DULPGATE_HIP=AUTO -DULPGATE_EIGEN=AUTO '-DULPGATE_CASES=*')
+
 configure() {
   local first_time=()
   [[ -e build/CMakeCache.txt ]] || first_time=(-G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)

@@ -39,6 +39,9 @@ const std::vector<harness::Case>& catalogue() {
   static const std::vector<harness::Case> all = [] {
     std::vector<harness::Case> cases;
     add_elementwise(cases);
+    add_conversions(cases);
+    add_complex(cases);
+    add_eigen_elementwise(cases);
     add_special(cases);
     return cases;
   }();

@@ -25,7 +25,15 @@ struct Row {
 void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const std::vector<Row>& rows,
                std::optional<Rounding> rounding = std::nullopt);
 
+// Three cases for each row and type: ID on the packet path, ID/scalar on the other, and ID/lengths on both.
+void add_eigen_cases(std::vector<harness::Case>& cases, std::string_view prefix,
+                     const std::vector<Row>& rows);
+
 void add_elementwise(std::vector<harness::Case>& cases);
+void add_complex(std::vector<harness::Case>& cases);
+void add_conversions(std::vector<harness::Case>& cases);
+void add_eigen_elementwise(std::vector<harness::Case>& cases);
+void add_eigen_special(std::vector<harness::Case>& cases);
 void add_special(std::vector<harness::Case>& cases);
 
 }  // namespace ulpgate::suites

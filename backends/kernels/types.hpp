@@ -18,6 +18,7 @@ namespace ulpgate::kernels {
 using f32 = float;
 using f64 = double;
 using i32 = std::int32_t;
+using i64 = long long;
 
 #if ULPGATE_PLATFORM_CUDA
 #define ULPGATE_HAS_F16 1
@@ -42,6 +43,8 @@ template <>
 inline constexpr ulpgate_type type_code<f64> = ULPGATE_F64;
 template <>
 inline constexpr ulpgate_type type_code<i32> = ULPGATE_I32;
+template <>
+inline constexpr ulpgate_type type_code<i64> = ULPGATE_I64;
 #if ULPGATE_HAS_F16
 template <>
 inline constexpr ulpgate_type type_code<f16> = ULPGATE_F16;

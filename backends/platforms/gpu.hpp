@@ -1,5 +1,5 @@
 // What CUDA and HIP share. The including platform defines ULPGATE_RUNTIME(Name), its spelling of a runtime
-// name, and `exchange`. host/platform.hpp says what each function does.
+// name, `exchange` and `any_lane`. host/platform.hpp says what each function does.
 #pragma once
 
 #include <algorithm>
@@ -56,6 +56,7 @@ ULPGATE_DEVICE void raise(std::uint64_t* highest, std::uint64_t value) {
 }
 
 ULPGATE_DEVICE void add_together(std::uint64_t* total, std::uint64_t amount) {
+  if (!any_lane(amount != 0)) return;
   for (int distance = warpSize / 2; distance > 0; distance /= 2) amount += exchange(amount, distance);
   if (threadIdx.x % warpSize == 0 && amount != 0) add(total, amount);
 }

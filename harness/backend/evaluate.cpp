@@ -3,7 +3,9 @@
 #include <bit>
 #include <cstring>
 
+#include <algorithm>
 #include "screens/poison.hpp"
+#include "screens/protocol.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -29,36 +31,58 @@ std::vector<Bits> from_device(const Backend& backend, Type type, const Buffer& b
   return values;
 }
 
+ulpgate_view view_of(const Buffer& buffer, std::size_t first, Type type, int parts, std::size_t count,
+                     const Placement& placement) {
+  const ulpgate_type complex = type == Type::f32 ? ULPGATE_C64 : ULPGATE_C128;
+  ulpgate_view view =
+      vector_view(buffer.get() + first * size_of(type), parts == 1 ? type_code(type) : complex, count);
+  const auto [rows, columns, layers] = placement.shape;
+  if (rows != 0) view = {view.data, view.type, 3, {rows, columns, layers}, {1, rows, rows * columns}};
+  return view;
+}
+
 }  // namespace
 
 Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& signature,
-                 std::span<const Point> points) {
-  const std::size_t count = points.size();
+                 std::span<const Point> points, const Placement& placement) {
+  const std::size_t granule = placement.whole_packets ? screen::granule : 1;
+  const std::size_t count = (points.size() + granule - 1) / granule * granule;
+  const auto point = [&](std::size_t i) -> const Point& {
+    return points[std::min(i % count, points.size() - 1)];
+  };
+
   std::vector<Buffer> buffers;
   std::vector<ulpgate_view> inputs;
-  for (int argument = 0; argument < signature.arity; ++argument) {
+  for (int argument = 0, parts = placement.argument_parts; argument < signature.arity; argument += parts) {
+    const std::size_t first = placement.misalignment * parts;
     // Padded, so that a kernel that runs past the end is caught by the guards and does not merely crash.
-    std::vector<Bits> column(count + guard_length);
-    for (std::size_t i = 0; i < count; ++i) column[i] = points[i][argument];
+    std::vector<Bits> column(first + (count + guard_length) * parts);
+    for (std::size_t i = 0; i < count; ++i)
+      std::copy_n(&point(i)[argument], parts, &column[first + i * parts]);
     const Type type = signature.arguments[argument];
-    inputs.push_back(
-        vector_view(buffers.emplace_back(to_device(backend, type, column)).get(), type_code(type), count));
+    inputs.push_back(view_of(buffers.emplace_back(to_device(backend, type, column)), first, type, parts,
+                             count, placement));
   }
 
   const Type type = signature.result;
+  const int parts = placement.result_parts;
   const Bits guard = guard_value(format_of(type));
-  std::vector<Bits> guarded(guard_length + count + guard_length, guard);
-  for (std::size_t i = 0; i < count; ++i) guarded[guard_length + i] = poison_for(signature, points[i]);
+  const std::size_t results_count = count * placement.repeats;
+  const std::size_t first = guard_length + placement.misalignment * parts;
+  const std::size_t end = first + results_count * parts;
+  std::vector<Bits> guarded(end + guard_length, guard);
+  for (std::size_t i = 0; i < results_count; ++i)
+    std::fill_n(&guarded[first + i * parts], parts, poison_for(signature, point(i)));
   const Buffer results = to_device(backend, type, guarded);
-  kernel(inputs, {{vector_view(results.get() + guard_length * size_of(type), type_code(type), count)}});
+  kernel(inputs, {{view_of(results, first, type, parts, results_count, placement)}});
   guarded = from_device(backend, type, results, guarded.size());
 
-  Outputs outputs{{guarded.begin() + guard_length, guarded.end() - guard_length}};
-  for (std::size_t i = 0; i < guard_length; ++i) {
-    outputs.broken_guards +=
-        (guarded[i] != guard ? 1 : 0) + (guarded[guard_length + count + i] != guard ? 1 : 0);
-  }
-  return outputs;
+  const std::span<const Bits> all(guarded);
+  const std::span<const Bits> wanted = all.subspan(first, points.size() * placement.repeats * parts);
+  const auto broken = [&](std::span<const Bits> guards) {
+    return guards.size() - std::ranges::count(guards, guard);
+  };
+  return {{wanted.begin(), wanted.end()}, broken(all.first(first)) + broken(all.subspan(end))};
 }
 
 }  // namespace ulpgate::harness

@@ -4,6 +4,13 @@
 
 namespace ulpgate::harness {
 
+std::vector<Point> points_of(std::span<const Judged> inputs) {
+  std::vector<Point> points;
+  points.reserve(inputs.size());
+  for (const Judged& input : inputs) points.push_back(input.point);
+  return points;
+}
+
 std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points) {
   std::vector<Judged> all(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {

@@ -20,6 +20,8 @@ struct Judged {
   bool out_of_reach = false;  // of the reference: only NaN and the range were checked
 };
 
+std::vector<Point> points_of(std::span<const Judged> inputs);
+
 // Fills in only the points and their truth.
 std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points);
 

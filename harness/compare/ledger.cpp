@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 
+#include <numeric>
 #include "harness/compare/status.hpp"
 #include "numbers/names.hpp"
 #include "references/values.hpp"
@@ -48,6 +49,37 @@ std::map<std::string, std::uint64_t> by_name(const MismatchCounts& counts) {
   return named;
 }
 
+std::uint64_t total_mismatches(const Counts& counts) {
+  return std::reduce(counts.mismatches.begin(), counts.mismatches.end()) +
+         std::reduce(counts.allowed_mismatches.begin(), counts.allowed_mismatches.end());
+}
+
+// Of the outputs whose error has a size.
+std::vector<reports::Bin> histogram_of(const Counts& counts, std::uint64_t out_of_reach) {
+  std::array at_least = counts.at_least;
+  at_least[1] = counts.misrounded - counts.flushed - total_mismatches(counts);
+  at_least[0] = at_least[1] + counts.inputs - counts.undecided - counts.misrounded - out_of_reach;
+  std::vector<reports::Bin> bins;
+  for (int bin = 0; bin < bin_count && at_least.at(bin) != 0; ++bin) {
+    bins.push_back({least_steps(bin), at_least.at(bin) - (bin + 1 < bin_count ? at_least.at(bin + 1) : 0)});
+  }
+  return bins;
+}
+
+// The reasons of the known failures that were given the chance to fail, and did not.
+std::vector<std::string> not_reproduced(const std::vector<reports::Region>& regions) {
+  std::map<std::string, std::uint64_t> failures;
+  for (const reports::Region& region : regions) {
+    if (region.known_failure)
+      failures[region.known_failure->known_failure] += region.figures.known + region.figures.failed;
+  }
+  std::vector<std::string> reasons;
+  for (const auto& [reason, count] : failures) {
+    if (count == 0) reasons.push_back(reason);
+  }
+  return reasons;
+}
+
 reports::Sample to_sample(const Signature& signature, const Judged& judged) {
   const Error& error = judged.judgement.error;
   reports::Sample sample;
@@ -57,6 +89,7 @@ reports::Sample to_sample(const Signature& signature, const Judged& judged) {
   }
   sample.got = value_text(signature.result, judged.got);
   sample.expected = value_text(signature.result, judged.judgement.expected);
+  if (judged.out_of_reach) sample.exact = "some finite number; it is out of the reference's reach";
   if (judged.truth) sample.exact = decimal_text(*judged.truth);
   sample.verdict = verdict_names.at(static_cast<std::size_t>(judged.judgement.verdict));
   if (!has_size(judged)) sample.mismatch = name_of(error.mismatch);
@@ -87,21 +120,32 @@ void Ledger::Account::consider(const Judged& judged) {
 
 void Ledger::Account::merge(const Account& other) {
   counts += other.counts;
+  out_of_reach += other.out_of_reach;
   raise_to(largest, other.largest);
   for (const auto* list : {&other.worst, &other.failed, &other.excused}) {
     for (const Judged& judged : *list) consider(judged);
   }
 }
 
-void Ledger::add(const Judged& judged) {
+void Ledger::add(const Judged& judged, std::uint64_t times) {
   Account& account = accounts_[judged.region];
-  ++account.counts.inputs;
-  account.counts.misrounded += judged.judgement.is_misrounded() ? 1 : 0;
-  count_exceptions(account.counts, judged.judgement, [](std::uint64_t& counter) { ++counter; });
+  account.counts.inputs += times;
+  account.counts.misrounded += judged.judgement.is_misrounded() ? times : 0;
+  account.out_of_reach += judged.out_of_reach && has_size(judged) ? times : 0;
+  count_exceptions(account.counts, judged.judgement, [&](std::uint64_t& counter) { counter += times; });
   account.consider(judged);
+  bands_.add(judged.point, judged.judgement.error, times);
 }
 
-void Ledger::add_witness(const Judged& judged) { accounts_[judged.region].consider(judged); }
+void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts) {
+  accounts_[region].counts += counts;
+  bands_.add_cell(first_of_cell, counts.inputs, total_mismatches(counts));
+}
+
+void Ledger::add_witness(const Judged& judged) {
+  accounts_[judged.region].consider(judged);
+  bands_.add(judged.point, judged.judgement.error, 0);
+}
 
 reports::Figures Ledger::figures_of(const Account& account) const {
   const Counts& counts = account.counts;
@@ -112,6 +156,7 @@ reports::Figures Ledger::figures_of(const Account& account) const {
   figures.failed = counts.failed;
   figures.known = counts.known;
   figures.flushed = counts.flushed;
+  figures.out_of_reach = account.out_of_reach;
   figures.max_ulp = account.largest.ulp;
   figures.max_steps = account.largest.steps;
   figures.max_abs = account.largest.absolute;
@@ -144,11 +189,14 @@ reports::Case Ledger::conclude() const {
     total.merge(account);
     const Limit promise = budget_.rule_for(region).promise;
     reports::Figures figures = figures_of(account);
-    figures.unbounded = promise.is_bounded() ? 0 : figures.inputs;
+    figures.unbounded = promise.is_bounded() ? figures.out_of_reach : figures.inputs;
     if (promise.max_rel >= 0) figures.max_rel = account.largest.relative;
     unbounded += figures.unbounded;
     result.regions.push_back({entry_at(region.promise), entry_at(region.known_failure), std::move(figures)});
   }
+  result.histogram = histogram_of(total.counts, total.out_of_reach);
+  if (total.counts.misrounded != 0) result.by_input = bands_.list();
+  result.not_reproduced = not_reproduced(result.regions);
   total.counts.mismatches[static_cast<std::size_t>(Mismatch::overrun)] = broken_guards_;
   result.figures = figures_of(total);
   result.figures.unbounded = unbounded;

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "harness/compare/bands.hpp"
 #include "harness/compare/certify.hpp"
 #include "reports/report.hpp"
 #include "screens/counts.hpp"
@@ -13,13 +14,14 @@ namespace ulpgate::harness {
 
 class Ledger {
  public:
-  Ledger(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
+  Ledger(const Case& subject, const budgets::Budget& budget)
+      : subject_(subject), budget_(budget), bands_(subject.signature) {}
 
   // An output that only the reference judged.
-  void add(const Judged& judged);
+  void add(const Judged& judged, std::uint64_t times = 1);
   // What the screen counted, and the reference's word on an output among those. Figures come only from the
   // latter.
-  void add_counts(budgets::Region region, const Counts& counts) { accounts_[region].counts += counts; }
+  void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
   void add_witness(const Judged& judged);
   void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
 
@@ -28,6 +30,7 @@ class Ledger {
  private:
   struct Account {
     Counts counts;
+    std::uint64_t out_of_reach = 0;
     Error largest;
     std::vector<Judged> worst;  // by ulp
     std::vector<Judged> failed;
@@ -42,6 +45,7 @@ class Ledger {
   const Case& subject_;
   const budgets::Budget& budget_;
   std::map<budgets::Region, Account> accounts_;
+  Bands bands_;
   std::uint64_t broken_guards_ = 0;
 };
 

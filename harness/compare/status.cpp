@@ -36,12 +36,18 @@ std::pair<Status, std::string> status_of(const reports::Case& result) {
   }
   if (figures.known != 0) return {Status::known, reasons_known(result)};
   if (figures.unbounded == figures.inputs) return {Status::measured, "no bound is promised"};
+  if (figures.out_of_reach != 0) return {Status::measured, "some inputs are out of the reference's reach"};
   return {Status::pass, ""};
 }
 
 }  // namespace
 
-void decide_status(reports::Case& result) { std::tie(result.status, result.reason) = status_of(result); }
+void decide_status(reports::Case& result) {
+  std::tie(result.status, result.reason) = status_of(result);
+  if (result.figures.out_of_reach == 0) return;
+  result.reason +=
+      fmt::format("; {} inputs were checked only for NaN and range", result.figures.out_of_reach);
+}
 
 void require_budget(reports::Case& result) {
   const bool never_bounded =

@@ -39,6 +39,8 @@ std::vector<Point> draw_samples(const Case& subject, const std::vector<Point>& l
   return points;
 }
 
+}  // namespace
+
 std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
   const Signature& signature = subject.signature;
   std::vector<Point> points = special_points(signature);
@@ -54,8 +56,6 @@ std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_
 
   return points;
 }
-
-}  // namespace
 
 Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
   const Signature& signature = subject.signature;

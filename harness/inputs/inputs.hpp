@@ -13,6 +13,9 @@ struct Inputs {
   bool exhaustive = false;
 };
 
+// Special values, every exponent, the landmarks, and samples. A Sampler may build on them.
+std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_t seed);
+
 Inputs fixed_inputs(const Case& subject, Effort effort, std::uint64_t seed);
 
 }  // namespace ulpgate::harness

@@ -36,11 +36,10 @@ bool encloses(double one, double other, const Exact& exact) {
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   const Signature& signature = subject.signature;
   std::vector<std::string_view> types;
-  for (int i = 0; i < signature.arity; ++i) {
-    if (signature.arguments[i] != signature.result) return std::nullopt;
-    types.push_back(name_of(signature.arguments[i]));
-  }
-  const std::string shape = fmt::format("{}", fmt::join(types, ","));
+  types.reserve(signature.arity);
+  for (int i = 0; i < signature.arity; ++i) types.push_back(name_of(signature.arguments[i]));
+  std::string shape = fmt::format("{}", fmt::join(types, ","));
+  if (signature.arguments[0] != signature.result) shape += fmt::format(">{}", name_of(signature.result));
   const Kernel* prepare = backend.find("prepare/" + shape);
   const Kernel* judge = backend.find(fmt::format("judge/{}/{}", subject.function->name, shape));
   const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));

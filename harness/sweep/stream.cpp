@@ -41,10 +41,16 @@ Stream::Stream(const Backend& backend)
 screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
                             std::vector<screen::Deferred>& deferred) {
   screen::Tally total;
-  for (std::size_t done = 0; done < piece.count; done += span_length_) {
-    const std::size_t count = std::min<std::size_t>(span_length_, piece.count - done);
-    const screen::Tally tally =
-        sweep_span(kernel, screen, {task, static_cast<std::uint32_t>(piece.first + done)}, count);
+  const std::uint64_t begin = piece.first;
+  const std::uint64_t end = begin + piece.count;
+  const std::uint64_t whole_end = (end + screen::granule - 1) / screen::granule * screen::granule;
+  for (std::uint64_t first = begin / screen::granule * screen::granule; first < end; first += span_length_) {
+    const std::uint64_t last = std::min(first + span_length_, whole_end);
+    const screen::Job job{task, static_cast<std::uint32_t>(first),
+                          static_cast<std::uint32_t>(std::max(first, begin) - first),
+                          static_cast<std::uint32_t>(last - std::min(last, end))};
+    const std::size_t count = last - first - job.unjudged_before - job.unjudged_after;
+    const screen::Tally tally = sweep_span(kernel, screen, job, last - first);
     const std::size_t undecided = tally.counts.undecided;
     if (tally.counts.inputs + undecided != count) {
       throw FailedAudit(
@@ -64,13 +70,13 @@ screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, con
                                  std::size_t count) {
   const Signature& signature = job.task.signature;
   const std::size_t arity = signature.arity;
-  const ulpgate_type type = type_code(signature.result);
+  const Type argument = signature.arguments[0];
   // The arguments, the results, the tally and the deferred: each kernel takes a run of these.
   std::array<ulpgate_view, max_arity + 3> storage{};
   for (std::size_t i = 0; i < arity; ++i) {
-    storage[i] = vector_view(arguments_ + i * span_length_ * size_of(signature.result), type, count);
+    storage[i] = vector_view(arguments_ + i * span_length_ * size_of(argument), type_code(argument), count);
   }
-  storage[arity] = vector_view(results_, type, count);
+  storage[arity] = vector_view(results_, type_code(signature.result), count);
   storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::Tally));
   storage[arity + 2] = vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred));
   const std::span<const ulpgate_view> views(storage);

@@ -148,7 +148,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
     Counts counts = tally.counts;
     if (!findings.deferred.empty()) counts.undecided = 0;
     counts.inputs += counts.undecided;
-    ledger.add_counts(cell.second, counts);
+    ledger.add_counts(cell.second, point_at(subject.signature, cell.first), counts);
     ledger.add_broken_guards(tally.broken_guards);
     digest += tally.digest;
   }

@@ -122,16 +122,32 @@ ULPGATE_DEVICE Enclosure second_kind(Real x) {
   return oscillating<Kind::y, order>(x);
 }
 
+// I(x) / e^x, for x >= asymptotic_start.
+template <int order>
+ULPGATE_DEVICE Real scaled_asymptotic(Real x) {
+  const Real step = -1 / x;
+  Real series = 1;
+  ULPGATE_UNROLL
+  for (int k = 16; k > 0; --k) series = f64::fma(series, step * hankel_ratio(order, k), 1);
+  return series / f64::sqrt(2 * pi * x);
+}
+
+template <int order>
+ULPGATE_DEVICE Enclosure scaled_modified(Real x) {
+  const Real size = f64::abs(x);
+  if (size < first_order) return beside(order == 0 ? Real(1) : x * 0.5, -size);
+  if (size >= asymptotic_start) return mirrored<order>(around(scaled_asymptotic<order>(size)), x);
+  return around((size < series_end ? power_series<order, 13>(x, 1) : power_series<order, 56>(x, 1)) *
+                f64::exp(-size));
+}
+
 template <int order>
 ULPGATE_DEVICE Enclosure modified(Real x) {
   const Real size = f64::abs(x);
   if (size < series_end) return near_origin<order>(x, 1);
   if (size < asymptotic_start) return around(power_series<order, 56>(x, 1));
   if (size > 145) return mirrored<order>(size == inf ? exact(size) : overflow(1), x);
-  const Real step = -1 / size;
-  Real series = 1;
-  for (int k = 16; k > 0; --k) series = f64::fma(series, step * hankel_ratio(order, k), 1);
-  return mirrored<order>(around(f64::exp(size) * series / f64::sqrt(2 * pi * size)), x);
+  return mirrored<order>(around(f64::exp(size) * scaled_asymptotic<order>(size)), x);
 }
 
 ULPGATE_SCREEN(j0) { return first_kind<0>(x); }
@@ -140,6 +156,8 @@ ULPGATE_SCREEN(y0) { return second_kind<0>(x); }
 ULPGATE_SCREEN(y1) { return second_kind<1>(x); }
 ULPGATE_SCREEN(bessel_i0) { return modified<0>(x); }
 ULPGATE_SCREEN(bessel_i1) { return modified<1>(x); }
+ULPGATE_SCREEN(bessel_i0e) { return scaled_modified<0>(x); }
+ULPGATE_SCREEN(bessel_i1e) { return scaled_modified<1>(x); }
 
 }  // namespace
 }  // namespace ulpgate::screen

@@ -65,5 +65,7 @@ ULPGATE_SCREEN(erfinv) { return around(inverse_erf(x, 1 - f64::abs(x))); }
 ULPGATE_SCREEN(erfcinv) { return around(inverse_erf(1 - x, x < 1 ? x : 2 - x)); }
 ULPGATE_SCREEN(normcdfinv) { return around(root_two * inverse_erf(2 * x - 1, x < 0.5 ? 2 * x : 2 - 2 * x)); }
 
+ULPGATE_SCREEN(ndtri) { return enclose_normcdfinv(x); }
+
 }  // namespace
 }  // namespace ulpgate::screen

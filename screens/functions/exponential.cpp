@@ -31,6 +31,12 @@ ULPGATE_SCREEN(expm1) {
   return x > 140 ? out_of_range(x) : around(f64::expm1(x));
 }
 
+ULPGATE_SCREEN(sigmoid) {
+  if (f64::abs(x) < first_order) return beside(0.5, x);
+  if (x > 31) return x == inf ? exact(1) : just_under(1);
+  return x < -140 ? out_of_range(x) : around(1 / (1 + f64::exp(-x)));
+}
+
 ULPGATE_SCREEN(log) { return x < 0 ? undefined() : around(f64::log(x)); }
 ULPGATE_SCREEN(log2) { return x < 0 ? undefined() : around(f64::log2(x)); }
 ULPGATE_SCREEN(log10) { return x < 0 ? undefined() : around(f64::log10(x)); }

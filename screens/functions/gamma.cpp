@@ -35,5 +35,36 @@ ULPGATE_SCREEN(tgamma) {
   return x < -56 ? underflow(sine(split(x))) : around(f64::tgamma(x));
 }
 
+// The asymptotic series; at x = 12 the first term left out is under 2^-58.
+ULPGATE_DEVICE Real far_digamma(Real x) {
+  const Real reciprocal = 1 / x;
+  const Real square = reciprocal * reciprocal;
+  Real series = 0;
+  for (const double coefficient :
+       {1.0 / 12, -691.0 / 32760, 1.0 / 132, -1.0 / 240, 1.0 / 252, -1.0 / 120, 1.0 / 12}) {
+    series = f64::fma(series, square, coefficient);
+  }
+  return f64::log(x) - f64::fma(series, square, reciprocal * 0.5);
+}
+
+ULPGATE_SCREEN(digamma) {
+  constexpr int far = 12;
+  if (f64::abs(x) < near_pole) return around(-1 / x - euler_gamma);
+  if (x >= far) return around(far_digamma(x));
+  if (x < 0 && x == f64::rint(x)) return undefined();
+  // Reflection, and then the recurrence, whose terms are summed as one fraction.
+  const Real cotangent = x < 0 ? pi * sine(split(x + 0.5)) / sine(split(x)) : Real(0);
+  const Real start = x < 0 ? 1 - x : x;
+  Real numerator = 0;
+  Real denominator = 1;
+  for (int k = 0; k < far; ++k) {
+    numerator = f64::fma(numerator, start + k, denominator);
+    denominator = denominator * (start + k);
+  }
+  const Real shifted = far_digamma(start + far);
+  const Real steps = numerator / denominator;
+  return within(shifted - steps - cotangent, f64::fma(steps, 2, shifted + f64::abs(cotangent)) * 0x1p-49);
+}
+
 }  // namespace
 }  // namespace ulpgate::screen

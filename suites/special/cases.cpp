@@ -21,6 +21,7 @@ void add_special(std::vector<harness::Case>& cases) {
                 {"bessel_i0", wide, {-8, 40}},
                 {"bessel_i1", wide, {-8, 40}},
             });
+  add_eigen_special(cases);
 }
 
 }  // namespace ulpgate::suites

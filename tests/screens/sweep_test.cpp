@@ -1,8 +1,6 @@
 // The screens against the reference: a sweep of a stretch must say what judging each of its inputs says.
 #include <gtest/gtest.h>
 
-#include <numeric>
-
 #include "budgets/file.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/inputs/inputs.hpp"

@@ -12,6 +12,7 @@
 #define ULPGATE_KERNEL_PARAMETER __grid_constant__
 
 namespace ulpgate::platform {
+__device__ inline bool any_lane(bool condition) { return __any_sync(~0U, condition) != 0; }
 __device__ inline std::uint64_t exchange(std::uint64_t value, int distance) {
   return __shfl_xor_sync(~0U, value, distance);
 }

@@ -1,0 +1,65 @@
+#include "harness/compare/bands.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "numbers/names.hpp"
+#include "references/values.hpp"
+
+namespace ulpgate::harness {
+
+Bands::Bands(const Signature& signature)
+    : signature_(signature), listed_arguments_(signature.arity), edges_{0} {
+  const Format format = format_of(signature.arguments[0]);
+  edges_.push_back(power_of_two(format.emin()));
+  for (const int exponent : {-24, -12, -4, -1, 0, 1, 2, 3, 4, 7, 12, 24, 64}) {
+    if (exponent > format.emin() && exponent <= format.emax()) edges_.push_back(power_of_two(exponent));
+  }
+  edges_.push_back(inf);
+
+  // In the order of the number line, with what is not finite last.
+  for (int argument = 0; argument < signature.arity; ++argument) {
+    const auto add_band = [&](double from, double to) {
+      bands_.at(argument).push_back({std::string(argument_names.at(argument)), hex_text(from), hex_text(to)});
+    };
+    for (std::size_t i = edges_.size() - 1; i > 0; --i) add_band(-edges_[i - 1], -edges_[i]);
+    for (std::size_t i = 1; i < edges_.size(); ++i) add_band(edges_[i - 1], edges_[i]);
+    add_band(inf, not_a_number);
+  }
+}
+
+reports::Band& Bands::band_of(const Point& point, int argument) {
+  std::vector<reports::Band>& bands = bands_[argument];
+  const double value = decode(signature_.arguments[argument], point[argument]);
+  if (!is_finite(value)) return bands.back();
+  const std::size_t outward = std::ranges::upper_bound(edges_, magnitude(value)) - edges_.begin();
+  return bands[is_negative(value) ? edges_.size() - 1 - outward : edges_.size() - 2 + outward];
+}
+
+void Bands::add(const Point& point, const Error& error, std::uint64_t times) {
+  for (int argument = 0; argument < listed_arguments_; ++argument) {
+    reports::Band& band = band_of(point, argument);
+    band.inputs += times;
+    band.mismatches += error.mismatch == Mismatch::none ? 0 : times;
+    band.max_ulp = std::max(band.max_ulp, error.ulp);
+    band.max_abs = std::max(band.max_abs, error.absolute);
+  }
+}
+
+void Bands::add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mismatches) {
+  listed_arguments_ = 1;
+  reports::Band& band = band_of(first, 0);
+  band.inputs += inputs;
+  band.mismatches += mismatches;
+}
+
+std::vector<reports::Band> Bands::list() const {
+  std::vector<reports::Band> tried;
+  for (int argument = 0; argument < listed_arguments_; ++argument) {
+    std::ranges::copy_if(bands_.at(argument), std::back_inserter(tried),
+                         [](const reports::Band& band) { return band.inputs != 0; });
+  }
+  return tried;
+}
+
+}  // namespace ulpgate::harness

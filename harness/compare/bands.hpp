@@ -1,0 +1,34 @@
+// The error by the sign and size of each argument, so that one bad corner does not speak for a whole
+// function.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "numbers/error.hpp"
+#include "numbers/signature.hpp"
+#include "reports/report.hpp"
+
+namespace ulpgate::harness {
+
+class Bands {
+ public:
+  explicit Bands(const Signature& signature);
+
+  void add(const Point& point, const Error& error, std::uint64_t times);
+  // A sweep's cell lies in one band of the first argument. The other arguments are then not listed.
+  void add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mismatches);
+
+  std::vector<reports::Band> list() const;
+
+ private:
+  reports::Band& band_of(const Point& point, int argument);
+
+  Signature signature_;
+  int listed_arguments_;
+  std::vector<double> edges_;
+  std::array<std::vector<reports::Band>, max_arity> bands_;
+};
+
+}  // namespace ulpgate::harness

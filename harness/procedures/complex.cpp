@@ -1,0 +1,155 @@
+#include "harness/procedures/complex.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/backend/evaluate.hpp"
+#include "harness/compare/digests.hpp"
+#include "harness/compare/ledger.hpp"
+#include "harness/inputs/inputs.hpp"
+#include "harness/runner.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+using references::ComplexFunction;
+using references::ComplexTruth;
+
+struct Whole {
+  Judged worse_part;
+  std::array<Bits, 2> expected{};
+  std::array<Exact, 2> exact{};
+  std::optional<double> normwise_ulp;
+};
+
+Exact part_of(const ComplexTruth& truth, std::size_t part, Format format, Bits got) {
+  Exact exact = truth.parts.at(part);
+  const Bits expected = round_to(format, exact);
+  const bool has_no_size = format.is_zero(expected) || !is_finite(exact.head);
+  if (truth.any_sign.at(part) && has_no_size && format.is_negative(got) != is_negative(exact.head)) {
+    exact = {-exact.head, -exact.tail, exact.exponent};
+  }
+  return exact;
+}
+
+bool is_left_open(const ComplexTruth& truth, Format format, std::span<const Bits> got) {
+  const auto infinite = [&](Bits part) { return format.is_infinite(part); };
+  const bool overflows =
+      infinite(round_to(format, truth.parts[0])) || infinite(round_to(format, truth.parts[1]));
+  if (truth.any_infinity && overflows && std::ranges::any_of(got, infinite)) return true;
+  return truth.any_nan && std::ranges::any_of(got, [&](Bits part) { return format.is_nan(part); });
+}
+
+bool is_worse(const Judgement& a, const Judgement& b) {
+  const auto order = [](const Judgement& each) {
+    return std::tuple(each.error.mismatch == Mismatch::unwritten, each.verdict,
+                      each.error.mismatch != Mismatch::none, each.error.steps, each.error.ulp);
+  };
+  return order(a) > order(b);
+}
+
+// |got - exact| in ulps of |exact|, for a result that has no mismatch and does not overflow.
+std::optional<double> normwise(Format format, const std::array<Exact, 2>& exact,
+                               const std::array<Judgement, 2>& parts) {
+  int top = format.emin();
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (parts[i].error.mismatch != Mismatch::none ||
+        format.unsigned_part(parts[i].expected) >= format.infinity())
+      return std::nullopt;
+    if (exact[i].head != 0) top = std::max(top, exact[i].exponent);
+  }
+  const double size = std::hypot(scaled(exact[0].head, exact[0].exponent - top),
+                                 scaled(exact[1].head, exact[1].exponent - top));
+  const int unit = top + (size >= 2 ? 1 : 0) - format.precision + 1;
+  const auto in_units = [&](std::size_t i) {
+    return scaled(parts[i].error.ulp, ulp_exponent(format, exact[i]) - unit);
+  };
+  return std::min(std::hypot(in_units(0), in_units(1)), largest_figure);
+}
+
+Whole judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
+                  const Point& point, std::span<const Bits> got) {
+  const Type type = subject.signature.result;
+  const Format format = format_of(type);
+  const budgets::Region region = budget.region_of(subject.signature, point);
+  const Task task = subject.task(budget.rule_for(region));
+  const ComplexTruth truth = function.truth_at(type, point);
+  Whole whole;
+  std::array<Judgement, 2> parts{};
+  std::size_t worse = 0;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    whole.exact.at(i) = part_of(truth, i, format, got[i]);
+    parts.at(i) = judge(task, point, got[i], [&](const Point& seen) {
+      const Exact exact =
+          seen == point ? whole.exact.at(i) : part_of(function.truth_at(type, seen), i, format, got[i]);
+      return Bracket{true, exact, exact};
+    });
+    whole.expected.at(i) = parts.at(i).expected;
+    if (is_worse(parts.at(i), parts.at(worse))) worse = i;
+  }
+  whole.normwise_ulp = normwise(format, whole.exact, parts);
+  Judgement judgement = parts.at(worse);
+  if (judgement.error.mismatch != Mismatch::unwritten && is_left_open(truth, format, got)) {
+    judgement = {
+        task.rule.promise.is_bounded() ? Verdict::within : Verdict::unbounded, {}, judgement.expected};
+  }
+  whole.worse_part = {point, got[worse], region, judgement, whole.exact.at(worse)};
+  return whole;
+}
+
+// The ledger knows only the worse part.
+void show_both_parts(Type type, const Whole& whole, std::span<const Bits> got, reports::Sample& sample) {
+  if (got.size() == 1) return;
+  sample.got = value_text(type, got[0]) + " " + value_text(type, got[1]);
+  sample.expected = value_text(type, whole.expected[0]) + " " + value_text(type, whole.expected[1]);
+  sample.exact = decimal_text(whole.exact[0]) + ", " + decimal_text(whole.exact[1]);
+  sample.normwise_ulp = whole.normwise_ulp;
+}
+
+}  // namespace
+
+reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                           const Request& request) const {
+  const Signature& signature = subject.signature;
+  const std::vector<Point> points = request.arguments.empty()
+                                        ? fixed_inputs(subject, request.effort, request.seed).points
+                                        : std::vector{parse_point(signature, request.arguments)};
+  const int parts = function_.result_parts;
+  const Outputs outputs =
+      evaluate(runner.backend(), kernel, signature, points,
+               {.whole_packets = subject.whole_packets, .argument_parts = 2, .result_parts = parts});
+  const auto got = [&](std::size_t i) { return std::span(outputs.values).subspan(i * parts, parts); };
+  std::vector<Whole> wholes(points.size());
+  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
+    wholes[i] = judge_whole(function_, subject, request.budget, points[i], got(i));
+  });
+
+  Ledger ledger(subject, request.budget);
+  ledger.add_broken_guards(outputs.broken_guards);
+  Digests digests;
+  std::optional<double> max_normwise;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    ledger.add(wholes[i].worse_part);
+    for (int part = 0; part < parts; ++part) digests.add(signature, points[i], got(i)[part], 1 + 2 * part);
+    max_normwise = std::max(max_normwise, wholes[i].normwise_ulp);
+  }
+  reports::Case result = ledger.conclude();
+  result.certified = points.size();
+  if (parts == 2) result.max_normwise_ulp = max_normwise;
+  digests.write_to(result);
+
+  const auto complete = [&](reports::Figures& figures) {
+    for (reports::Sample& sample : figures.worst) {
+      const std::size_t i =
+          std::ranges::lower_bound(points, parse_point(signature, sample.eval_args)) - points.begin();
+      show_both_parts(signature.result, wholes.at(i), got(i), sample);
+    }
+  };
+  complete(result.figures);
+  for (reports::Region& region : result.regions) complete(region.figures);
+  return result;
+}
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,182 @@
+#include "harness/procedures/fill.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "harness/compare/status.hpp"
+#include "harness/inputs/random.hpp"
+#include "harness/runner.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+// As an f32, four of these are far outside [0, 1).
+constexpr std::uint8_t poison = 0xdb;
+constexpr std::size_t guard_size = 256;
+constexpr std::size_t chunk_size = std::size_t{1} << 24;
+
+// Runs the kernel, shows `inspect(offset, bytes)` the array a chunk at a time, and counts the broken guard
+// bytes.
+template <class Inspect>
+std::uint64_t fill(const Backend& backend, const Kernel& kernel, Element element, std::size_t length,
+                   const ulpgate_attribute& attribute, const Inspect& inspect) {
+  const std::size_t size = length * element.size;
+  const std::size_t whole = size + 2 * guard_size;
+  const Buffer buffer = backend.allocate(whole);
+  Bytes chunk(std::min(whole, chunk_size), poison);
+  for (std::size_t at = 0; at < whole; at += chunk.size()) {
+    backend.upload(buffer.get() + at, chunk.data(), std::min(chunk.size(), whole - at));
+  }
+  kernel({}, {{vector_view(buffer.get() + guard_size, element.type, length)}}, {{attribute}});
+
+  const auto fetch = [&](std::size_t at, std::size_t count) {
+    backend.download(chunk.data(), buffer.get() + at, count);
+    return std::span<const std::uint8_t>(chunk).first(count);
+  };
+  for (std::size_t at = 0; at < size; at += chunk_size)
+    inspect(at, fetch(guard_size + at, std::min(chunk_size, size - at)));
+  std::uint64_t broken = 0;
+  for (const std::size_t at : {std::size_t{0}, guard_size + size})
+    broken += guard_size - std::ranges::count(fetch(at, guard_size), poison);
+  return (broken + element.size - 1) / element.size;
+}
+
+bool is_poison(std::span<const std::uint8_t> element) {
+  return std::ranges::all_of(element, [](std::uint8_t byte) { return byte == poison; });
+}
+
+class Outcome {
+ public:
+  Outcome(const Case& subject, const Request& request) {
+    result_.id = subject.id;
+    const int promise = request.budget.region_of(subject.signature, {}).promise;
+    if (promise != budgets::Region::none) result_.budget = request.budget.entries[promise];
+  }
+
+  void add(std::span<const std::uint8_t> bytes, Element element) {
+    result_.figures.inputs += bytes.size() / element.size;
+    digest_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), digest_);
+  }
+
+  void add_wrong(const char* mismatch, std::size_t index, std::size_t length) {
+    ++result_.figures.mismatches[mismatch];
+    ++result_.figures.misrounded;
+    if (result_.figures.failed++ == 0)
+      first_ = fmt::format("; first element {} of {}, a {} mismatch", index, length, mismatch);
+  }
+
+  void add_broken_guards(std::uint64_t count) {
+    if (count != 0) result_.figures.mismatches["overrun"] += count;
+  }
+
+  reports::Case conclude() {
+    result_.figures.unbounded =
+        result_.budget && result_.budget->limit.is_bounded() ? 0 : result_.figures.inputs;
+    result_.digest = fmt::format("{:016x}", digest_);
+    decide_status(result_);
+    result_.reason += first_;
+    return result_;
+  }
+
+ private:
+  reports::Case result_;
+  std::string first_;
+  std::uint64_t digest_ = 0;
+};
+
+// Empty if the first four moments, and the correlation of neighbours, are those of a uniform variable with
+// this spacing on [0, 1), within seven standard errors.
+std::string departure_from_uniform(const std::vector<double>& values, double spacing) {
+  const auto check = [&](const char* what, double expected, double deviation, const auto& term) {
+    double sum = 0;
+    for (std::size_t i = 1; i < values.size(); ++i)
+      sum += term(values[i] + spacing / 2 - 0.5, values[i - 1] + spacing / 2 - 0.5);
+    const auto count = static_cast<double>(values.size() - 1);
+    const bool sane = std::abs(sum / count - expected) <= 7 * deviation / std::sqrt(count);
+    return sane ? "" : fmt::format("the centred {} is {:.4g}, not {:.4g}; ", what, sum / count, expected);
+  };
+  return check("mean", 0, 0.29, [](double x, double) { return x; }) +
+         check("variance", 1.0 / 12, 0.075, [](double x, double) { return x * x; }) +
+         check("third moment", 0, 0.048, [](double x, double) { return x * x * x; }) +
+         check("fourth moment", 1.0 / 80, 0.017, [](double x, double) { return x * x * x * x; }) +
+         check("product of neighbours", 0, 1.0 / 12, [](double x, double before) { return x * before; });
+}
+
+}  // namespace
+
+void Fill::check_arguments(const Case& subject, const std::vector<std::string>& /*arguments*/) const {
+  throw BadInput(fmt::format("{} has no input to evaluate; use ulpgate run", subject.id));
+}
+
+reports::Case ConstantFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                const Request& request) const {
+  const std::size_t longest = std::ranges::max(lengths_);
+  if (request.effort == Effort::quick && longest > chunk_size) {
+    return reports::without_figures(subject.id, reports::Status::unsupported,
+                                    "an array this large is for --effort full");
+  }
+  Random random(request.seed, subject.inputs_id, Purpose::samples);
+  Outcome outcome(subject, request);
+  for (const std::size_t length : lengths_) {
+    // Bytes under 0x70 make finite numbers of every type, and are never the poison.
+    Bytes right(std::min(length * element_.size, chunk_size));
+    for (std::size_t i = 0; i < right.size(); ++i)
+      right[i] = i < element_.size ? random.between(1, 0x6f) : right[i - element_.size];
+    const auto inspect = [&](std::size_t offset, std::span<const std::uint8_t> bytes) {
+      outcome.add(bytes, element_);
+      if (std::memcmp(bytes.data(), right.data(), bytes.size()) == 0) return;
+      for (std::size_t at = 0; at < bytes.size(); at += element_.size) {
+        if (std::memcmp(&bytes[at], right.data(), element_.size) == 0) continue;
+        outcome.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? "unwritten" : "bits",
+                          (offset + at) / element_.size, length);
+      }
+    };
+    try {
+      outcome.add_broken_guards(fill(runner.backend(), kernel, element_, length,
+                                     {"value", element_.type, 1, right.data()}, inspect));
+    } catch (const Refusal& refusal) {
+      if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
+      return reports::without_figures(
+          subject.id, reports::Status::unsupported,
+          fmt::format("it needs {} MiB of the device's memory", (length * element_.size) >> 20));
+    }
+  }
+  return outcome.conclude();
+}
+
+reports::Case RandomFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                              const Request& request) const {
+  constexpr std::size_t length = 72 * 53 * 97;
+  const std::uint64_t seed = Random(request.seed, subject.inputs_id, Purpose::samples).bits() | 1;
+  const bool real = element_.type == ULPGATE_F32;
+  Outcome outcome(subject, request);
+  std::vector<double> values;
+  const auto inspect = [&](std::size_t /*offset*/, std::span<const std::uint8_t> bytes) {
+    outcome.add(bytes, element_);
+    for (std::size_t at = 0; at < bytes.size(); at += element_.size) {
+      float value = static_cast<float>(bytes[at] ^ 0x80) / 256;
+      if (real) std::memcpy(&value, &bytes[at], sizeof value);
+      if (!(value >= 0 && value < 1))
+        outcome.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? "unwritten" : "range", values.size(),
+                          length);
+      values.push_back(value);
+    }
+  };
+  outcome.add_broken_guards(
+      fill(runner.backend(), kernel, element_, length, {"seed", ULPGATE_U64, 1, &seed}, inspect));
+  reports::Case result = outcome.conclude();
+  const std::string departure = departure_from_uniform(values, real ? 0 : 1.0 / 256);
+  if (result.status != reports::Status::fail && !departure.empty()) {
+    result.status = reports::Status::fail;
+    result.reason = departure + "the values are not uniform";
+  }
+  return result;
+}
+
+}  // namespace ulpgate::harness

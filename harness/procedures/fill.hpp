@@ -1,0 +1,47 @@
+// Kernels that take no array and fill one. A constant comes as the attribute "value", a seed as "seed".
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/procedure.hpp"
+
+namespace ulpgate::harness {
+
+struct Element {
+  ulpgate_type type;
+  std::size_t size;
+};
+
+class Fill : public Procedure {
+ public:
+  void check_arguments(const Case& subject, const std::vector<std::string>& arguments) const override;
+};
+
+// Every element must hold the constant's bits. A length past 2^24 is tried only at full effort.
+class ConstantFill : public Fill {
+ public:
+  ConstantFill(Element element, std::vector<std::size_t> lengths)
+      : element_(element), lengths_(std::move(lengths)) {}
+
+  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
+                    const Request& request) const override;
+
+ private:
+  Element element_;
+  std::vector<std::size_t> lengths_;
+};
+
+// Uniform over [0, 1) for f32, and over all values for i8.
+class RandomFill : public Fill {
+ public:
+  explicit RandomFill(Element element) : element_(element) {}
+
+  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
+                    const Request& request) const override;
+
+ private:
+  Element element_;
+};
+
+}  // namespace ulpgate::harness

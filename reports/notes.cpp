@@ -1,0 +1,102 @@
+#include "reports/notes.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "text/quoting.hpp"
+
+namespace ulpgate::reports {
+namespace {
+
+std::string known_failures(const std::vector<Case>& cases) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const Case& result : cases) {
+    if (result.status == Status::known) by_reason[result.reason].push_back(result.id);
+  }
+  std::string text;
+  for (const auto& [reason, ids] : by_reason)
+    text += fmt::format("known: {}\n  {}\n", one_line(reason), fmt::join(ids, ", "));
+  return text;
+}
+
+std::string not_reproduced(const std::vector<Case>& cases) {
+  std::string text;
+  for (const Case& result : cases) {
+    for (const std::string& reason : result.not_reproduced) {
+      text += fmt::format("{} {}: {}\n",
+                          result.exhaustive ? "no longer fails:" : "did not fail in this sample:", result.id,
+                          one_line(reason));
+    }
+  }
+  return text;
+}
+
+std::string describe(const Band& band) {
+  const std::string place =
+      band.from == "inf" ? "not finite"
+                         : fmt::format("from {:.3g} to {:.3g}", std::strtod(band.from.c_str(), nullptr),
+                                       std::strtod(band.to.c_str(), nullptr));
+  return fmt::format("{} {}: {:.3g} ulp, {:.3g} abs", band.argument, place, band.max_ulp, band.max_abs);
+}
+
+std::string spread_of_errors(const Case& result) {
+  constexpr std::size_t bands_shown = 3;
+  std::uint64_t total = 0;
+  for (const Bin& bin : result.histogram) total += bin.count;
+  std::vector<std::string> shares;
+  for (const Bin& bin : result.histogram) {
+    if (bin.count == 0) continue;
+    shares.push_back(fmt::format("{}{}: {:.3g}%", bin.min_steps, bin.min_steps > 1 ? "+" : "",
+                                 100.0 * static_cast<double>(bin.count) / static_cast<double>(total)));
+  }
+  std::vector<Band> bands = result.by_input;
+  std::ranges::stable_sort(bands, std::greater<>(), &Band::max_ulp);
+  std::string text = fmt::format("{}, by steps  {}\n", result.id, fmt::join(shares, "  "));
+  for (std::size_t i = 0; i < std::min(bands_shown, bands.size()); ++i)
+    text += fmt::format("  {}\n", describe(bands[i]));
+  return text;
+}
+
+std::string large_errors(const std::vector<Case>& cases) {
+  constexpr std::uint64_t many_steps = 16;
+  std::string text;
+  for (const Case& result : cases) {
+    // A variant that has a twin would mostly repeat it.
+    const bool repeats = result.disagreement && cases.size() > 1;
+    if (result.status != Status::pass && result.figures.max_steps >= many_steps && !result.by_input.empty() &&
+        !repeats) {
+      text += spread_of_errors(result);
+    }
+  }
+  return text;
+}
+
+std::string disagreements(const std::vector<Case>& cases) {
+  std::string text;
+  for (const Case& result : cases) {
+    if (!result.disagreement || result.disagreement->examples.empty()) continue;
+    const Disagreement& found = *result.disagreement;
+    const Disagreement::Example& example = found.examples.back();
+    text +=
+        fmt::format("{} differs from the packet path on {} of {}: at ({}) {} against {}\n", result.id,
+                    found.count, found.compared, fmt::join(example.args, ", "), example.got, example.other);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string notes(const std::vector<Case>& cases) {
+  std::string text;
+  for (const auto section : {large_errors, disagreements, known_failures, not_reproduced}) {
+    const std::string lines = section(cases);
+    if (!lines.empty()) text += lines + "\n";
+  }
+  return text;
+}
+
+}  // namespace ulpgate::reports
