@@ -49,6 +49,7 @@ ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits go
     }
   }
   if (!format.is_zero(got) || exact.head != 0) return false;
+  if (task.conventions.open_zero == OpenZero::always) return true;
   if (task.conventions.open_zero == OpenZero::for_nonzero_argument) return !first.is_zero(point[0]);
   return task.conventions.open_zero == OpenZero::for_opposite_zeros && first.is_zero(point[0]) &&
          (point[0] ^ point[1]) == first.sign_bit();

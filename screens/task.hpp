@@ -9,7 +9,7 @@
 namespace ulpgate {
 
 // Where no standard fixes the sign of an exact zero.
-enum class OpenZero : std::uint8_t { never, for_opposite_zeros, for_nonzero_argument };
+enum class OpenZero : std::uint8_t { never, for_opposite_zeros, for_nonzero_argument, always };
 
 // What a function's definition adds to its values.
 struct Conventions {
