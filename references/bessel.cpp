@@ -1,4 +1,5 @@
 #include "references/composed.hpp"
+#include "references/estimate.hpp"
 
 namespace ulpgate::references {
 namespace {
@@ -38,9 +39,43 @@ Truth modified_bessel(double x, unsigned order) {
   });
 }
 
+// Hankel's series for e^-x I(x). Its terms fall to about e^-2x, which is also the size of what it omits.
+Real sum_asymptotic_series(const Real& x, long order) {
+  const Real step = 1 / (x * 8);
+  Real term(x.bits(), 1);
+  Real sum = term;
+  Work work(x.bits());
+  for (long k = 1; !is_negligible(term, 0); ++k, work.step()) {
+    term = term * step * ((2 * k - 1) * (2 * k - 1) - 4 * order * order) / k;
+    sum += term;
+  }
+  return sum / sqrt(pi(x.bits()) * x * 2);
+}
+
+Truth scaled_bessel(double x, unsigned order) {
+  const double sign = order == 1 && is_negative(x) ? -1 : 1;
+  if (!is_finite(x)) return exactly(is_nan(x) ? x : sign * 0);
+  if (x == 0) return exactly(order == 0 ? 1 : x);
+  if (magnitude(x) < negligible) {
+    Exact leading = just_under(order == 0 ? 1 : x);
+    leading.exponent -= static_cast<int>(order);
+    return leading;
+  }
+  return decide([&](mpfr_prec_t bits) -> Estimate {
+    const Real size(bits, magnitude(x));
+    if (magnitude(x) > 0.3 * static_cast<double>(bits))
+      return {sum_asymptotic_series(size, order) * Real(bits, sign)};
+    Real sum(bits);
+    sum_power_series(sum.get(), x, order);
+    return {sum * exp(-size)};
+  });
+}
+
 }  // namespace
 
 Truth bessel_i0(double x) { return modified_bessel(x, 0); }
 Truth bessel_i1(double x) { return modified_bessel(x, 1); }
+Truth bessel_i0e(double x) { return scaled_bessel(x, 0); }
+Truth bessel_i1e(double x) { return scaled_bessel(x, 1); }
 
 }  // namespace ulpgate::references

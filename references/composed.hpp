@@ -8,6 +8,7 @@ namespace ulpgate::references {
 Truth rcbrt(double x);
 Truth sinpi(double x);
 Truth cospi(double x);
+Truth sigmoid(double x);
 
 Truth erfcx(double x);
 Truth normcdf(double x);
@@ -17,6 +18,24 @@ Truth normcdfinv(double p);
 
 Truth bessel_i0(double x);
 Truth bessel_i1(double x);
+Truth bessel_i0e(double x);
+Truth bessel_i1e(double x);
+
+Truth digamma(double x);
+Truth polygamma(double n, double x);
+Truth zeta(double s, double q);
+
+Truth igamma(double a, double x);
+Truth igammac(double a, double x);
+Truth igamma_der_a(double a, double x);
+Truth gamma_sample_der_alpha(double a, double x);
+Truth betainc(double a, double b, double x);
+
+// Past this a shape is out of reach, except far in the tails. The work grows as its square root.
+constexpr double largest_shape = 1e8;
+bool igamma_is_out_of_reach(double a, double x);
+bool gamma_sample_is_out_of_reach(double a, double x);
+bool betainc_is_out_of_reach(double a, double b, double x);
 
 // Below this a term of first order in x is beyond `exact_bits`, and `settle` would need thousands of bits to
 // see it.

@@ -1,4 +1,5 @@
 #include "references/composed.hpp"
+#include "references/estimate.hpp"
 
 namespace ulpgate::references {
 namespace {
@@ -46,6 +47,17 @@ Truth cospi(double x) {
   Big shifted(2 * exact_bits, x);
   mpfr_add_d(shifted, shifted, 0.5, MPFR_RNDN);
   return sine_of_half_turns(shifted, 0);
+}
+
+Truth sigmoid(double x) {
+  if (is_nan(x)) return exactly(x);
+  if (!is_finite(x) || x == 0) return exactly(x == 0 ? 0.5 : static_cast<double>(x > 0));
+  if (magnitude(x) < negligible) return x > 0 ? just_over(0.5) : just_under(0.5);
+  return decide([&](mpfr_prec_t bits) {
+    const Estimate tail =
+        magnitude(x) > far_log ? vanishing(bits) : Estimate{1 / (exp(Real(bits, magnitude(x))) + 1)};
+    return x > 0 ? complement(tail) : tail;
+  });
 }
 
 }  // namespace ulpgate::references

@@ -1,6 +1,7 @@
 #include <boost/math/special_functions/erf.hpp>
 
 #include "references/composed.hpp"
+#include "references/continued_fraction.hpp"
 
 namespace ulpgate::references {
 namespace {
@@ -37,24 +38,44 @@ bool sum_tail_series(mpfr_ptr value, double x) {
   return true;
 }
 
-// Newton's method on erf(x) = target, or on erfc(x) = target, from the start in `x`. Each step measures the
-// error before it, so the start need not be trusted.
-bool refine_inverse(mpfr_ptr x, mpfr_srcptr target, bool complementary) {
-  const mpfr_prec_t bits = mpfr_get_prec(x);
-  Big step(bits);
-  Big root_pi(bits);
-  set_root_pi(root_pi);
-  for (int attempt = 0; attempt < 16; ++attempt) {
-    (complementary ? mpfr_erfc : mpfr_erf)(step, x, MPFR_RNDN);
-    mpfr_sub(step, step, target, MPFR_RNDN);
-    multiply_by_exp_of_square(step, x);
-    mpfr_mul(step, step, root_pi, MPFR_RNDN);
-    mpfr_mul_d(step, step, complementary ? 0.5 : -0.5, MPFR_RNDN);
-    mpfr_add(x, x, step, MPFR_RNDN);
-    // What is left, relative to x, is x^2 < 2^10 times the square of the relative step.
-    if (mpfr_zero_p(step) != 0 || 2 * (mpfr_get_exp(x) - mpfr_get_exp(step)) >= bits - 8) return true;
+// erf(x) over its derivative, by a series of positive terms.
+Real erf_over_slope(const Real& x) {
+  const Real step = x * x * 2;
+  Real term = x;
+  Real sum = x;
+  Work work(x.bits());
+  // To the last bit, since erfc is taken from it.
+  for (long k = 3; term.exponent() > sum.exponent() - x.bits(); k += 2, work.step()) {
+    term = term * step / k;
+    sum += term;
   }
-  return false;
+  return sum;
+}
+
+// The same for erfc, by Legendre's fraction.
+Real erfc_over_slope(const Real& x) {
+  const Real half(x.bits(), 0.5);
+  const Real first = x * x + half;
+  return continued_fraction(
+      first, Real(x.bits(), 1), [&](long k) { return std::pair{(half - k) * k, first + 2 * k}; },
+      [&](const Real& numerator, const Real& denominator) { return half * x * numerator / denominator; });
+}
+
+// Solves erf(x) = target, or erfc(x) = target, by three terms of the inverse's Taylor series about `x`. Each
+// step measures the error before it, so the start need not be trusted; a good one needs a single step.
+Real refine_inverse(Real x, const Real& target, bool complementary) {
+  const mpfr_prec_t bits = x.bits();
+  for (int attempt = 0; attempt < 16; ++attempt) {
+    const Real square = x * x;
+    const Real inverse_slope = exp(square) * sqrt(pi(bits)) / 2;
+    const Real step = complementary && x.rounded() > 4
+                          ? erfc_over_slope(x) - target * inverse_slope
+                          : (complementary ? 1 - target : target) * inverse_slope - erf_over_slope(x);
+    x += step * (step * (x + step * (square * 4 + 1) / 3) + 1);
+    // What is left, relative to x, is under 4 x^6 < 2^32 times the fourth power of the relative step.
+    if (x.exponent() - step.exponent() > (bits - unsummed_bits + 36) / 4) return x;
+  }
+  throw WorkLimit();
 }
 
 // sqrt(square_of_scale) * erfinv(p), given also 1 - |p|. Whichever of the two is smaller is exact.
@@ -66,14 +87,9 @@ Truth inverse_erf(double p, double complement, unsigned square_of_scale) {
   const bool in_tail = complement < 0.5;
   const double target = in_tail ? complement : magnitude(p);
   const double start = in_tail ? boost::math::erfc_inv(target) : boost::math::erf_inv(target);
-  return settle([&](mpfr_ptr value) {
-    mpfr_set_d(value, start, MPFR_RNDN);
-    if (!refine_inverse(value, Big(exact_bits, target), in_tail)) return false;
-    Big scale(mpfr_get_prec(value));
-    mpfr_sqrt_ui(scale, square_of_scale, MPFR_RNDN);
-    mpfr_mul(value, value, scale, MPFR_RNDN);
-    mpfr_mul_d(value, value, sign, MPFR_RNDN);
-    return true;
+  return decide([&](mpfr_prec_t bits) -> Estimate {
+    const Real scale = sqrt(Real(bits, square_of_scale)) * Real(bits, sign);
+    return {refine_inverse(Real(bits, start), Real(bits, target), in_tail) * scale};
   });
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "references/composed.hpp"
+#include "references/declared.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::references {
@@ -44,6 +45,16 @@ Truth composed(const Question& question) {
   return function(question.arguments[0]);
 }
 
+template <auto function>
+auto of_two(const Question& question) {
+  return function(question.arguments[0], question.arguments[1]);
+}
+
+template <auto function>
+auto of_three(const Question& question) {
+  return function(question.arguments[0], question.arguments[1], question.arguments[2]);
+}
+
 Truth fma(const Question& question) { return from_mpfr(question, mpfr_fma); }
 
 int reciprocal(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) { return mpfr_ui_div(result, 1, x, mode); }
@@ -80,6 +91,8 @@ Truth nextafter(const Question& question) {
 
 constexpr Conventions either_zero_of_two{.open_zero = OpenZero::for_opposite_zeros};
 constexpr Conventions unsigned_zeros{.open_zero = OpenZero::for_nonzero_argument};
+constexpr Conventions any_zero{.open_zero = OpenZero::always};
+constexpr Conventions probability{.lowest = 0, .highest = 1, .open_zero = OpenZero::always};
 
 constexpr auto table = std::to_array<Function>({
     {"add", 2, binary<mpfr_add>},
@@ -88,6 +101,7 @@ constexpr auto table = std::to_array<Function>({
     {"div", 2, binary<mpfr_div>},
     {"fma", 3, fma},
     {"rcp", 1, unary<reciprocal>},
+    {"abs", 1, unary<mpfr_abs>},
     {"sqrt", 1, unary<mpfr_sqrt>},
     {"rsqrt", 1, unary<reciprocal_root>},
     {"cbrt", 1, unary<mpfr_cbrt>},
@@ -117,6 +131,7 @@ constexpr auto table = std::to_array<Function>({
     {"atan2", 2, binary<mpfr_atan2>},
     {"sinpi", 1, composed<sinpi>},
     {"cospi", 1, composed<cospi>},
+    {"sigmoid", 1, composed<sigmoid>, {.lowest = 0, .highest = 1}},
     {"floor", 1, unary<mpfr_rint_floor>},
     {"ceil", 1, unary<mpfr_rint_ceil>},
     {"trunc", 1, unary<mpfr_rint_trunc>},
@@ -145,6 +160,21 @@ constexpr auto table = std::to_array<Function>({
     {"y1", 1, unary<mpfr_y1>, unsigned_zeros},
     {"bessel_i0", 1, composed<bessel_i0>},
     {"bessel_i1", 1, composed<bessel_i1>},
+    {"bessel_i0e", 1, composed<bessel_i0e>, unsigned_zeros},
+    {"bessel_i1e", 1, composed<bessel_i1e>, any_zero},
+    {"ndtri", 1, composed<normcdfinv>, unsigned_zeros},
+    {"digamma", 1, composed<digamma>},
+    {"polygamma", 2, of_two<polygamma>, any_zero, false, polygamma_accepts},
+    {"zeta", 2, of_two<zeta>, any_zero, false, zeta_accepts},
+    {"igamma", 2, of_two<igamma>, probability, false, incomplete_gamma_accepts,
+     of_two<igamma_is_out_of_reach>},
+    {"igammac", 2, of_two<igammac>, probability, false, incomplete_gamma_accepts,
+     of_two<igamma_is_out_of_reach>},
+    {"igamma_der_a", 2, of_two<igamma_der_a>, any_zero, false, incomplete_gamma_accepts,
+     of_two<igamma_is_out_of_reach>},
+    {"gamma_sample_der_alpha", 2, of_two<gamma_sample_der_alpha>, any_zero, false, incomplete_gamma_accepts,
+     of_two<gamma_sample_is_out_of_reach>},
+    {"betainc", 3, of_three<betainc>, probability, false, betainc_accepts, of_three<betainc_is_out_of_reach>},
 });
 
 }  // namespace

@@ -1,0 +1,165 @@
+// The regularised incomplete gamma functions P and Q, and their derivatives by the shape a. All are multiples
+// of the prefactor x^a e^-x / gamma(a + 1).
+#include "references/composed.hpp"
+#include "references/continued_fraction.hpp"
+#include "references/stirling.hpp"
+
+namespace ulpgate::references {
+namespace {
+
+// A number and its derivative by a.
+struct Dual {
+  Real value;
+  Real slope{value.bits()};
+
+  mpfr_prec_t bits() const { return value.bits(); }
+  Dual operator+(const Dual& other) const { return {value + other.value, slope + other.slope}; }
+  Dual operator*(const Dual& other) const {
+    return {value * other.value, value * other.slope + slope * other.value};
+  }
+};
+
+enum class Method : std::uint8_t { alternating_series, positive_series, fraction };
+
+// The fraction is slow for small x. For small a the positive series would lose Q, which is of the size of a.
+Method method_for(double a, double x) {
+  if (x > a && x > 4) return Method::fraction;
+  return a < 1 ? Method::alternating_series : Method::positive_series;
+}
+
+Real log_prefactor(const Real& a, const Real& x) { return a * log(x) - x - log_factorial(a); }
+
+// The sum over k >= 1 of (-x)^k / (k! (a + k)), and the derivative of a times that. For x <= 4.
+Dual alternating_series(const Real& a, const Real& x) {
+  Dual sum{Real(a.bits())};
+  Real power(a.bits(), 1);
+  Work work(a.bits());
+  for (long k = 1; !is_negligible(power, 0); ++k, work.step()) {
+    power = power * x / -k;
+    const Real inverse = 1 / (a + k);
+    const Real term = power * inverse;
+    sum.value += term;
+    sum.slope += term * inverse * k;
+  }
+  return sum;
+}
+
+// P over the prefactor: the sum of x^k / ((a + 1) ... (a + k)).
+Dual positive_series(const Real& a, const Real& x, bool with_slope) {
+  const Real one(a.bits(), 1);
+  const Real slope_unit = -1 / x;
+  Dual sum{one};
+  Real term = one;
+  Real divisor = a;
+  Real ratios(a.bits());
+  // What is left is up to sqrt(a) times the last term, and the slope weighs late terms more.
+  const mpfr_exp_t margin = std::max<mpfr_exp_t>(a.exponent(), 0) / 2;
+  for (Work work(a.bits()); !is_negligible(term, sum.value.exponent() - margin); work.step()) {
+    divisor += one;
+    const Real ratio = x / divisor;
+    term *= ratio;
+    sum.value += term;
+    if (!with_slope) continue;
+    ratios += ratio;
+    sum.slope += term * ratios;
+  }
+  sum.slope *= slope_unit;
+  return sum;
+}
+
+// Legendre's fraction F, where Q is the prefactor times a F.
+Real upper_fraction(const Real& a, const Real& x) {
+  const Real gap = x - a;
+  return continued_fraction(
+      gap + 1, Real(a.bits(), 1), [&](long k) { return std::pair{(a - k) * k, gap + (2 * k + 1)}; },
+      [](const Real& numerator, const Real& denominator) { return numerator / denominator; });
+}
+
+// weight F + a dF/da.
+Real upper_fraction_slope(const Real& a, const Real& x, const Real& weight) {
+  const Real one(a.bits(), 1);
+  const Real gap = x - a;
+  return continued_fraction(
+      Dual{gap + 1, -one}, Dual{one},
+      [&](long k) { return std::pair{Dual{(a - k) * k, one * k}, Dual{gap + (2 * k + 1), -one}}; },
+      [&](const Dual& numerator, const Dual& denominator) {
+        const Real value = numerator.value / denominator.value;
+        return weight * value + a * (numerator.slope - value * denominator.slope) / denominator.value;
+      });
+}
+
+Estimate lower_probability(double shape, double argument, mpfr_prec_t bits) {
+  const Real a(bits, shape);
+  const Real x(bits, argument);
+  const Method method = method_for(shape, argument);
+  if (method == Method::alternating_series) {
+    Estimate logarithm = sum_of({a * log(x), -log_factorial(a), log1p(a * alternating_series(a, x).value)});
+    logarithm.scale = std::max(logarithm.scale, a.exponent());
+    return probability_from_log(logarithm);
+  }
+  const Real logarithm = log_prefactor(a, x);
+  const bool upper = method == Method::fraction;
+  if (is_vanishing(logarithm, shape)) return upper ? complement(vanishing(bits)) : vanishing(bits);
+  if (upper) return complement({exp(logarithm) * a * upper_fraction(a, x)});
+  return {exp(logarithm) * positive_series(a, x, false).value};
+}
+
+// -dP/da over the prefactor. It is positive.
+Estimate descent(double shape, double argument, mpfr_prec_t bits) {
+  const Real a(bits, shape);
+  const Real x(bits, argument);
+  const Real log_slope = log(x) - digamma_of(a + 1);  // of the prefactor
+  const Method method = method_for(shape, argument);
+  if (method == Method::fraction) return {upper_fraction_slope(a, x, a * log_slope + 1)};
+  if (method == Method::positive_series) {
+    const Dual sum = positive_series(a, x, true);
+    return sum_of({-log_slope * sum.value, -sum.slope});
+  }
+  const Dual sum = alternating_series(a, x);
+  return sum_of({-log_slope * (a * sum.value + 1), -sum.slope}) * exp(x);
+}
+
+bool is_undefined(double a, double x) { return !(a >= 0 && x >= 0) || (a == inf && x == inf); }
+bool is_interior(double a, double x) { return a >= 0 && a < inf && x > 0 && x < inf; }
+
+Truth probability(double a, double x, bool upper) {
+  if (is_undefined(a, x)) return exactly(not_a_number);
+  if (x == 0 || a == inf) return exactly(upper ? 1 : 0);
+  if (a == 0 || x == inf) return exactly(upper ? 0 : 1);
+  return decide([&](mpfr_prec_t bits) {
+    const Estimate lower = lower_probability(a, x, bits);
+    return upper ? complement(lower) : lower;
+  });
+}
+
+}  // namespace
+
+Truth igamma(double a, double x) { return probability(a, x, false); }
+Truth igammac(double a, double x) { return probability(a, x, true); }
+
+Truth igamma_der_a(double a, double x) {
+  if (!is_interior(a, x)) return exactly(is_undefined(a, x) ? not_a_number : -0.0);
+  return decide([&](mpfr_prec_t bits) {
+    const Real logarithm = log_prefactor(Real(bits, a), Real(bits, x));
+    if (is_vanishing(logarithm, a)) return vanishing(bits) * Real(bits, -1);
+    return descent(a, x, bits) * -exp(logarithm);
+  });
+}
+
+Truth gamma_sample_der_alpha(double a, double x) {
+  if (is_undefined(a, x)) return exactly(not_a_number);
+  if (x == 0 || a == inf) return exactly(0);
+  if (a == 0 || x == inf) return exactly(inf);
+  return decide([&](mpfr_prec_t bits) { return descent(a, x, bits) * (Real(bits, x) / Real(bits, a)); });
+}
+
+bool igamma_is_out_of_reach(double a, double x) {
+  return a > largest_shape && is_interior(a, x) &&
+         !is_vanishing(log_prefactor(Real(first_bits, a), Real(first_bits, x)), a);
+}
+
+bool gamma_sample_is_out_of_reach(double a, double x) {
+  return a > largest_shape && is_interior(a, x) && x > a / 2 && x / 2 < a;
+}
+
+}  // namespace ulpgate::references

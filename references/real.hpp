@@ -1,0 +1,71 @@
+// MPFR numbers as values on the stack, so that series and continued fractions read as formulas.
+#pragma once
+
+#include <mpfr.h>
+
+#include <array>
+#include <concepts>
+
+namespace ulpgate::references {
+
+// A result has the precision of its first Real operand, and is rounded to nearest.
+class Real {
+ public:
+  static constexpr mpfr_prec_t most_bits = 1535;
+
+  explicit Real(mpfr_prec_t bits) { mpfr_custom_init_set(value_, MPFR_ZERO_KIND, 0, bits, limbs_.data()); }
+  Real(mpfr_prec_t bits, double value) : Real(bits) { mpfr_set_d(value_, value, MPFR_RNDN); }
+  Real(const Real& other) : Real(other.bits()) { *this = other; }
+  Real& operator=(const Real& other) {
+    if (this != &other) mpfr_set(value_, other.value_, MPFR_RNDN);
+    return *this;
+  }
+
+  mpfr_ptr get() { return value_; }
+  mpfr_srcptr get() const { return value_; }
+  mpfr_prec_t bits() const { return mpfr_get_prec(value_); }
+  double rounded() const { return mpfr_get_d(value_, MPFR_RNDN); }
+  // The magnitude is under 2^exponent, and at least half of that unless it is zero.
+  mpfr_exp_t exponent() const { return mpfr_regular_p(value_) != 0 ? mpfr_get_exp(value_) : -(1 << 30); }
+
+  void operator+=(const Real& other) { mpfr_add(value_, value_, other.value_, MPFR_RNDN); }
+  void operator*=(const Real& other) { mpfr_mul(value_, value_, other.value_, MPFR_RNDN); }
+
+ private:
+  mpfr_t value_;
+  std::array<mp_limb_t, most_bits / GMP_NUMB_BITS + 1> limbs_;
+};
+
+template <class Operation, class... Operands>
+Real computed(mpfr_prec_t bits, Operation operation, Operands... operands) {
+  Real result(bits);
+  operation(result.get(), operands..., MPFR_RNDN);
+  return result;
+}
+
+inline Real operator+(const Real& x, const Real& y) { return computed(x.bits(), mpfr_add, x.get(), y.get()); }
+inline Real operator-(const Real& x, const Real& y) { return computed(x.bits(), mpfr_sub, x.get(), y.get()); }
+inline Real operator*(const Real& x, const Real& y) { return computed(x.bits(), mpfr_mul, x.get(), y.get()); }
+inline Real operator/(const Real& x, const Real& y) { return computed(x.bits(), mpfr_div, x.get(), y.get()); }
+inline Real operator-(const Real& x) { return computed(x.bits(), mpfr_neg, x.get()); }
+inline bool operator<(const Real& x, const Real& y) { return mpfr_less_p(x.get(), y.get()) != 0; }
+
+// Templates, so that a double is never silently cut to an integer.
+Real operator+(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_add_si, x.get(), n); }
+Real operator-(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_sub_si, x.get(), n); }
+Real operator*(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_mul_si, x.get(), n); }
+Real operator/(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_div_si, x.get(), n); }
+Real operator-(std::integral auto n, const Real& x) { return computed(x.bits(), mpfr_si_sub, n, x.get()); }
+Real operator/(std::integral auto n, const Real& x) { return computed(x.bits(), mpfr_si_div, n, x.get()); }
+
+inline Real abs(const Real& x) { return computed(x.bits(), mpfr_abs, x.get()); }
+inline Real sqrt(const Real& x) { return computed(x.bits(), mpfr_sqrt, x.get()); }
+inline Real exp(const Real& x) { return computed(x.bits(), mpfr_exp, x.get()); }
+inline Real expm1(const Real& x) { return computed(x.bits(), mpfr_expm1, x.get()); }
+inline Real log(const Real& x) { return computed(x.bits(), mpfr_log, x.get()); }
+inline Real log1p(const Real& x) { return computed(x.bits(), mpfr_log1p, x.get()); }
+inline Real tan(const Real& x) { return computed(x.bits(), mpfr_tan, x.get()); }
+inline Real pow(const Real& x, const Real& y) { return computed(x.bits(), mpfr_pow, x.get(), y.get()); }
+inline Real pi(mpfr_prec_t bits) { return computed(bits, mpfr_const_pi); }
+
+}  // namespace ulpgate::references

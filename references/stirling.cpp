@@ -1,0 +1,105 @@
+#include "references/stirling.hpp"
+
+#include <mutex>
+
+#include "references/estimate.hpp"
+
+namespace ulpgate::references {
+namespace {
+
+// Through the tangent numbers, whose recurrence adds only positive terms.
+Bernoulli tabulate(mpfr_prec_t bits) {
+  const long count = bits / 3;
+  std::vector<Real> tangent(count, Real(bits, 1));
+  for (long k = 1; k < count; ++k) tangent[k] = tangent[k - 1] * k;
+  for (long k = 1; k < count; ++k) {
+    for (long j = k; j < count; ++j) tangent[j] = tangent[j - 1] * (j - k) + tangent[j] * (j - k + 2);
+  }
+  Bernoulli table;
+  Real power(bits, 1);
+  Real odd_factorial(bits, 1);
+  for (long k = 1; k <= count; ++k) {
+    power = power * 4;
+    const Real ratio = tangent[k - 1] / (power * (power - 1)) * (k % 2 == 1 ? 1 : -1);
+    table.for_digamma.push_back(ratio);
+    table.for_log_gamma.push_back(ratio / (2 * k - 1));
+    table.for_zeta.push_back(ratio / odd_factorial);
+    odd_factorial = odd_factorial * (2 * k * (2 * k + 1));
+  }
+  return table;
+}
+
+// How far z must move up for the series to reach full precision within the table.
+long shift_for(const Real& z) {
+  const long start = z.bits() / 6 + 2;
+  return z.rounded() < static_cast<double>(start) ? start - static_cast<long>(z.rounded()) : 0;
+}
+
+// The error of either series is under its first term left out.
+long terms_for(const Real& z) {
+  const std::vector<Real>& coefficients = bernoulli(z.bits()).for_digamma;
+  for (long k = 1; k < std::ssize(coefficients); ++k) {
+    if (coefficients[k].exponent() - (2 * k + 2) * (z.exponent() - 1) < unsummed_bits / 2 - z.bits())
+      return k;
+  }
+  throw WorkLimit();
+}
+
+}  // namespace
+
+const Bernoulli& bernoulli(mpfr_prec_t bits) {
+  constexpr std::size_t slots = Real::most_bits / first_bits + 1;
+  static std::array<std::once_flag, slots> once;
+  static std::array<Bernoulli, slots> tables;
+  const std::size_t slot = bits / first_bits;
+  std::call_once(once.at(slot), [&] { tables.at(slot) = tabulate(bits); });
+  return tables.at(slot);
+}
+
+Real log_rising(const Real& z, const Real& h) {
+  const mpfr_prec_t bits = z.bits();
+  const Real one(bits, 1);
+  Real w = z;
+  Real product = one;  // of z + k
+  Real excess(bits);   // of the product of z + h + k over that
+  for (long k = shift_for(z); k > 0; --k) {
+    excess = excess * (w + h) + product * h;
+    product *= w;
+    w += one;
+  }
+  // Horner's rule for the series at u, and for its divided difference between u and v.
+  const Real u = one / (w + h);
+  const Real v = one / w;
+  const Real u_squared = u * u;
+  const Real v_squared = v * v;
+  const std::vector<Real>& coefficients = bernoulli(bits).for_log_gamma;
+  Real series(bits);
+  Real slope(bits);
+  for (long k = terms_for(w) - 1; k >= 0; --k) {
+    slope = slope * v_squared + series;
+    series = series * u_squared + coefficients[k];
+  }
+  return (w - one / 2) * log1p(h * v) + h * (log(w + h) - one - u * v * (series + v * (u + v) * slope)) -
+         log1p(excess / product);
+}
+
+Real digamma_of(const Real& z) {
+  const mpfr_prec_t bits = z.bits();
+  const Real one(bits, 1);
+  Real w = z;
+  Real numerator(bits);  // of the sum of 1 / (z + k)
+  Real denominator = one;
+  for (long k = shift_for(z); k > 0; --k) {
+    numerator = numerator * w + denominator;
+    denominator *= w;
+    w += one;
+  }
+  const Real v = one / w;
+  const Real v_squared = v * v;
+  const std::vector<Real>& coefficients = bernoulli(bits).for_digamma;
+  Real series(bits);
+  for (long k = terms_for(w) - 1; k >= 0; --k) series = (series + coefficients[k]) * v_squared;
+  return log(w) - v / 2 - series - numerator / denominator;
+}
+
+}  // namespace ulpgate::references
