@@ -18,3 +18,5 @@ set(eigen_options "SHELL:-isystem \"${eigen_dir}\"" ${screen_options} ${eigen_pl
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 ulpgate_add_module(eigen SOURCES ${sources} ../math_version.cpp OPTIONS ${eigen_options})
+
+add_subdirectory(packet)
