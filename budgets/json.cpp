@@ -88,7 +88,8 @@ std::vector<std::string> as_platforms(const Json& json) {
 }
 
 // No budget can excuse an output that was never written, or a write outside the buffer.
-constexpr std::array allowable{Mismatch::nan, Mismatch::infinity, Mismatch::zero_sign, Mismatch::range};
+constexpr std::array allowable{Mismatch::nan, Mismatch::infinity, Mismatch::zero_sign, Mismatch::range,
+                               Mismatch::bits};
 
 void allow_mismatches(const Json& json, Limit& limit) {
   std::vector<std::string> names;

@@ -40,6 +40,7 @@ const std::vector<harness::Case>& catalogue() {
     std::vector<harness::Case> cases;
     add_elementwise(cases);
     add_special(cases);
+    add_packet(cases);
     return cases;
   }();
   return all;

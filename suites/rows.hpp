@@ -27,5 +27,6 @@ void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const
 
 void add_elementwise(std::vector<harness::Case>& cases);
 void add_special(std::vector<harness::Case>& cases);
+void add_packet(std::vector<harness::Case>& cases);
 
 }  // namespace ulpgate::suites

@@ -1,0 +1,162 @@
+#include "harness/packet/bit_ledger.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "harness/compare/status.hpp"
+#include "harness/packet/bit_arguments.hpp"
+#include "numbers/names.hpp"
+#include "screens/digest.hpp"
+
+namespace ulpgate::harness::packet {
+namespace {
+
+constexpr std::size_t kept_samples = 3;
+// From the mildest to the gravest, and in the order of Verdict. No bit rule flushes or is undecided.
+constexpr std::array<std::string_view, 6> verdict_names{"within",  "unbounded", "allowed",
+                                                        "flushed", "known",     "fail"};
+
+std::string_view name_of(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
+
+budgets::Region region_of(const budgets::Budget& budget, const Element& element, Point source) {
+  Signature doubles{Type::f64, max_arity, {}};
+  doubles.arguments.fill(Type::f64);
+  for (Bits& operand : source) operand = bit_cast<Bits>(element.value(operand));
+  return budget.region_of(doubles, source);
+}
+
+reports::Sample to_sample(const BitRule& rule, const Shape& shape, const Row& row, const Outcome& outcome,
+                          const Judgement& judgement) {
+  std::vector<std::string> got;
+  std::vector<std::string> expected;
+  for (std::size_t i = 0; i < outcome.wanted.size(); ++i) {
+    if (outcome.wanted[i].kind != Want::Kind::value) continue;
+    got.push_back(shape.to.text(outcome.got[i]));
+    expected.push_back(shape.to.text(outcome.wanted[i].bits));
+  }
+  // With no lane to show, the number of elements that were written.
+  if (got.empty()) {
+    got = {std::to_string(outcome.broken_guards)};
+    expected = {"0"};
+  }
+  reports::Sample sample;
+  for (const Bits value : row) sample.args.push_back(shape.from.text(value));
+  sample.eval_args = sample.args;
+  for (const std::string& word : setting_words(rule, shape)) sample.eval_args.push_back(word);
+  sample.got = fmt::format("{}", fmt::join(got, " "));
+  sample.expected = fmt::format("{}", fmt::join(expected, " "));
+  sample.verdict = name_of(judgement.verdict);
+  if (judgement.error.mismatch != Mismatch::none)
+    sample.mismatch = ulpgate::name_of(judgement.error.mismatch);
+  sample.ulp = judgement.error.ulp;
+  sample.steps = judgement.error.steps;
+  sample.absolute = judgement.error.absolute;
+  return sample;
+}
+
+// Keeps the first few rows of the gravest verdict. A sample is made only if it may be kept.
+template <class MakeSample>
+void keep_if_among_worst(std::vector<reports::Sample>& worst, Verdict verdict, const MakeSample& make) {
+  if (!worst.empty()) {
+    const auto gravest =
+        static_cast<Verdict>(std::ranges::find(verdict_names, worst.front().verdict) - verdict_names.begin());
+    if (verdict < gravest) return;
+    if (verdict == gravest && (verdict <= Verdict::unbounded || worst.size() == kept_samples)) return;
+    if (verdict > gravest) worst.clear();
+  }
+  reports::Sample sample = make();
+  if (worst.empty() || worst.back().eval_args != sample.eval_args) worst.push_back(std::move(sample));
+}
+
+void count(reports::Figures& figures, const Judgement& judgement, const Limit& promise) {
+  const Error& error = judgement.error;
+  ++figures.inputs;
+  figures.unbounded += promise.is_bounded() ? 0 : 1;
+  if (!judgement.is_misrounded()) return;
+  ++figures.misrounded;
+  figures.failed += judgement.verdict == Verdict::fail ? 1 : 0;
+  figures.known += judgement.verdict == Verdict::known ? 1 : 0;
+  figures.max_ulp = std::max(figures.max_ulp, error.ulp);
+  figures.max_steps = std::max(figures.max_steps, error.steps);
+  figures.max_abs = std::max(figures.max_abs, error.absolute);
+  if (error.mismatch == Mismatch::none) return;
+  auto& kinds = judgement.verdict == Verdict::allowed ? figures.allowed_mismatches : figures.mismatches;
+  ++kinds[std::string(ulpgate::name_of(error.mismatch))];
+}
+
+}  // namespace
+
+Judgement BitLedger::judge(const Shape& shape, const Row& row, const Want& wanted, Bits got,
+                           const Rule& limits) const {
+  const Element& element = shape.to;
+  if (got == poison_for(element, wanted)) return {Verdict::fail, {Mismatch::unwritten}};
+  const Verdict right = limits.promise.is_bounded() ? Verdict::within : Verdict::unbounded;
+  if (got == wanted.bits || (rule_.by_value && element.is_nan(got) && element.is_nan(wanted.bits)) ||
+      (rule_.also_accepts != nullptr && rule_.also_accepts(shape, row, wanted, got))) {
+    return {right, {}};
+  }
+  Error error{Mismatch::bits};
+  if (rule_.by_value && element.real)
+    error = measure(element.format(), got, exactly(element.value(wanted.bits)));
+  if (error.mismatch == Mismatch::none) {
+    const double x = shape.from.value(wanted.source[0]);
+    if (!limits.promise.is_bounded() || meets(limits.promise, error, x)) return {right, error};
+    if (meets(limits.ceiling, error, x)) return {Verdict::known, error};
+    if (limits.promise.bit_exact) error = {Mismatch::bits};
+  }
+  if (limits.promise.allows(error.mismatch)) return {Verdict::allowed, error};
+  return {limits.ceiling.allows(error.mismatch) ? Verdict::known : Verdict::fail, error};
+}
+
+void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) {
+  Bits key = 0;
+  for (const int part : {shape.shift, shape.count, shape.offset, shape.stride})
+    key = scramble(key + part + 1);
+  for (const Bits value : row) key = scramble(key + value + 1);
+  input_digest_ += key;
+
+  const auto keep = [&](reports::Figures& figures, const Judgement& judgement) {
+    keep_if_among_worst(figures.worst, judgement.verdict,
+                        [&] { return to_sample(rule_, shape, row, outcome, judgement); });
+  };
+  for (std::size_t i = 0; i < outcome.wanted.size(); ++i) {
+    const Want& wanted = outcome.wanted[i];
+    if (wanted.kind != Want::Kind::value) continue;
+    const Bits got = outcome.got[i];
+    const bool any_nan = rule_.by_value && shape.to.is_nan(got);
+    digest_ += scramble(scramble(key + i) ^ (any_nan ? shape.to.format().quiet_nan() : got));
+
+    const budgets::Region region = region_of(budget_, shape.from, wanted.source);
+    const Rule limits = budget_.rule_for(region);
+    const Judgement judgement = judge(shape, row, wanted, got, limits);
+    for (reports::Figures* figures : {&total_, &regions_[region]}) {
+      count(*figures, judgement, limits.promise);
+      keep(*figures, judgement);
+    }
+  }
+  if (outcome.broken_guards == 0) return;
+  total_.mismatches["overrun"] += outcome.broken_guards;
+  keep(total_, {Verdict::fail, {Mismatch::overrun}});
+}
+
+reports::Case BitLedger::conclude(const std::string& id) const {
+  const auto entry_at = [&](int place) {
+    return place == budgets::Region::none ? std::nullopt : std::optional(budget_.entries[place]);
+  };
+  reports::Case result;
+  result.id = id;
+  result.figures = total_;
+  for (const auto& [region, figures] : regions_) {
+    result.regions.push_back({entry_at(region.promise), entry_at(region.known_failure), figures});
+    if (!result.budget || !result.budget->limit.is_bounded()) result.budget = entry_at(region.promise);
+  }
+  decide_status(result);
+  if (result.regions.size() == 1 && !result.regions.front().known_failure) result.regions.clear();
+  result.digest = fmt::format("{:016x}", digest_);
+  result.input_digest = fmt::format("{:016x}", input_digest_);
+  return result;
+}
+
+}  // namespace ulpgate::harness::packet

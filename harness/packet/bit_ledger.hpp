@@ -1,0 +1,32 @@
+// Judges the outcomes of a bit rule and adds them up. Each element of an output counts as one input.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "budgets/budget.hpp"
+#include "harness/packet/bit_call.hpp"
+#include "reports/report.hpp"
+#include "screens/judge.hpp"
+
+namespace ulpgate::harness::packet {
+
+class BitLedger {
+ public:
+  BitLedger(const BitRule& rule, const budgets::Budget& budget) : rule_(rule), budget_(budget) {}
+
+  void add(const Shape& shape, const Row& row, const Outcome& outcome);
+  reports::Case conclude(const std::string& id) const;
+
+ private:
+  Judgement judge(const Shape& shape, const Row& row, const Want& wanted, Bits got, const Rule& limits) const;
+
+  const BitRule& rule_;
+  const budgets::Budget& budget_;
+  reports::Figures total_;
+  std::map<budgets::Region, reports::Figures> regions_;
+  Bits digest_ = 0;
+  Bits input_digest_ = 0;
+};
+
+}  // namespace ulpgate::harness::packet

@@ -1,0 +1,28 @@
+// Checks a type's packet traits: that they describe the packet, and that each flag they set is accounted for.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "harness/packet/element.hpp"
+#include "harness/procedure.hpp"
+
+namespace ulpgate::harness::packet {
+
+// A flag is covered by the cases PREFIX/type, all of them.
+struct Cover {
+  std::string_view flag;
+  std::vector<std::string_view> prefixes;
+};
+
+// A flag that may be set although no case tests it.
+struct Gap {
+  std::string_view flag;
+  std::string_view why;
+};
+
+std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<Cover> covers,
+                                          std::vector<Gap> gaps);
+
+}  // namespace ulpgate::harness::packet

@@ -1,0 +1,111 @@
+#include "harness/packet/lanewise.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "harness/backend/evaluate.hpp"
+#include "harness/compare/ledger.hpp"
+#include "harness/inputs/special_values.hpp"
+#include "harness/runner.hpp"
+#include "references/values.hpp"
+
+namespace ulpgate::harness::packet {
+namespace {
+
+using reports::Status;
+
+auto badness(const Judgement& judgement) {
+  return std::tuple(judgement.verdict == Verdict::fail, judgement.verdict == Verdict::known,
+                    judgement.error.mismatch != Mismatch::none, judgement.error.ulp);
+}
+
+int badness(Status status) {
+  if (status == Status::fail || status == Status::error) return 2;
+  return status == Status::known ? 1 : 0;
+}
+
+// Ordinary, and unlike `point` in every argument.
+Point neighbour_of(const Signature& signature, const Point& point) {
+  const Format format = format_of(signature.result);
+  Point neighbour{};
+  for (int i = 0; i < signature.arity; ++i) {
+    neighbour[i] = round_to(format, 0.625 + i);
+    if (neighbour[i] == point[i]) neighbour[i] = round_to(format, 2.75 + i);
+  }
+  return neighbour;
+}
+
+// Each point goes through each lane, and is entered with its worst result.
+reports::Case judge_in_every_lane(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                  const budgets::Budget& budget, std::span<const Point> points,
+                                  std::size_t lanes) {
+  // Alone among ordinary values, as `eval` can repeat it. The crossed points of three arguments are too many
+  // for that, and keep each other company.
+  const std::size_t count = points.size();
+  const bool alone = count * lanes * lanes <= std::size_t{1} << 18;
+  const auto place_of = [&](std::size_t i, std::size_t lane) {
+    return (alone ? i * lanes + lane : (i + lane * (count / lanes)) % count) * lanes + lane;
+  };
+  std::vector<Point> packets(count * lanes * (alone ? lanes : 1));
+  for (std::size_t i = 0; i < count; ++i) {
+    if (alone)
+      std::fill_n(&packets[place_of(i, 0)], lanes * lanes, neighbour_of(subject.signature, points[i]));
+    for (std::size_t lane = 0; lane < lanes; ++lane) packets[place_of(i, lane)] = points[i];
+  }
+  const Outputs outputs = evaluate(backend, kernel, subject.signature, packets);
+
+  std::vector<Judged> worst = ask_reference(subject, points);
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+    judge_output(subject, budget, outputs.values[place_of(i, 0)], worst[i]);
+    for (std::size_t lane = 1; lane < lanes; ++lane) {
+      const Bits got = outputs.values[place_of(i, lane)];
+      if (got == worst[i].got) continue;
+      Judged other = worst[i];
+      judge_output(subject, budget, got, other);
+      if (badness(other.judgement) > badness(worst[i].judgement)) worst[i] = other;
+    }
+  });
+  Ledger ledger(subject, budget);
+  ledger.add_broken_guards(outputs.broken_guards);
+  for (const Judged& judged : worst) ledger.add(judged);
+  return ledger.conclude();
+}
+
+class Lanewise : public Procedure {
+ public:
+  Lanewise(const Element& element, Packing packing) : element_(element), packing_(packing) {}
+
+  void check_arguments(const Case& subject, const std::vector<std::string>& arguments) const override {
+    parse_point(subject.signature, arguments);
+  }
+
+  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
+                    const Request& request) const override {
+    const int lanes = lanes_of(runner.backend(), element_, packing_);
+    const auto in_every_lane = [&](const std::vector<Point>& points) {
+      return judge_in_every_lane(runner.backend(), kernel, subject, request.budget, points, lanes);
+    };
+    if (!request.arguments.empty()) return in_every_lane({parse_point(subject.signature, request.arguments)});
+
+    reports::Case result = runner.run_pointwise(subject, kernel, request);
+    if (lanes == 1) return result;
+    reports::Case by_lane = in_every_lane(special_points(subject.signature));
+    if (badness(by_lane.status) <= badness(result.status)) return result;
+    by_lane.reason = "with each special value in every lane: " + by_lane.reason;
+    return by_lane;
+  }
+
+ private:
+  Element element_;
+  Packing packing_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Procedure> lanewise(const Element& element, Packing packing) {
+  return std::make_shared<Lanewise>(element, packing);
+}
+
+}  // namespace ulpgate::harness::packet
