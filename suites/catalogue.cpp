@@ -43,6 +43,7 @@ const std::vector<harness::Case>& catalogue() {
     add_complex(cases);
     add_eigen_elementwise(cases);
     add_special(cases);
+    add_packet(cases);
     return cases;
   }();
   return all;

@@ -35,5 +35,6 @@ void add_conversions(std::vector<harness::Case>& cases);
 void add_eigen_elementwise(std::vector<harness::Case>& cases);
 void add_eigen_special(std::vector<harness::Case>& cases);
 void add_special(std::vector<harness::Case>& cases);
+void add_packet(std::vector<harness::Case>& cases);
 
 }  // namespace ulpgate::suites
