@@ -7,25 +7,10 @@
 #include "references/values.hpp"
 #include "suites/catalogue.hpp"
 // Last, since FLINT defines macros such as `ulong`.
-#include <arb_hypgeom.h>
+#include "tests/support/ball.hpp"
 
 namespace ulpgate {
 namespace {
-
-class Ball {
- public:
-  explicit Ball(double value = 0) {
-    arb_init(ball_);
-    arb_set_d(ball_, value);
-  }
-  Ball(const Ball&) = delete;
-  Ball& operator=(const Ball&) = delete;
-  ~Ball() { arb_clear(ball_); }
-  operator arb_ptr() { return ball_; }  // NOLINT(google-explicit-constructor)
-
- private:
-  arb_t ball_;
-};
 
 using Unary = void (*)(arb_ptr, arb_srcptr, slong);
 
@@ -129,24 +114,10 @@ const std::map<std::string, Unary> second_opinions{
     {"bessel_i1", of_order<arb_hypgeom_bessel_i, 1>},
 };
 
-// Whether the ball, once it is narrow enough to tell, lies within 2^-104 of `exact`.
-bool agrees(Unary function, double x, const Exact& exact) {
-  Ball ours(exact.head);
-  arb_add(ours, ours, Ball(exact.tail), 256);
-  arb_add_error_2exp_si(ours, -104);
-  arb_mul_2exp_si(ours, ours, exact.exponent);
-  for (slong bits = 256; bits <= 8192; bits *= 2) {
-    Ball theirs;
-    function(theirs, Ball(x), bits);
-    if (arb_rel_accuracy_bits(theirs) > 120) return arb_contains(ours, theirs) != 0;
-  }
-  return false;
-}
-
 class AgainstArb : public testing::TestWithParam<std::pair<const std::string, Unary>> {};
 
 TEST_P(AgainstArb, AgreesTo104Bits) {
-  const auto& [name, function] = GetParam();
+  const std::string& name = GetParam().first;
   const harness::Case& subject = *suites::select({"*/libm/" + name + "/f64"}).at(0);
   const std::vector<Point> points = harness::fixed_inputs(subject, harness::Effort::quick, 1).points;
   int compared = 0;
@@ -156,7 +127,8 @@ TEST_P(AgainstArb, AgreesTo104Bits) {
     ASSERT_TRUE(exact) << "undecided at " << hex_text(x);
     // Balls have no special values; far outside every format, a reference only says which way.
     if (!is_finite(x) || !is_ordinary(*exact) || std::abs(exact->exponent) > 1100) continue;
-    ASSERT_TRUE(agrees(function, x, *exact)) << "at " << hex_text(x);
+    ASSERT_TRUE(agrees(*exact, [&](arb_ptr result, slong bits) { GetParam().second(result, Ball(x), bits); }))
+        << "at " << hex_text(x);
     ++compared;
   }
   EXPECT_GT(compared, 1000);
