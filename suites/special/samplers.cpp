@@ -159,7 +159,7 @@ std::vector<Point> few_special_triples(Format format) {
 
 }  // namespace
 
-// Braces evaluate their elements in order and function calls need not, so no call below draws twice.
+// Braces evaluate their elements in order and calls need not, so no call has two arguments that draw.
 
 std::vector<Point> zeta_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
   return collect(
