@@ -24,7 +24,8 @@ bool betainc_accepts(const Question& question, double got) {
   const double a = question.arguments[0];
   const double b = question.arguments[1];
   const double x = question.arguments[2];
-  if (!(a >= 0 && b >= 0 && x >= 0 && x <= 1) || (a != 0 && b != 0)) return false;
+  const bool in_domain = a >= 0 && b >= 0 && x >= 0 && x <= 1;
+  if (!in_domain || (a != 0 && b != 0)) return false;
   return is_nan(got) || (a != b && got == (a == 0 ? 1 : 0));
 }
 

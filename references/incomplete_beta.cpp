@@ -101,7 +101,8 @@ Truth if_exact(double a, double b, double argument) {
 }  // namespace
 
 Truth betainc(double a, double b, double x) {
-  if (!(a >= 0 && b >= 0 && x >= 0 && x <= 1)) return exactly(not_a_number);
+  const bool in_domain = a >= 0 && b >= 0 && x >= 0 && x <= 1;
+  if (!in_domain) return exactly(not_a_number);
   if (x == 0 || x == 1) return exactly(magnitude(x));
   const bool all_at_zero = a == 0 || b == inf;
   const bool all_at_one = b == 0 || a == inf;
@@ -119,8 +120,8 @@ Truth betainc(double a, double b, double x) {
 
 bool betainc_is_out_of_reach(double a, double b, double x) {
   const auto [small, large] = std::minmax(a, b);
-  if (!(a > 0 && b > 0 && x > 0 && x < 1 && large > largest_shape && large < inf)) return false;
-  if (a == b && x == 0.5) return false;
+  const bool is_interior = a > 0 && b > 0 && x > 0 && x < 1 && large < inf;
+  if (!is_interior || large <= largest_shape || (a == b && x == 0.5)) return false;
   const auto [lower, upper] = sides_of(a, b, x, first_bits);
   return !is_vanishing(log_prefactor(lower, upper), small);
 }

@@ -119,7 +119,9 @@ Estimate descent(double shape, double argument, mpfr_prec_t bits) {
   return sum_of({-log_slope * (a * sum.value + 1), -sum.slope}) * exp(x);
 }
 
-bool is_undefined(double a, double x) { return !(a >= 0 && x >= 0) || (a == inf && x == inf); }
+bool is_undefined(double a, double x) {
+  return is_nan(a) || is_nan(x) || a < 0 || x < 0 || (a == inf && x == inf);
+}
 bool is_interior(double a, double x) { return a >= 0 && a < inf && x > 0 && x < inf; }
 
 Truth probability(double a, double x, bool upper) {
