@@ -60,10 +60,10 @@ reports::Sample to_sample(const BitRule& rule, const Shape& shape, const Row& ro
 template <class MakeSample>
 void keep_if_among_worst(std::vector<reports::Sample>& worst, Verdict verdict, const MakeSample& make) {
   if (!worst.empty()) {
+    if (verdict <= Verdict::unbounded) return;
     const auto gravest =
         static_cast<Verdict>(std::ranges::find(verdict_names, worst.front().verdict) - verdict_names.begin());
-    if (verdict < gravest) return;
-    if (verdict == gravest && (verdict <= Verdict::unbounded || worst.size() == kept_samples)) return;
+    if (verdict < gravest || (verdict == gravest && worst.size() == kept_samples)) return;
     if (verdict > gravest) worst.clear();
   }
   reports::Sample sample = make();
