@@ -15,7 +15,8 @@ include(cmake/gpu_backends.cmake)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE -O2)
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${ULPGATE_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off ${ULPGATE_COMPILER_WORKAROUNDS}
+  $<$<BOOL:${ULPGATE_WERROR}>:-Werror>)
 include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS

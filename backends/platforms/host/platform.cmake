@@ -12,6 +12,13 @@ set(screen_libraries "${SLEEF_LIBRARY}")
 # Neither changes a value; both let the compiler vectorise.
 list(APPEND strict_options -fno-trapping-math -fno-math-errno)
 
+# At -O2, GCC 12.2 can drop the other operand from a comparison with a tested bit, such as a sign. It does so only
+# with the bt instruction. The harness takes this flag too.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12" AND architecture STREQUAL x86_64)
+  set(ULPGATE_COMPILER_WORKAROUNDS -mtune-ctrl=^use_bt CACHE INTERNAL "")
+  list(APPEND strict_options ${ULPGATE_COMPILER_WORKAROUNDS})
+endif()
+
 option(ULPGATE_HOST_AVX2 "Vectorise the host's screen with AVX2 on x86-64" ON)
 if(ULPGATE_HOST_AVX2 AND architecture STREQUAL x86_64)
   set(screen_options -mavx2 -mfma -mf16c)

@@ -16,9 +16,7 @@ list(SORT flags)
 list(JOIN flags ") X(" flags)
 file(CONFIGURE OUTPUT "${made}/packet_flags.hpp" CONTENT "#define ULPGATE_PACKET_FLAGS(X) X(${flags})\n")
 
-if(language STREQUAL CUDA)
-  set(quiet_options -diag-suppress=20012)  # Eigen 3.4 marks defaulted functions __device__
-else()
+if(NOT language STREQUAL CUDA)
   set(quiet_options -Wno-ignored-attributes)  # of a SIMD type that is a template argument
 endif()
 ulpgate_add_module(eigen_packet SOURCES kernels.cpp ../version.cpp ../../math_version.cpp "${made}/packet_lacking.hpp"
