@@ -16,7 +16,8 @@ bool is_earlier(const std::string& version, const std::string& than) {
   // 3.4 and 3.4.0 are one version.
   const auto trimmed = [](std::string text) {
     // A checkout that calls itself 5.0.1-dev comes after 5.0.1, and counts as 5.0.1.1.
-    if (const std::size_t mark = text.find("-dev"); mark != std::string::npos) text = text.substr(0, mark) + ".1";
+    if (const std::size_t mark = text.find("-dev"); mark != std::string::npos)
+      text = text.substr(0, mark) + ".1";
     while (text.ends_with(".0")) text.resize(text.size() - 2);
     return text;
   };
@@ -44,7 +45,7 @@ bool Entry::contains(const Signature& signature, const Point& point) const {
   return std::ranges::all_of(ranges, [&](const Range& range) {
     const double value = decode(signature.arguments[range.argument], point[range.argument]);
     const double compared = range.of_magnitude ? magnitude(value) : value;
-    return range.low <= compared && compared <= range.high;
+    return is_nan(range.low) ? is_nan(compared) : range.low <= compared && compared <= range.high;
   });
 }
 

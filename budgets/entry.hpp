@@ -48,7 +48,7 @@ struct Entry {
 
   bool is_known_failure() const { return !known_failure.empty(); }
   bool applies_to(const Toolchain& toolchain) const;
-  // A NaN is in no range.
+  // A NaN is only in the range from NaN to NaN.
   bool contains(const Signature& signature, const Point& point) const;
 };
 

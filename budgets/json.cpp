@@ -59,7 +59,8 @@ std::vector<Range> as_ranges(const Json& json) {
         static_cast<int>(choose("argument", key, {"x", "|x|", "y", "|y|", "z", "|z|", "w", "|w|"}));
     expect(ends.is_array() && ends.size() == 2, "a list of two numbers for each argument");
     const Range range{choice / 2, choice % 2 == 1, as_range_end(ends[0]), as_range_end(ends[1])};
-    expect(range.low <= range.high && (!range.of_magnitude || range.high >= 0),
+    const bool only_nan = is_nan(range.low) && is_nan(range.high);
+    expect(only_nan || (range.low <= range.high && (!range.of_magnitude || range.high >= 0)),
            "an interval that holds a number, with its low end first");
     ranges.push_back(range);
   }

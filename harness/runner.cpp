@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/digests.hpp"
@@ -22,17 +23,23 @@ Outputs evaluate_case(const Backend& backend, const Kernel& kernel, const Case& 
                   {.whole_packets = subject.whole_packets});
 }
 
-reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget, std::vector<Judged> inputs,
-                            const Outputs& outputs) {
-  tbb::parallel_for(std::size_t{0}, inputs.size(),
-                    [&](std::size_t i) { judge_output(subject, budget, outputs.values[i], inputs[i]); });
+reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
+                            std::span<const Judged> inputs, const Outputs& outputs) {
+  tbb::enumerable_thread_specific<Ledger> shares([&] { return Ledger(subject, budget); });
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, inputs.size(), 1024), [&](const auto& range) {
+    Ledger& share = shares.local();
+    for (std::size_t i = range.begin(); i != range.end(); ++i) {
+      Judged judged = inputs[i];
+      judge_output(subject, budget, outputs.values[i], judged);
+      share.add(judged);
+    }
+  });
   Ledger ledger(subject, budget);
+  for (const Ledger& share : shares) ledger.merge(share);
   ledger.add_broken_guards(outputs.broken_guards);
   Digests digests;
-  for (const Judged& judged : inputs) {
-    ledger.add(judged);
-    digests.add(subject.signature, judged.point, judged.got);
-  }
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    digests.add(subject.signature, inputs[i].point, outputs.values[i]);
   reports::Case result = ledger.conclude();
   result.certified = inputs.size();
   digests.write_to(result);

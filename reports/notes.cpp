@@ -23,16 +23,22 @@ std::string known_failures(const std::vector<Case>& cases) {
   return text;
 }
 
+// A sample can miss a rare failure, so those get one line between them.
 std::string not_reproduced(const std::vector<Case>& cases) {
+  constexpr std::size_t shown = 3;
   std::string text;
+  std::vector<std::string> sampled;
   for (const Case& result : cases) {
-    for (const std::string& reason : result.not_reproduced) {
-      text += fmt::format("{} {}: {}\n",
-                          result.exhaustive ? "no longer fails:" : "did not fail in this sample:", result.id,
-                          one_line(reason));
-    }
+    if (!result.not_reproduced.empty() && !result.exhaustive) sampled.push_back(result.id);
+    if (!result.exhaustive) continue;
+    for (const std::string& reason : result.not_reproduced)
+      text += fmt::format("no longer fails: {}: {}\n", result.id, one_line(reason));
   }
-  return text;
+  if (sampled.empty()) return text;
+  const std::string more = sampled.size() > shown ? fmt::format(" and {} more", sampled.size() - shown) : "";
+  sampled.resize(std::min(sampled.size(), shown));
+  return text +
+         fmt::format("a known failure did not show in the samples of {}{}\n", fmt::join(sampled, ", "), more);
 }
 
 std::string describe(const Band& band) {

@@ -20,11 +20,32 @@ struct Prepare {
   std::uint32_t first;
   std::uint32_t count;
 
-  ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
+  // `poison_for` again, in scalars: a Point would live in a GPU's local memory, and double a sweep's time.
+  static constexpr std::uint32_t poison_at(std::uint32_t index) {
+    constexpr auto size_mask = static_cast<std::uint32_t>(format_of(type).sign_bit() - 1);
+    auto poison = static_cast<std::uint32_t>(guard_value(format_of(type)));
+    for (int pass = 0; type == argument && pass < arity; ++pass) {
+      if (arity == 2) poison += ((index >> 16) & size_mask) == poison ? 1 : 0;
+      poison += (index & size_mask) == poison ? 1 : 0;
+    }
+    return poison;
+  }
+
+  static constexpr bool poisons_alike() {
     constexpr Signature signature = signature_of<type, argument>();
-    const Point point = point_at(signature, index);
-    for (int i = 0; i < arity; ++i) arguments[i][offset] = static_cast<Storage<argument>>(point[i]);
-    results[offset] = static_cast<Storage<type>>(poison_for(signature, point));
+    const Bits guard = guard_value(format_of(argument));
+    for (Bits offsets = 0; offsets < 9; ++offsets) {
+      const Point point{guard + offsets % 3, arity == 2 ? guard + offsets / 3 : 0};
+      if (poison_at(static_cast<std::uint32_t>(index_of(signature, point))) != poison_for(signature, point))
+        return false;
+    }
+    return true;
+  }
+
+  ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
+    arguments[0][offset] = static_cast<Storage<argument>>(index >> (32 - width_of(argument)));
+    if constexpr (arity == 2) arguments[1][offset] = static_cast<Storage<argument>>(index);
+    results[offset] = static_cast<Storage<type>>(poison_at(index));
   }
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
@@ -47,6 +68,7 @@ struct Prepare {
   }
 
   static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {
+    static_assert(poisons_alike());
     const Job* job = find_job(*call);
     if (job == nullptr) return refuse_job(message);
     const ulpgate_view& results = call->outputs[arity];

@@ -35,7 +35,7 @@ ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, s
   }
   summary.inputs = 1;
   summary.misrounded = judgement.is_misrounded() ? 1 : 0;
-  count_exceptions(tally.counts, judgement, [](std::uint64_t& counter) { platform::add(&counter, 1); });
+  count_exceptions(tally.counts, judgement, [](std::uint64_t& counter) { platform::increment(&counter); });
 
   const Error& error = judgement.error;
   const bool has_size = error.mismatch == Mismatch::none;

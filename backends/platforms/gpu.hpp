@@ -1,5 +1,5 @@
 // What CUDA and HIP share. The including platform defines ULPGATE_RUNTIME(Name), its spelling of a runtime
-// name, `exchange` and `any_lane`. host/platform.hpp says what each function does.
+// name, `exchange`, `any_lane` and `increment`. host/platform.hpp says what each function does.
 #pragma once
 
 #include <algorithm>

@@ -48,7 +48,7 @@ Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& 
   const std::size_t granule = placement.whole_packets ? screen::granule : 1;
   const std::size_t count = (points.size() + granule - 1) / granule * granule;
   const auto point = [&](std::size_t i) -> const Point& {
-    return points[std::min(i % count, points.size() - 1)];
+    return points[std::min(i < count ? i : i % count, points.size() - 1)];
   };
 
   std::vector<Buffer> buffers;

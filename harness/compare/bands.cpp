@@ -53,6 +53,20 @@ void Bands::add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mis
   band.mismatches += mismatches;
 }
 
+void Bands::merge(const Bands& other) {
+  listed_arguments_ = std::min(listed_arguments_, other.listed_arguments_);
+  for (int argument = 0; argument < listed_arguments_; ++argument) {
+    for (std::size_t i = 0; i < bands_[argument].size(); ++i) {
+      reports::Band& band = bands_[argument][i];
+      const reports::Band& more = other.bands_[argument][i];
+      band.inputs += more.inputs;
+      band.mismatches += more.mismatches;
+      band.max_ulp = std::max(band.max_ulp, more.max_ulp);
+      band.max_abs = std::max(band.max_abs, more.max_abs);
+    }
+  }
+}
+
 std::vector<reports::Band> Bands::list() const {
   std::vector<reports::Band> tried;
   for (int argument = 0; argument < listed_arguments_; ++argument) {

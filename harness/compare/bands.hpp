@@ -19,6 +19,7 @@ class Bands {
   void add(const Point& point, const Error& error, std::uint64_t times);
   // A sweep's cell lies in one band of the first argument. The other arguments are then not listed.
   void add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mismatches);
+  void merge(const Bands& other);
 
   std::vector<reports::Band> list() const;
 

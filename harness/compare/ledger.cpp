@@ -142,6 +142,12 @@ void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, cons
   bands_.add_cell(first_of_cell, counts.inputs, total_mismatches(counts));
 }
 
+void Ledger::merge(const Ledger& other) {
+  for (const auto& [region, account] : other.accounts_) accounts_[region].merge(account);
+  bands_.merge(other.bands_);
+  broken_guards_ += other.broken_guards_;
+}
+
 void Ledger::add_witness(const Judged& judged) {
   accounts_[judged.region].consider(judged);
   bands_.add(judged.point, judged.judgement.error, 0);

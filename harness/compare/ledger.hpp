@@ -24,6 +24,7 @@ class Ledger {
   void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
   void add_witness(const Judged& judged);
   void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
+  void merge(const Ledger& other);
 
   reports::Case conclude() const;
 

@@ -38,7 +38,8 @@ bool is_left_open(const ComplexTruth& truth, Format format, std::span<const Bits
   const auto infinite = [&](Bits part) { return format.is_infinite(part); };
   const bool overflows =
       infinite(round_to(format, truth.parts[0])) || infinite(round_to(format, truth.parts[1]));
-  if (truth.any_infinity && overflows && std::ranges::any_of(got, infinite)) return true;
+  // Annex G's own code makes an infinity of a NaN operand whose other part overflows.
+  if (truth.any_infinity && (overflows || truth.any_nan) && std::ranges::any_of(got, infinite)) return true;
   return truth.any_nan && std::ranges::any_of(got, [&](Bits part) { return format.is_nan(part); });
 }
 

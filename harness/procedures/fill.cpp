@@ -173,8 +173,12 @@ reports::Case RandomFill::run(Runner& runner, const Case& subject, const Kernel&
   reports::Case result = outcome.conclude();
   const std::string departure = departure_from_uniform(values, real ? 0 : 1.0 / 256);
   if (result.status != reports::Status::fail && !departure.empty()) {
-    result.status = reports::Status::fail;
-    result.reason = departure + "the values are not uniform";
+    const int entry = request.budget.region_of(subject.signature, {}).known_failure;
+    const bool known =
+        entry != budgets::Region::none && request.budget.entries[entry].limit.allows(Mismatch::bits);
+    result.status = known ? reports::Status::known : reports::Status::fail;
+    result.reason =
+        departure + (known ? request.budget.entries[entry].known_failure : "the values are not uniform");
   }
   return result;
 }

@@ -34,7 +34,7 @@ reports::Case Lengths::run(Runner& runner, const Case& subject, const Kernel& ke
   const bool only_one = !request.arguments.empty();
   const std::vector<Judged> inputs =
       only_one ? ask_reference(subject, std::vector{parse_point(signature, request.arguments)})
-               : thinned(runner.inputs_with_truth(subject, request.effort, request.seed));
+               : thinned(runner.inputs_with_truth(subject, Effort::quick, request.seed));
   Ledger ledger(subject, request.budget);
   // How often each input gave each result.
   std::vector<std::map<Bits, std::uint64_t>> results(inputs.size());

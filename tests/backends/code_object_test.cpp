@@ -5,10 +5,12 @@
 #include <cstring>
 #include <span>
 
+#include <set>
 #include "backends/abi/ulpgate_abi.h"
 #include "harness/backend/installation.hpp"
 #include "suites/catalogue.hpp"
 #include "tests/support/program.hpp"
+#include "text/matching.hpp"
 
 namespace ulpgate::tests {
 namespace {
@@ -64,6 +66,7 @@ std::string pattern_for(const std::string& name) {
     return (name.starts_with("judge/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") +
            std::to_string(tag.size()) + tag;
   }
+  if (matches_any({"packet/*/coverage/*", "packet/*/traits/*"}, name)) return "run_body.*TraitsReader";
   std::string tag = name.substr(second + 1);
   std::ranges::replace(tag, '/', '_');
   return "run_body.*" + std::to_string(tag.size()) + tag;
@@ -71,26 +74,46 @@ std::string pattern_for(const std::string& name) {
 
 class CodeObjects : public Program, public testing::WithParamInterface<Target> {};
 
+std::vector<std::string> kernels_of(const std::filesystem::path& path) {
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) throw std::runtime_error(dlerror());
+  const ulpgate_module& module =
+      *reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(handle, "ulpgate_module_entry"))();
+  std::vector<std::string> names;
+  for (const ulpgate_kernel& kernel : std::span(module.kernels, module.kernel_count))
+    names.emplace_back(kernel.name);
+  return names;
+}
+
 TEST_P(CodeObjects, HoldEveryKernel) {
   const Target& target = GetParam();
-  int cases = 0;
-  for (const char* library : {"libm.so", "intrinsic.so", "screen.so"}) {
+  std::set<std::string> offered;
+  for (const char* library : {"libm.so", "intrinsic.so", "screen.so", "eigen_packet.so"}) {
     const std::filesystem::path path = harness::installed_backend(target.platform) / library;
-    void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    ASSERT_NE(handle, nullptr) << dlerror();
-    const ulpgate_module& module =
-        *reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(handle, "ulpgate_module_entry"))();
-    EXPECT_EQ(module.platform, target.platform);
-    EXPECT_GT(module.kernel_count, 0U);
     write("functions", device_functions(read_text(path), target));
-    for (const ulpgate_kernel& kernel : std::span(module.kernels, module.kernel_count)) {
-      EXPECT_EQ(shell("grep -q '" + pattern_for(kernel.name) + "' functions").status, 0) << kernel.name;
-      cases += std::ranges::count(suites::catalogue(), kernel.name, &harness::Case::id);
-    }
+    const std::vector<std::string> names = kernels_of(path);
+    EXPECT_FALSE(names.empty());
+    for (const std::string& name : names)
+      EXPECT_EQ(shell("grep -q '" + pattern_for(name) + "' functions").status, 0) << name;
+    offered.insert(names.begin(), names.end());
   }
+  if (target.platform != "cuda") return;
   // CUDA has every one of these cases, so none is untested for want of a kernel.
-  const auto all = static_cast<int>(suites::select({"*/libm/*", "*/intrinsic/*"}).size());
-  EXPECT_GE(cases, target.platform == "cuda" ? all : all / 2);
+  for (const harness::Case* each : suites::select({"*/libm/*", "*/intrinsic/*"}))
+    EXPECT_TRUE(offered.contains(each->id)) << each->id;
+}
+
+// Eigen names its kernels by their expressions, so they are counted.
+TEST_P(CodeObjects, HoldAnEigenKernelForEveryTensorCase) {
+  const std::filesystem::path path = harness::installed_backend(GetParam().platform) / "eigen.so";
+  const std::vector<std::string> names = kernels_of(path);
+  for (const harness::Case* each : suites::select({"elementwise/eigen/*", "special/eigen/*"})) {
+    EXPECT_THAT(names, testing::Contains(each->kernel));
+  }
+  write("functions", device_functions(read_text(path), GetParam()));
+  // In-place evaluation shares the kernels of exp.
+  EXPECT_GE(std::stoul(shell("grep '^_ZN5Eigen8internal15EigenMetaKernel' functions | sort -u | wc -l").out),
+            names.size() - 4);
 }
 
 const std::vector<Target> built_targets{

@@ -71,7 +71,7 @@ TEST_F(Gate, AUsersBudgetGoesOnTop) {
       report_of("'*/libm/tanh/f32' --backend host --budgets strict.json", 1)["cases"][0]["budget"]["max_ulp"],
       1);
   EXPECT_EQ(last.out.find('\x1b'), std::string::npos);
-  write_budgets("flush.json", R"({"cases": "*/mul/f32", "max_steps": 0, "allow_ftz": true})");
+  write_budgets("flush.json", R"({"cases": "*/libm/mul/f32", "max_steps": 0, "allow_ftz": true})");
   EXPECT_GT(report_of("'*/libm/mul/f32' --budgets flush.json" + faulty_kernels(), 0)["cases"][0]["flushed"],
             0);
 }

@@ -1,12 +1,14 @@
 // The screens against the reference: a sweep of a stretch must say what judging each of its inputs says.
 #include <gtest/gtest.h>
 
+#include <map>
 #include "budgets/file.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/runner.hpp"
 #include "references/values.hpp"
 #include "suites/catalogue.hpp"
+#include "text/matching.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -21,11 +23,13 @@ budgets::Budget budget_of(const std::string& entries) {
 }
 
 // The host lacks some functions. Any other's outputs still try the screen, if on its slow path.
-const Kernel& kernel_for(const Case& subject) {
-  const Kernel* own = host().find(subject.id);
-  if (own != nullptr) return *own;
-  return *host().find(subject.signature.arity == 1 ? "elementwise/libm/tanh/f32"
-                                                   : "elementwise/libm/div/f16");
+const Kernel* kernel_for(const Case& subject) {
+  const Kernel* own = host().find(subject.kernel);
+  const Signature& signature = subject.signature;
+  if (own != nullptr || signature.result == Type::bf16) return own;
+  if (signature.arity == 2) return host().find("elementwise/libm/div/f16");
+  return host().find(signature.result == Type::f16 ? "elementwise/libm/to_f16/f32"
+                                                   : "elementwise/libm/tanh/f32");
 }
 
 void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, Stretch stretch) {
@@ -33,9 +37,9 @@ void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, St
   std::vector<Point> points;
   for (Bits index = stretch.begin; index < stretch.end; ++index)
     points.push_back(point_at(subject.signature, index));
-  const reports::Case direct = judge_directly(host(), kernel_for(subject), subject, budget, points);
+  const reports::Case direct = judge_directly(host(), *kernel_for(subject), subject, budget, points);
   const reports::Case swept = Sweeper(host()).sweep(
-      subject, kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
+      subject, *kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
   const auto exact_part = [](const reports::Case& result) {
     const reports::Figures& all = result.figures;
     return std::tuple(name_of(result.status), result.digest, all.inputs, all.undecided, all.misrounded,
@@ -44,6 +48,9 @@ void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, St
   };
   EXPECT_EQ(exact_part(swept), exact_part(direct));
   EXPECT_FALSE(swept.exhaustive);
+  ASSERT_EQ(swept.histogram.size(), direct.histogram.size());
+  for (std::size_t i = 0; i < swept.histogram.size(); ++i)
+    EXPECT_EQ(swept.histogram[i].count, direct.histogram[i].count);
   EXPECT_LE(swept.figures.max_ulp, direct.figures.max_ulp);
   EXPECT_GE(swept.figures.max_ulp, direct.figures.max_ulp * (1 - 1e-6) - 0x1p-8);
 }
@@ -52,12 +59,19 @@ Stretch around(Bits index, Bits reach) {
   return {std::max(index, reach) - reach, std::min(index + reach, Stretch{}.end)};
 }
 
+// One case for each screen and rounding mode; Eigen's where there is one, since the host lacks most of the
+// others.
 std::vector<std::string> screened_cases() {
-  std::vector<std::string> ids;
-  for (const Case* each : suites::select({"*/libm/*", "*/r[nzud]"})) {
-    if (find_screen(host(), *each)) ids.push_back(each->id);
+  std::map<std::tuple<std::string_view, Type, Rounding>, std::string> ids;
+  for (const Case* each : suites::select({"elementwise/*", "special/*"})) {
+    if (each->procedure || !each->twin.empty() || !find_screen(host(), *each)) continue;
+    std::string& id = ids[{each->function->name, each->signature.result, each->rounding}];
+    if (id.empty() || host().find(id) == nullptr) id = each->id;
   }
-  return ids;
+  std::vector<std::string> list;
+  list.reserve(ids.size());
+  for (const auto& entry : ids) list.push_back(entry.second);
+  return list;
 }
 
 class EachScreen : public testing::TestWithParam<std::string> {
@@ -68,7 +82,7 @@ class EachScreen : public testing::TestWithParam<std::string> {
 TEST_P(EachScreen, EnclosesTheTruthOnSamplesAndAgreesOnStretches) {
   const std::vector<Point> points = fixed_inputs(subject, Effort::quick, 7).points;
   audit(host(), find_screen(host(), subject).value(), subject, ask_reference(subject, points));
-  if (subject.signature.result == Type::bf16) return;  // no kernel here takes the type
+  if (kernel_for(subject) == nullptr) return;
   const budgets::Budget budget = budget_of(R"({"cases": "*", "max_ulp": 0.501})");
   for (std::size_t i = 0; i < points.size(); i += points.size() / 40) {
     expect_same_verdicts(subject, budget, around(index_of(subject.signature, points[i]), 300));
@@ -81,9 +95,27 @@ INSTANTIATE_TEST_SUITE_P(Host, EachScreen, testing::ValuesIn(screened_cases()), 
   return name;
 });
 
-TEST(Screens, ExistForEveryCaseOf32Bits) {
-  for (const Case* each : suites::select({"*/libm/*", "*/intrinsic/*"})) {
-    EXPECT_EQ(find_screen(host(), *each).has_value(), each->signature.input_width() == 32) << each->id;
+TEST(Screens, ExistForEveryFunctionOfOneF32AndAll16BitArithmetic) {
+  int screened = 0;
+  for (const Case* each : suites::select({"elementwise/*", "special/*"})) {
+    const Signature& signature = each->signature;
+    const bool widening = matches("*/to_[fi]64/*", each->id);
+    const bool unary = signature.arity == 1 && signature.arguments[0] == Type::f32 && !widening;
+    const bool pairs = matches_any({"*/add/*f16*", "*/sub/*f16*", "*/mul/*f16*", "*/div/*f16*"}, each->id);
+    if (each->procedure || !(unary || pairs)) continue;
+    EXPECT_TRUE(find_screen(host(), *each)) << each->id;
+    ++screened;
+  }
+  EXPECT_GT(screened, 150);
+}
+
+TEST(Screens, RoundEveryTieOfFp8ToEven) {
+  std::vector<Point> points;
+  for (Bits upper = 0; upper <= 0xffff; ++upper)
+    points.insert(points.end(), {{upper << 16}, {(upper << 16) + 1}, {(upper << 16) + 0xffff}});
+  for (const Case* each : suites::select({"*/libm/to_e?m*/f32"})) {
+    EXPECT_NO_THROW(audit(host(), find_screen(host(), *each).value(), *each, ask_reference(*each, points)))
+        << each->id;
   }
 }
 

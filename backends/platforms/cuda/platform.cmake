@@ -16,4 +16,5 @@ set(platform_options --expt-relaxed-constexpr -Xcompiler=-fno-gnu-unique)
 set(strict_options -fmad=false -ftz=false -prec-div=true -prec-sqrt=true)
 set(warning_options -Xcompiler=-Wall,-Wextra)
 set(werror_options -Werror=all-warnings -Xcompiler=-Werror)
-set(eigen_platform_options -diag-suppress=20012)  # Eigen 3.4 marks defaulted functions __device__
+# Eigen 3.4 marks defaulted functions __device__, and Eigen 5 constructors that only the host calls.
+set(eigen_platform_options -diag-suppress=20012,20014)

@@ -12,6 +12,12 @@
 #define ULPGATE_KERNEL_PARAMETER __grid_constant__
 
 namespace ulpgate::platform {
+// Lanes that name one counter share one atomic.
+__device__ inline void increment(std::uint64_t* counter) {
+  const unsigned alike = __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(counter));
+  if (threadIdx.x % 32 + 1 == __ffs(alike))
+    atomicAdd(reinterpret_cast<unsigned long long*>(counter), __popc(alike));
+}
 __device__ inline bool any_lane(bool condition) { return __any_sync(~0U, condition) != 0; }
 __device__ inline std::uint64_t exchange(std::uint64_t value, int distance) {
   return __shfl_xor_sync(~0U, value, distance);

@@ -39,6 +39,7 @@ inline ulpgate_status finish(ulpgate_message* /*message*/) { return ULPGATE_OK; 
 
 // Returns the earlier value.
 inline std::uint64_t add(std::uint64_t* total, std::uint64_t amount) { return (*total += amount) - amount; }
+inline void increment(std::uint64_t* counter) { ++*counter; }
 inline void raise(std::uint64_t* highest, std::uint64_t value) { *highest = std::max(*highest, value); }
 
 // The same, faster, where all the lanes of a group call together.

@@ -1,0 +1,58 @@
+// Conversions and the small expressions, where rounding twice or a wrong limit would show.
+#include <gtest/gtest.h>
+
+#include "references/functions.hpp"
+#include "references/values.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate {
+namespace {
+
+double converted(const char* name, Type from, const std::string& text) {
+  const references::Function& function = references::function_named(name);
+  const Signature signature = function.signature(from);
+  const Exact exact = references::truth_at(function, signature, {parse_value(from, text)}).value();
+  return decode(signature.result, round_to(format_of(signature.result), exact));
+}
+
+TEST(Conversions, RoundOnce) {
+  EXPECT_EQ(converted("to_bf16", Type::f64, "0x1.0100000000001p0"), 0x1.02p0);
+  EXPECT_EQ(converted("to_f32", Type::i64, "4611686293305294849"), 0x1.000002p62);  // 2^62 + 2^38 + 1
+  EXPECT_EQ(converted("to_f32", Type::i64, "-4611686293305294848"), -0x1p62);
+  EXPECT_EQ(converted("to_f16", Type::i32, "65520"), inf);
+  EXPECT_EQ(converted("to_i32", Type::f32, "-2.75"), -2);
+}
+
+TEST(Conversions, Fp8HasItsPublishedLimits) {
+  EXPECT_EQ(converted("to_e4m3", Type::f32, "464"), 448);
+  EXPECT_TRUE(is_nan(converted("to_e4m3", Type::f32, "464.0001")));
+  EXPECT_EQ(converted("to_e4m3_saturating", Type::f32, "-inf"), -448);
+  EXPECT_EQ(converted("to_e4m3", Type::f32, "0x1p-10"), 0);
+  EXPECT_EQ(converted("to_e4m3", Type::f32, "0x1.8p-9"), 0x1p-8);
+  EXPECT_EQ(converted("to_e5m2", Type::f32, "61439"), 57344);
+  EXPECT_EQ(converted("to_e5m2", Type::f32, "61440"), inf);
+  EXPECT_EQ(converted("to_e5m2_saturating", Type::f32, "1e9"), 57344);
+  EXPECT_EQ(decode(Type::e4m3, 0x7e), 448);
+  EXPECT_EQ(decode(Type::e4m3, 0x81), -0x1p-9);
+  EXPECT_THROW(parse_value(Type::e4m3, "17"), BadInput);
+}
+
+TEST(Conversions, EveryFp8ConvertsToItself) {
+  for (Bits bits = 0; bits < 0x7c; ++bits) {
+    EXPECT_EQ(converted("to_e4m3", Type::f32, value_text(Type::e4m3, bits)), decode(Type::e4m3, bits));
+    EXPECT_EQ(converted("to_e5m2", Type::f32, value_text(Type::e5m2, bits)), decode(Type::e5m2, bits));
+  }
+}
+
+TEST(Expressions, PassFusedOrNotAndNoOtherWay) {
+  const references::Function& function = references::function_named("add_product");
+  const references::Question question{
+      {-1, 1 + 0x1p-13, 1 + 0x1p-13}, format_of(Type::f32), Rounding::nearest};
+  EXPECT_EQ(decode(question.format, round_to(question.format, function.evaluate(question).value())),
+            0x1p-12 + 0x1p-26);
+  EXPECT_TRUE(function.also_accepts(question, 0x1p-12));
+  EXPECT_FALSE(function.also_accepts(question, 0x1p-12 + 0x1p-27));
+}
+
+}  // namespace
+}  // namespace ulpgate
