@@ -14,6 +14,7 @@
 #include "harness/backend/installation.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
+#include "text/matching.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::benchmarks {
@@ -52,7 +53,9 @@ Run run_ulpgate(const std::string& backend, const std::string& arguments) {
 void time_all_sweeps(const std::string& backend) {
   Run run = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
   const std::size_t all_cases = run.cases.size();
-  std::erase_if(run.cases, [](const reports::Case& each) { return !each.exhaustive; });
+  std::erase_if(run.cases, [](const reports::Case& each) {
+    return !each.exhaustive || matches("*/to_*", each.id);
+  });  // conversions would flatter the mean
   std::ranges::sort(run.cases, {}, &reports::Case::seconds);
   fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds",
              "at reference");
@@ -61,7 +64,7 @@ void time_all_sweeps(const std::string& backend) {
     fmt::print("{:32}{:9.3f}{:16}\n", each.id, each.seconds, each.certified);
     total += each.seconds;
   }
-  fmt::print("mean of {} sweeps: {:.3f} s\nthe command, with {} sampled cases: {:.2f} s\n", run.cases.size(),
+  fmt::print("mean of {} sweeps: {:.3f} s\nthe command, with {} other cases: {:.2f} s\n", run.cases.size(),
              total / static_cast<double>(run.cases.size()), all_cases - run.cases.size(), run.seconds);
 }
 
@@ -78,20 +81,30 @@ void race_plain_loops() {
   }
 }
 
+void time_command(const std::string& backend, const char* what, const std::string& arguments) {
+  const Run run = run_ulpgate(backend, arguments);
+  fmt::print("{}, {} cases: {:.1f} s\n", what, run.cases.size(), run.seconds);
+  std::fflush(stdout);
+}
+
+void print_peak_memory(const char* when) {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  fmt::print("peak memory of the largest process, {}: {} MiB\n", when, usage.ru_maxrss / 1024);
+}
+
 void benchmark(const std::string& backend) {
+  const std::string eigen = "'*/eigen/*' '*/c64' '*/c128' '*/to_*'";
   if (backend == "host") {
     race_plain_loops();
+    time_command(backend, "all 2^32 inputs of Eigen's pexp", "packet/eigen/pexp/f32 --effort full");
   } else {
     time_all_sweeps(backend);
   }
-  for (const char* effort : {"quick", "full"}) {
-    if (backend == "host" && effort == std::string("full")) continue;  // half an hour on a few cores
-    const Run run = run_ulpgate(backend, fmt::format("--effort {}", effort));
-    fmt::print("every case at {} effort: {:.1f} s\n", effort, run.seconds);
-  }
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  fmt::print("peak memory of the largest process: {} MiB\n", usage.ru_maxrss / 1024);
+  print_peak_memory("in those");
+  time_command(backend, "Eigen, complex and conversions at quick effort", eigen);
+  if (backend != "host") time_command(backend, "the same at full effort", eigen + " --effort full");
+  print_peak_memory("in all");
 }
 
 }  // namespace

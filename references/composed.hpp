@@ -21,6 +21,7 @@ Truth bessel_i1(double x);
 Truth bessel_i0e(double x);
 Truth bessel_i1e(double x);
 
+Truth lgamma(double x);  // MPFR has it, but is several times slower
 Truth digamma(double x);
 Truth polygamma(double n, double x);
 Truth zeta(double s, double q);

@@ -65,11 +65,6 @@ int reciprocal_root(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
   return mpfr_zero_p(x) != 0 ? reciprocal(result, x, mode) : mpfr_rec_sqrt(result, x, mode);
 }
 
-int log_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
-  int sign = 0;
-  return mpfr_lgamma(result, &sign, x, mode);
-}
-
 int load_exponent(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t mode) {
   return mpfr_mul_2si(result, x, mpfr_get_si(n, MPFR_RNDN), mode);
 }
@@ -153,7 +148,7 @@ constexpr auto table = std::to_array<Function>({
     {"erfcx", 1, composed<erfcx>},
     {"normcdf", 1, composed<normcdf>, {.lowest = 0, .highest = 1}},
     {"normcdfinv", 1, composed<normcdfinv>, unsigned_zeros},
-    {"lgamma", 1, unary<log_gamma>},
+    {"lgamma", 1, composed<lgamma>},
     {"tgamma", 1, unary<mpfr_gamma>},
     {"j0", 1, unary<mpfr_j0>, unsigned_zeros},
     {"j1", 1, unary<mpfr_j1>, unsigned_zeros},

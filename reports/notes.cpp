@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <map>
 
+#include <set>
+#include <span>
 #include "text/quoting.hpp"
 
 namespace ulpgate::reports {
@@ -15,17 +17,23 @@ namespace {
 std::string known_failures(const std::vector<Case>& cases) {
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const Case& result : cases) {
-    if (result.status == Status::known) by_reason[result.reason].push_back(result.id);
+    if (result.status != Status::known) continue;
+    std::set<std::string> reasons;
+    for (const Region& region : result.regions) {
+      if (region.known_failure && region.figures.known != 0)
+        reasons.insert(region.known_failure->known_failure);
+    }
+    if (reasons.empty()) reasons.insert(result.reason);
+    for (const std::string& reason : reasons) by_reason[reason].push_back(result.id);
   }
   std::string text;
   for (const auto& [reason, ids] : by_reason)
-    text += fmt::format("known: {}\n  {}\n", one_line(reason), fmt::join(ids, ", "));
+    text += fmt::format("known: {}\n  {}\n", one_line(reason), first_few(ids));
   return text;
 }
 
 // A sample can miss a rare failure, so those get one line between them.
 std::string not_reproduced(const std::vector<Case>& cases) {
-  constexpr std::size_t shown = 3;
   std::string text;
   std::vector<std::string> sampled;
   for (const Case& result : cases) {
@@ -35,10 +43,7 @@ std::string not_reproduced(const std::vector<Case>& cases) {
       text += fmt::format("no longer fails: {}: {}\n", result.id, one_line(reason));
   }
   if (sampled.empty()) return text;
-  const std::string more = sampled.size() > shown ? fmt::format(" and {} more", sampled.size() - shown) : "";
-  sampled.resize(std::min(sampled.size(), shown));
-  return text +
-         fmt::format("a known failure did not show in the samples of {}{}\n", fmt::join(sampled, ", "), more);
+  return text + fmt::format("a known failure did not show in the samples of {}\n", first_few(sampled));
 }
 
 std::string describe(const Band& band) {
@@ -95,6 +100,12 @@ std::string disagreements(const std::vector<Case>& cases) {
 }
 
 }  // namespace
+
+std::string first_few(const std::vector<std::string>& ids) {
+  const auto shown = std::span(ids).first(std::min<std::size_t>(ids.size(), 3));
+  return fmt::format("{}{}", fmt::join(shown, ", "),
+                     shown.size() < ids.size() ? fmt::format(" and {} more", ids.size() - shown.size()) : "");
+}
 
 std::string notes(const std::vector<Case>& cases) {
   std::string text;

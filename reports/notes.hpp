@@ -8,6 +8,9 @@
 
 namespace ulpgate::reports {
 
+// "a, b, c and 5 more"
+std::string first_few(const std::vector<std::string>& ids);
+
 // Known failures and those that did not show, where large errors lie, and where two paths disagree.
 std::string notes(const std::vector<Case>& cases);
 

@@ -139,17 +139,13 @@ std::string table(const std::vector<Case>& cases) {
 }
 
 std::string unsupported(const std::vector<Case>& cases) {
-  constexpr std::size_t shown = 3;
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const Case& result : cases) {
     if (result.status == Status::unsupported) by_reason[result.reason].push_back(result.id);
   }
   std::string text;
-  for (auto& [reason, ids] : by_reason) {
-    const std::string more = ids.size() > shown ? fmt::format(" and {} more", ids.size() - shown) : "";
-    ids.resize(std::min(ids.size(), shown));
-    text += fmt::format("unsupported, as {}: {}{}\n", one_line(reason), fmt::join(ids, ", "), more);
-  }
+  for (const auto& [reason, ids] : by_reason)
+    text += fmt::format("unsupported, as {}: {}\n", one_line(reason), first_few(ids));
   return text.empty() ? text : text + "\n";
 }
 
