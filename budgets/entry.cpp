@@ -15,9 +15,8 @@ namespace {
 bool is_earlier(const std::string& version, const std::string& than) {
   // 3.4 and 3.4.0 are one version.
   const auto trimmed = [](std::string text) {
-    // A checkout that calls itself 5.0.1-dev comes after 5.0.1, and counts as 5.0.1.1.
-    if (const std::size_t mark = text.find("-dev"); mark != std::string::npos)
-      text = text.substr(0, mark) + ".1";
+    // Eigen's release calls itself 5.0.1-dev. A later checkout is 5.0.1-dev+master, which counts as 5.0.1.1.
+    text = text.substr(0, text.find_first_of("-+")) + (text.find('+') == std::string::npos ? "" : ".1");
     while (text.ends_with(".0")) text.resize(text.size() - 2);
     return text;
   };

@@ -60,6 +60,8 @@ TEST(Budget, VersionsCompareAsNumbers) {
   EXPECT_TRUE(applies("12.10"));
   EXPECT_FALSE(applies("9.1"));
   EXPECT_FALSE(applies("13.0"));
+  EXPECT_TRUE(applies("9.2-dev"));
+  EXPECT_FALSE(applies("13.0-dev+master"));
   EXPECT_FALSE(entry.applies_to({"cuda", "clang 19", {{"cuda", "12.2"}}}));
 }
 

@@ -73,9 +73,11 @@ ulpgate_status run_fill(const ulpgate_call* call, ulpgate_message* message) {
       !is_dense(*call->outputs, type_code<T>, Eigen::Aligned)) {
     return abi::answer(message, ULPGATE_FAULT, "the views do not fit the kernel");
   }
-#if ULPGATE_PLATFORM_GPU && !EIGEN_VERSION_AT_LEAST(3, 4, 90)
-  // Each thread adds the grid's size to its index. A kernel that never ends can take the device with it.
-  if (std::numeric_limits<Index>::max() - call->outputs->shape[0] < 1024) {
+#if ULPGATE_PLATFORM_GPU
+  // Each thread adds the grid's size to its index. Before Eigen 5 that sum overflows; in every version the
+  // step from packet to packet is 0 in 16 bits. A kernel that never ends can take the device with it.
+  const bool at_the_limit = std::numeric_limits<Index>::max() - call->outputs->shape[0] < 1024;
+  if (at_the_limit && (!EIGEN_VERSION_AT_LEAST(3, 4, 90) || (sizeof(Index) == 2 && sizeof(T) > 1))) {
     return abi::answer(message, ULPGATE_UNSUPPORTED,
                        "this Eigen's loop would overflow its index and never end");
   }

@@ -5,6 +5,10 @@
 #include <type_traits>
 
 #include "backends/kernels/eigen/eigen.hpp"
+
+#if ULPGATE_PLATFORM_HIP
+#define EIGEN_USE_HIP
+#endif
 // After eigen.hpp, which configures it.
 #include <unsupported/Eigen/CXX11/Tensor>
 
