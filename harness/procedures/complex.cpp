@@ -28,7 +28,8 @@ Exact part_of(const ComplexTruth& truth, std::size_t part, Format format, Bits g
   Exact exact = truth.parts.at(part);
   const Bits expected = round_to(format, exact);
   const bool has_no_size = format.is_zero(expected) || !is_finite(exact.head);
-  if (truth.any_sign.at(part) && has_no_size && format.is_negative(got) != is_negative(exact.head)) {
+  if (truth.any_sign.at(part) && has_no_size && !format.is_nan(got) &&
+      format.is_negative(got) != is_negative(exact.head)) {
     exact = {-exact.head, -exact.tail, exact.exponent};
   }
   return exact;

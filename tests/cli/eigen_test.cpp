@@ -32,7 +32,7 @@ TEST_F(OldEigen, IgammaLeavesItsRangeForLargeShapes) {
 }
 
 TEST_F(OldEigen, ZetaIsWrongForNegativeAndInfiniteQ) {
-  EXPECT_GT(figures_within("special/eigen/zeta/f32", R"({"x": [2, 4], "y": [-100, -8]})", 0)["max_ulp"],
+  EXPECT_GT(figures_within("special/eigen/zeta/f32", R"({"x": [2, 9], "y": [-100, -8]})", 1)["max_ulp"],
             1e12);
   EXPECT_GT(figures_within("special/eigen/zeta/f32", R"({"x": [2, 2], "y": ["inf", "inf"]})",
                            1)["mismatches"]["nan"],
