@@ -65,7 +65,7 @@ std::string spread_of_errors(const Case& result) {
                                  100.0 * static_cast<double>(bin.count) / static_cast<double>(total)));
   }
   std::vector<Band> bands = result.by_input;
-  std::ranges::stable_sort(bands, std::greater<>(), &Band::max_ulp);
+  std::ranges::sort(bands, std::greater<>(), &Band::max_ulp);
   std::string text = fmt::format("{}, by steps  {}\n", result.id, fmt::join(shares, "  "));
   for (std::size_t i = 0; i < std::min(bands_shown, bands.size()); ++i)
     text += fmt::format("  {}\n", describe(bands[i]));
