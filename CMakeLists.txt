@@ -4,6 +4,7 @@ project(ulpgate VERSION 0.1.0 LANGUAGES CXX)
 option(ULPGATE_TESTS "Build the tests, and the faulty kernels that they use" OFF)
 option(ULPGATE_BENCHMARKS "Build the benchmark" OFF)
 option(ULPGATE_WERROR "Treat warnings as errors" OFF)
+set(ULPGATE_CONDA_PREFIX "" CACHE PATH "The toolchain of scripts/bundle --portable, whose C++ runtime is packed too")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -21,22 +22,32 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/unity.cmake)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  text/*.cpp references/*.cpp budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp)
+# Apart from the core, since a shared library takes it too.
+file(GLOB_RECURSE reference_sources CONFIGURE_DEPENDS text/*.cpp references/*.cpp)
+add_library(ulpgate_references STATIC ${reference_sources})
+ulpgate_unity_by_folder(ulpgate_references)
+# Left out of the unit, so that the assertion library does without oneTBB.
+set_source_files_properties(references/fold.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(ulpgate_references PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(ulpgate_references PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(ulpgate_references PUBLIC ulpgate_dependencies)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp)
 add_library(ulpgate_core STATIC ${core_sources})
 ulpgate_unity_by_folder(ulpgate_core)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
-target_include_directories(ulpgate_core PUBLIC "${PROJECT_SOURCE_DIR}")
 list(JOIN ulpgate_platforms "\",\"" quoted_platforms)
 target_compile_definitions(ulpgate_core PUBLIC
   ULPGATE_VERSION="${PROJECT_VERSION}" ULPGATE_PLATFORMS="${quoted_platforms}")
-target_link_libraries(ulpgate_core PUBLIC ulpgate_dependencies)
+target_link_libraries(ulpgate_core PUBLIC ulpgate_references)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_unity_by_folder(ulpgate)
 target_link_libraries(ulpgate PRIVATE ulpgate_core CLI11::CLI11)
+
+add_subdirectory(assertion)
 
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/budgets/data" "${PROJECT_BINARY_DIR}/budgets" SYMBOLIC)
 set(backend_sources backends numbers screens)  # what `ulpgate build` builds from
@@ -51,5 +62,6 @@ endif()
 if(ULPGATE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/package_tests.cmake)
 endif()
 include(cmake/install.cmake)

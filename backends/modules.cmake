@@ -45,6 +45,7 @@ function(ulpgate_add_module name)
   else()
     string(REGEX REPLACE "_.*" "" library ${name})
     set(tested_flags "${ULPGATE_KERNEL_FLAGS}")
+    list(APPEND module_LIBRARIES ${tested_startup})
   endif()
 
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "benchmarks/checks.hpp"
@@ -100,7 +101,14 @@ void print_peak_memory(const char* when) {
   fmt::print("peak memory of the largest process, {}: {} MiB\n", when, usage.ru_maxrss / 1024);
 }
 
-void benchmark(const std::string& backend) {
+// The host's full effort would take hours.
+void time_whole_product(const std::string& backend) {
+  time_command(backend, "every suite at quick effort", "");
+  if (backend != "host") time_command(backend, "the same at full effort", "--effort full");
+  print_peak_memory("in all");
+}
+
+void time_suites(const std::string& backend) {
   const std::string eigen =
       "'elementwise/eigen/*' 'special/eigen/*' 'packet/*' '*/c64' '*/c128' '*/to_*' --skip "
       "'*/f16/past_index32'";
@@ -118,7 +126,26 @@ void benchmark(const std::string& backend) {
   const std::string tensors = "'reduction/*' 'contraction/*' 'convolution/*' '*/past_index32'";
   time_command(backend, "the tensor suites at quick effort", tensors);
   if (backend != "host") time_command(backend, "the same at full effort", tensors + " --effort full");
-  print_peak_memory("in all");
+  print_peak_memory("with those");
+}
+
+void benchmark(const std::vector<std::string>& words) {
+  if (words == std::vector<std::string>{"judge"}) return time_judge();
+  const std::map<std::string, void (*)(const std::string&)> parts{{"check", time_checks},
+                                                                  {"suites", time_suites},
+                                                                  {"toolchains", time_toolchains},
+                                                                  {"whole", time_whole_product}};
+  if (words.size() == 2 && parts.contains(words[1])) return parts.at(words[1])(words[0]);
+  if (words.size() != 1) {
+    throw std::runtime_error(
+        "usage: ulpgate_benchmark host|cuda|hip|FOLDER [suites|whole|toolchains|check], or ulpgate_benchmark "
+        "judge");
+  }
+  const std::string& backend = words[0];
+  time_suites(backend);
+  time_whole_product(backend);
+  time_toolchains(backend);
+  if (std::ranges::count(harness::platform_names(), backend) != 0) time_checks(backend);
 }
 
 }  // namespace
@@ -126,22 +153,7 @@ void benchmark(const std::string& backend) {
 
 int main(int count, char** words) {
   try {
-    if (count == 2 && std::string_view(words[1]) == "judge") {
-      ulpgate::benchmarks::time_judge();
-      return 0;
-    }
-    if (count == 3 && std::string_view(words[2]) == "check") {
-      ulpgate::benchmarks::time_checks(words[1]);
-      return 0;
-    }
-    const bool only_toolchains = count == 3 && std::string_view(words[2]) == "toolchains";
-    if (count != 2 && !only_toolchains)
-      throw std::runtime_error(
-          "usage: ulpgate_benchmark host|cuda|hip|FOLDER [toolchains|check], or ulpgate_benchmark judge");
-    if (!only_toolchains) ulpgate::benchmarks::benchmark(words[1]);
-    ulpgate::benchmarks::time_toolchains(words[1]);
-    if (!only_toolchains && std::ranges::count(ulpgate::harness::platform_names(), words[1]) != 0)
-      ulpgate::benchmarks::time_checks(words[1]);
+    ulpgate::benchmarks::benchmark({words + 1, words + count});
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

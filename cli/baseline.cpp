@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/fingerprint.hpp"
 #include "reports/compare.hpp"
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
@@ -19,16 +20,12 @@ reports::Output output_in(const reports::Sample& sample) {
   return {sample.got, sample.verdict == "flushed" ? "flushed" : sample.mismatch, sample.ulp};
 }
 
-void fail_for(reports::Case& result, const std::string& why) {
-  if (result.status == reports::Status::error) return;
-  result.reason = result.status == reports::Status::fail ? why + "; " + result.reason : why;
-  result.status = reports::Status::fail;
-}
-
 }  // namespace
 
 Baseline::Baseline(const Options& options)
-    : options_(options), slack_(slack_of(options)), stored_(reports::read_report(*options.baseline)) {
+    : options_(options),
+      slack_(slack_of(options)),
+      stored_(reports::read_unsharded_report(*options.baseline)) {
   const auto refuse = [&](const char* why) { throw BadInput(fmt::format("{}: {}", *options.baseline, why)); };
   if (!stored_.complete) refuse("its run was interrupted, so it cannot be a baseline");
   if (stored_.effort != "quick" && stored_.effort != "full") refuse("its effort is neither quick nor full");
@@ -85,18 +82,19 @@ void Baseline::retry_worst(const reports::Case& stored, reports::Comparison& com
   comparison.reason = fmt::format("{} of its worst inputs got worse", comparison.retried.size());
 }
 
-void Baseline::hold(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const {
+reports::Ruling Baseline::weigh(const harness::Case& subject, reports::Case& result,
+                                const Rerun& rerun) const {
   const auto found = by_id_.find(result.id);
   const reports::Case* stored = found == by_id_.end() ? nullptr : found->second;
   const bool left_for_full_effort = !result.ran() && result.reason.find("--effort full") != std::string::npos;
-  if (left_for_full_effort) return;
+  if (left_for_full_effort) return {};
   const bool same_options = stored_.effort == rerun.report.effort && stored_.seed == rerun.report.seed;
   result.comparison = reports::compare(stored, &result, same_options, slack_);
-  if (!result.comparison || result.comparison->change == Change::added) return;
+  if (!result.comparison || result.comparison->change == Change::added) return {};
 
   reports::Comparison& comparison = *result.comparison;
   if (stored->ran() && result.ran() && !reports::ask_the_same(*stored, result))
-    return fail_for(result, "it cannot be held to the baseline: " + comparison.reason);
+    return {"it cannot be held to the baseline: " + comparison.reason};
   const bool both_ran =
       stored->status != reports::Status::error && result.status != reports::Status::error && result.ran();
   const bool compared = !both_ran || comparison.change != Change::incomparable ||
@@ -107,18 +105,22 @@ void Baseline::hold(const harness::Case& subject, reports::Case& result, const R
       (!subject.procedure || subject.procedure->repeats_an_input()))
     retry_worst(*stored, comparison, rerun);
 
-  if (comparison.change == Change::worse) {
-    fail_for(result, "worse than the baseline: " + comparison.reason);
-  } else if (comparison.change == Change::removed) {
-    fail_for(result, "the baseline ran it, but " + comparison.reason);
-  } else if (!compared && !rerun.run) {
-    fail_for(result, "it cannot be held to the baseline: " + comparison.reason);
-  } else {
-    const bool unmet_requirement = matches_any(options_.require, result.id) &&
-                                   (!both_ran || result.figures.unbounded == result.figures.inputs);
-    comparison.excused =
-        options_.regressions_only && result.is_red() && stored->is_red() && compared && !unmet_requirement;
+  if (comparison.change == Change::worse) return {"worse than the baseline: " + comparison.reason};
+  if (comparison.change == Change::removed) return {"the baseline ran it, but " + comparison.reason};
+  if (!compared && !rerun.run) return {"it cannot be held to the baseline: " + comparison.reason};
+  const bool unmet_requirement = matches_any(options_.require, result.id) &&
+                                 (!both_ran || result.figures.unbounded == result.figures.inputs);
+  return {.excusable = options_.regressions_only && stored->is_red() && compared && !unmet_requirement};
+}
+
+std::string Baseline::fingerprint() const {
+  Fingerprint print;
+  print.add(fmt::format("{} {} {} {}", stored_.effort, stored_.seed, slack_, options_.regressions_only));
+  for (const auto& [id, stored] : by_id_) {
+    print.add(fmt::format("{} {} {} {} {}", id, name_of(stored->status), stored->digest, stored->input_digest,
+                          stored->figures.max_ulp));
   }
+  return print.text();
 }
 
 std::vector<reports::Case> Baseline::lost_cases(const Cases& cases) const {

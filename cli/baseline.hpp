@@ -24,8 +24,9 @@ class Baseline {
 
   const reports::Report& report() const { return stored_; }
 
-  // Sets the result's comparison, and fails it for a regression. May run the case again.
-  void hold(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const;
+  // Sets the result's comparison, and objects to a regression. May run the case again.
+  reports::Ruling weigh(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const;
+  std::string fingerprint() const;
   // A failure for each chosen case that the baseline ran and this release does not have.
   std::vector<reports::Case> lost_cases(const Cases& cases) const;
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "budgets/file.hpp"
+#include "cli/notice.hpp"
 #include "harness/backend/installation.hpp"
 #include "suites/catalogue.hpp"
 #include "text/matching.hpp"
@@ -62,8 +63,8 @@ void BudgetFiles::warn_of_unused(const budgets::Toolchain& toolchain) const {
         !entry.platforms.empty() &&
         std::ranges::find(entry.platforms, toolchain.platform) == entry.platforms.end();
     if (for_another_platform || entry.applies_to(toolchain)) continue;
-    fmt::print(stderr, "ulpgate: note: {} is for another compiler, flags or library, and is not used\n",
-               one_line(entry.origin));
+    notify("ulpgate: note: {} is for another compiler, flags or library, and is not used\n",
+           one_line(entry.origin));
   }
 }
 

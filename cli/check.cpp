@@ -5,7 +5,6 @@
 
 #include "cli/gate.hpp"
 #include "cli/limits.hpp"
-#include "cli/progress.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/build/cache.hpp"
 #include "harness/check/file.hpp"
@@ -163,29 +162,16 @@ ExitStatus check(const Options& given) {
   gate.open(report);
   limits.front().files().warn_of_unused(report.backend.toolchain);
 
-  Progress progress(
-      std::ranges::count_if(cases, [&](const harness::Case* each) { return is_chosen(options, each->id); }));
-  try {
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      const std::string& id = cases[i]->id;
-      if (!is_chosen(options, id)) continue;
-      progress.begin(id);
-      harness::Order order = session.order_for(id);
-      order.request.budget = limits[i].budget_for(id, report.backend.toolchain);
-      order.check = list.checks[i].check.fields();
-      const auto run_order = [&](const harness::Order& any) {
-        reports::Case result = session.run(any);
-        result.check = any.check;
-        return result;
-      };
-      reports::Case result = run_order(order);
-      gate.hold(*cases[i], result, {report, order, run_order});
-      progress.end(report.cases.emplace_back(std::move(result)));
-    }
-    gate.complete(report, cases);
-  } catch (const harness::Interrupted&) {
-    fmt::print(stderr, "\nulpgate: interrupted\n");
+  std::vector<Job> jobs;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const std::string& id = cases[i]->id;
+    if (!is_chosen(options, id)) continue;
+    harness::Order order = session.order_for(id);
+    order.request.budget = limits[i].budget_for(id, report.backend.toolchain);
+    order.check = list.checks[i].check.fields();
+    jobs.push_back({cases[i], std::move(order)});
   }
+  gate.run(session, jobs, cases);
   return gate.close(report);
 }
 

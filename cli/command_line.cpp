@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/notice.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::cli {
@@ -193,6 +194,10 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
   drafting.add_option("GLOB", options.globs, glob_help);
   add_optional(drafting, "--out", options.out, "FILE", "A new budget file; standard output by default");
 
+  CLI::App& merging = *app.add_subcommand("merge", "Join the shards of a run, and judge the whole");
+  merging.add_option("REPORT", options.files, "One for each shard")->required();
+  add_optional(merging, "--out", options.out, "REPORT", "Write the JSON report");
+
   CLI::App& rendering = *app.add_subcommand("render", "A report or a diff, for people or for other tools");
   add_file(rendering, options, "FILE", "A report or a diff");
   rendering.add_option("--format", options.format)->type_name("html|markdown|junit|csv")->required();
@@ -211,6 +216,10 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   add_repeated(running, "--require", options.require, "GLOB",
                "Cases that fail unless they ran and had a budget");
   add_gate(running, options);
+  add_optional(
+      running, "--shard", options.shard, "I/N|auto",
+      "Do only this share of the work, from 1; auto, the default under srun or mpirun, is the rank's");
+  running.add_flag("--resume", options.resume, "Go on from where the run that wrote --out was stopped");
 
   CLI::App& listing = *app.add_subcommand("list", "Print case ids, one a line");
   listing.add_option("GLOB", options.globs, glob_help);
@@ -228,15 +237,19 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   asking.add_option("TYPE", options.type, "f16, bf16, f32, f64, c64 or c128")->required();
   add_point(asking, options);
 
+  CLI::App& proving = *app.add_subcommand("selftest", "Show that planted faults are caught");
+  proving.add_option("GLOB", options.globs, "Kinds of fault; by default all");
+  add_backend(proving, options, backend_help);
+
   declare_file_commands(app, options);
   declare_check(app, options);
   declare_build(app, options);
   declare_report_commands(app, options, glob_help);
 
   app.add_subcommand("worker")->group("")->add_option("FOLDER", options.files)->required();
-  return {{"run", run},       {"list", list},   {"eval", eval},     {"truth", truth},
-          {"build", build},   {"diff", diff},   {"draft", draft},   {"render", render},
-          {"worker", worker}, {"judge", judge}, {"inputs", inputs}, {"check", check}};
+  return {{"run", run},       {"list", list},   {"eval", eval},     {"truth", truth},      {"build", build},
+          {"diff", diff},     {"draft", draft}, {"render", render}, {"worker", worker},    {"judge", judge},
+          {"inputs", inputs}, {"check", check}, {"merge", merge},   {"selftest", selftest}};
 }
 
 // The parser would take -inf for a flag, and would not name the nearest to a wrong one. So this checks the
@@ -298,7 +311,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
   const std::map<std::string, Command> commands = declare(app, options);
 
   if (words.empty()) {
-    fmt::print(stderr, "{}", app.help());
+    notify("{}", app.help());
     return bad_input;
   }
   const std::string name = words.front() == "-h" || words.front() == "help" ? "--help" : words.front();

@@ -23,6 +23,8 @@ struct Options {
   std::vector<std::string> require;
   std::vector<std::string> budgets;
   double timeout = 1800;
+  std::optional<std::string> shard;
+  bool resume = false;
   std::optional<std::string> out;
 
   std::vector<std::string> files;  // reports, backends, or arrays
@@ -61,12 +63,14 @@ ExitStatus list(const Options& options);
 ExitStatus eval(const Options& options);
 ExitStatus truth(const Options& options);
 ExitStatus judge(const Options& options);
+ExitStatus selftest(const Options& options);
 ExitStatus inputs(const Options& options);
 ExitStatus check(const Options& options);
 ExitStatus build(const Options& options);
 ExitStatus diff(const Options& options);
 ExitStatus draft(const Options& options);
 ExitStatus render(const Options& options);
+ExitStatus merge(const Options& options);
 ExitStatus worker(const Options& options);
 
 }  // namespace ulpgate::cli

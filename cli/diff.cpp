@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/notice.hpp"
 #include "cli/progress.hpp"
 #include "cli/stored.hpp"
 #include "harness/backend/installation.hpp"
@@ -36,8 +37,8 @@ std::vector<Change> failing_changes(const Options& options) {
 }
 
 reports::Diff diff_reports(const Options& options) {
-  reports::Report before = reports::read_report(options.files[0]);
-  reports::Report after = reports::read_report(options.files[1]);
+  reports::Report before = reports::read_unsharded_report(options.files[0]);
+  reports::Report after = reports::read_unsharded_report(options.files[1]);
   if (options.effort || options.seed || options.search || !options.search_from.empty() ||
       !options.budgets.empty())
     throw BadInput("--effort, --seed, --search and --budgets are for two backends; a report has its own");
@@ -102,7 +103,7 @@ reports::Diff diff_backends(const Options& options) {
     }
     diff.before.complete = diff.after.complete = true;
   } catch (const harness::Interrupted&) {
-    fmt::print(stderr, "\nulpgate: interrupted\n");
+    notify("\nulpgate: interrupted\n");
   }
   return diff;
 }
@@ -126,7 +127,7 @@ ExitStatus diff(const Options& options) {
   std::fflush(stdout);
   if (output) output->replace_with(reports::json_text(found));
   if (!found.cases.empty() || !found.is_complete()) return found.is_green() ? success : gate_failed;
-  fmt::print(stderr, "ulpgate: nothing was compared: neither side ran any of these cases\n");
+  notify("ulpgate: nothing was compared: neither side ran any of these cases\n");
   return nothing_ran;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/notice.hpp"
 #include "cli/stored.hpp"
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
@@ -18,14 +19,12 @@ ExitStatus draft(const Options& options) {
   keep_chosen(options, {&report});
   const reports::Draft drafted = reports::draft_known_failures(report);
   deliver(output, drafted.budget_file);
-  for (const std::string& line : drafted.left_out)
-    fmt::print(stderr, "ulpgate: not drafted: {}\n", one_line(line));
-  fmt::print(
-      stderr, "ulpgate: {}\n",
-      drafted.entries == 0
-          ? "no entry was drafted"
-          : fmt::format("drafted {}; replace each TODO with a reason, and pass the file with --budgets",
-                        drafted.entries == 1 ? "1 entry" : fmt::format("{} entries", drafted.entries)));
+  for (const std::string& line : drafted.left_out) notify("ulpgate: not drafted: {}\n", one_line(line));
+  notify("ulpgate: {}\n",
+         drafted.entries == 0
+             ? "no entry was drafted"
+             : fmt::format("drafted {}; replace each TODO with a reason, and pass the file with --budgets",
+                           drafted.entries == 1 ? "1 entry" : fmt::format("{} entries", drafted.entries)));
   return success;
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/budget_files.hpp"
 #include "cli/commands.hpp"
+#include "cli/notice.hpp"
 #include "harness/worker/client.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
@@ -63,7 +64,7 @@ ExitStatus eval(const Options& options) {
   const reports::Case result = client.run(order, options.timeout);
 
   if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
-    fmt::print(stderr, "ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
+    notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
     return result.status == reports::Status::unsupported ? nothing_ran : gate_failed;
   }
   if (options.json) {

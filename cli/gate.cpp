@@ -5,8 +5,10 @@
 #include <csignal>
 #include <cstdio>
 
-#include "harness/compare/status.hpp"
+#include "cli/notice.hpp"
+#include "cli/progress.hpp"
 #include "reports/json.hpp"
+#include "reports/status.hpp"
 #include "reports/terminal.hpp"
 #include "text/matching.hpp"
 #include "text/quoting.hpp"
@@ -17,6 +19,8 @@ void announce(const Session& session) {
   const reports::Report& report = session.report;
   fmt::print("backend {}; effort {}, seed {}\n", reports::describe(report.backend), report.effort,
              report.seed);
+  if (report.shard) fmt::print("  shard {}\n", describe(*report.shard));
+  if (!session.client.gpu().empty()) fmt::print("  on GPU {} of its node\n", one_line(session.client.gpu()));
   for (const std::string& reason : session.client.passed_over()) fmt::print("  ({})\n", one_line(reason));
   if (!report.backend.arithmetic.empty())
     fmt::print("  f32: {}\n", reports::describe_arithmetic(report.backend));
@@ -44,17 +48,49 @@ void Gate::open(reports::Report& report) const {
   std::fflush(stdout);
 }
 
-void Gate::hold(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const {
-  if (baseline_) baseline_->hold(subject, result, rerun);
-  if (matches_any(options_.require, result.id)) harness::require_budget(result);
+void Gate::run(Session& session, const std::vector<Job>& jobs, const Cases& cases,
+               const std::function<void(const reports::Case&)>& on_result) const {
+  reports::Report& report = session.report;
+  Progress progress(jobs.size());
+  try {
+    for (const Job& job : jobs) {
+      progress.begin(job.order.case_id);
+      reports::Case result = session.run(job.order);
+      const reports::Ruling ruling =
+          hold(*job.subject, result,
+               {report, job.order, [&](const harness::Order& other) { return session.run(other); }});
+      if (job.part) result.part = {job.part->place, job.part->first_start, ruling};
+      progress.end(report.cases.emplace_back(std::move(result)));
+      if (on_result) on_result(report.cases.back());
+    }
+    complete(report, cases);
+  } catch (const harness::Interrupted&) {
+    notify("\nulpgate: interrupted\n");
+  }
+}
+
+reports::Ruling Gate::hold(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const {
+  reports::Ruling ruling = baseline_ ? baseline_->weigh(subject, result, rerun) : reports::Ruling{};
+  ruling.required = matches_any(options_.require, result.id);
+  apply_ruling(ruling, result);
+  return ruling;
+}
+
+std::vector<reports::Case> Gate::lost_cases(const Cases& cases) const {
+  return baseline_ ? baseline_->lost_cases(cases) : std::vector<reports::Case>();
 }
 
 void Gate::complete(reports::Report& report, const Cases& cases) const {
-  if (baseline_) std::ranges::move(baseline_->lost_cases(cases), std::back_inserter(report.cases));
   report.complete = true;
+  if (report.shard && report.shard->index != 1) return;
+  std::uint64_t place = cases.size();
+  for (reports::Case& lost : lost_cases(cases)) {
+    if (report.shard) lost.part = {place++};
+    report.cases.push_back(std::move(lost));
+  }
 }
 
-ExitStatus Gate::close(const reports::Report& report) const {
+ExitStatus Gate::close(const reports::Report& report, bool may_be_idle) const {
   reports::Invocation invocation = reports::invocation_of(report, options_.program);
   if (options_.timeout != Options{}.timeout)
     invocation.run_options += fmt::format(" --timeout {}", options_.timeout);
@@ -65,8 +101,12 @@ ExitStatus Gate::close(const reports::Report& report) const {
   if (report.is_green()) return success;
   if (!report.complete || report.count(reports::Status::unsupported) != report.cases.size())
     return gate_failed;
-  fmt::print(stderr, "ulpgate: nothing ran: this backend has none of these cases\n");
-  return nothing_ran;
+  if (report.shard) {
+    notify("ulpgate: nothing ran in shard {}\n", describe(*report.shard));
+  } else {
+    notify("ulpgate: nothing ran: this backend has none of these cases\n");
+  }
+  return may_be_idle ? success : nothing_ran;
 }
 
 }  // namespace ulpgate::cli

@@ -2,12 +2,15 @@
 #include <fmt/ranges.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <system_error>
 
 #include "cli/gate.hpp"
 #include "cli/limits.hpp"
+#include "cli/notice.hpp"
 #include "cli/own_case.hpp"
 #include "harness/outputs/csv.hpp"
 #include "harness/outputs/judge_rows.hpp"
@@ -72,13 +75,20 @@ ExitStatus judge(const Options& given) {
         "the budget files' entries for {} are for a platform, compiler or library, and a file has none",
         subject.id));
   }
-  reports::Case& result = report.cases.emplace_back(harness::judge_rows(subject, budget, *rows));
+  harness::catch_interrupts();
+  std::future<reports::Case> judging =
+      std::async(std::launch::async, [&] { return harness::judge_rows(subject, budget, *rows); });
+  while (judging.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
+    // The thread may be waiting on a pipe, so it is not joined.
+    if (harness::was_interrupted()) std::quick_exit(gate.close(report));
+  }
+  reports::Case& result = report.cases.emplace_back(judging.get());
   if (subject.function->formula != nullptr) result.check["truth"] = subject.function->name;
   gate.hold(subject, result, {report});
   gate.complete(report, {&subject});
 
   for (const std::string& warning : result.warnings)
-    fmt::print(stderr, "ulpgate: warning: {}: {}\n", one_line(report.backend.device), warning);
+    notify("ulpgate: warning: {}: {}\n", one_line(report.backend.device), warning);
   fmt::print("outputs from {}\n", one_line(report.backend.device));
   if (!result.check.empty()) fmt::print("  truth: {}\n", one_line(result.check["truth"]));
   for (const std::string& note : rows->notes()) fmt::print("  ({})\n", note);

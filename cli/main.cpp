@@ -1,6 +1,8 @@
 #include <cfenv>
+#include <csignal>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 
 #include "cli/command_line.hpp"
 #include "harness/worker/process.hpp"
@@ -20,9 +22,14 @@ int main(int count, char** words) {
   using namespace ulpgate;  // NOLINT(google-build-using-namespace)
   // A preloaded library may have turned on flush-to-zero.
   std::fesetenv(FE_DFL_ENV);
+  // A limit on the size of files is then an error like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const cli::ExitStatus status = cli::dispatch({words, words + count});
-    if (std::fflush(stdout) != 0) throw BadInput("cannot write to standard output");
+    // A reader that has had enough, such as `head`, is no error.
+    const bool lost_some = std::ferror(stdout) != 0 && !std::filesystem::is_fifo("/dev/stdout");
+    if (std::fflush(stdout) != 0 || (lost_some && status == cli::success))
+      throw BadInput("cannot write to standard output");
     return status;
   } catch (const BadInput& error) {
     return complain(error.what(), cli::bad_input);

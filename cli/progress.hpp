@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <string>
 
+#include "cli/notice.hpp"
 #include "reports/report.hpp"
 
 namespace ulpgate::cli {
@@ -18,17 +19,16 @@ class Progress {
   void begin(const std::string& id) const {
     constexpr std::size_t width = 20;
     if (!on_terminal_) return;
-    fmt::print(stderr, "\r[{:<{}}] {}/{} {:.45}\x1b[K", std::string(done_ * width / total_, '#'), width,
-               done_, total_, id);
+    notify("\r[{:<{}}] {}/{} {:.45}\x1b[K", std::string(done_ * width / total_, '#'), width, done_, total_,
+           id);
   }
 
   void end(const reports::Case& result) {
     ++done_;
     if (on_terminal_) {
-      fmt::print(stderr, "\r\x1b[K");
+      notify("\r\x1b[K");
     } else if (result.seconds >= 2) {
-      fmt::print(stderr, "{}/{} {}: {} in {:.0f} s\n", done_, total_, result.id, name_of(result.status),
-                 result.seconds);
+      notify("{}/{} {}: {} in {:.0f} s\n", done_, total_, result.id, name_of(result.status), result.seconds);
     }
   }
 

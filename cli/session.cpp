@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "reports/input_file.hpp"
 #include "suites/catalogue.hpp"
@@ -15,10 +14,7 @@ harness::Request request_of(const Options& options) {
   harness::Request request;
   request.effort = static_cast<harness::Effort>(
       choose("effort", options.effort.value_or("quick"), as_strings(harness::effort_names)));
-  const std::string seed = options.seed.value_or("0");
-  const auto [end, error] = std::from_chars(seed.data(), seed.data() + seed.size(), request.seed);
-  if (error != std::errc{} || end != seed.data() + seed.size())
-    throw BadInput(fmt::format("--seed takes a whole number from 0 to 2^64 - 1, not '{}'", seed));
+  request.seed = whole_number("--seed", options.seed.value_or("0"));
   request.starts = options.search.value_or(request.starts);
   if (request.effort != harness::Effort::full && (options.search > 0U || !options.search_from.empty()))
     throw BadInput("a search needs --effort full");
@@ -90,6 +86,12 @@ harness::Order Session::order_for(const std::string& id) const {
   order.request.budget = budgets::budget_for(id, report.backend.toolchain, files_.entries());
   if (const auto found = seeds_.find(id); found != seeds_.end()) order.request.seeds = found->second;
   return order;
+}
+
+reports::Case Session::run(const harness::Order& order) {
+  reports::Case result = client.run(order, timeout_);
+  result.check = order.check;
+  return result;
 }
 
 }  // namespace ulpgate::cli

@@ -31,7 +31,7 @@ class Session {
 
   // With this run's effort and seed, and the case's budget.
   harness::Order order_for(const std::string& id) const;
-  reports::Case run(const harness::Order& order) { return client.run(order, timeout_); }
+  reports::Case run(const harness::Order& order);
 
   harness::Client client;
   reports::Report report;

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 #include "cli/commands.hpp"
+#include "cli/notice.hpp"
 #include "numbers/names.hpp"
 #include "references/complex.hpp"
 #include "references/formula/formula.hpp"
@@ -61,7 +62,7 @@ ExitStatus truth(const Options& options) {
           ? real_truth(options, static_cast<Type>(type))
           : complex_truth(options, references::complex_part_types.at(type - type_names.size()));
   if (answer.parts.empty()) {
-    fmt::print(stderr, "ulpgate: undecided: this is past the reference's work limit\n");
+    notify("ulpgate: undecided: this is past the reference's work limit\n");
     return gate_failed;
   }
 

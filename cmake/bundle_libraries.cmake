@@ -1,13 +1,42 @@
-# Runs while the bundle is packed: copies the shared libraries that `program` and `screen` need, with their licences.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${program}" MODULES "${screen}" RESOLVED_DEPENDENCIES_VAR libraries
-  PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+))\\.so")
+# Runs while the bundle is packed: adds the shared libraries that `program` and `screen` need.
+cmake_policy(VERSION 3.22)
+set(root "${CMAKE_INSTALL_PREFIX}")
+include("${CMAKE_CURRENT_LIST_DIR}/bundle_licences.cmake")
+
+# The C library is under test. The C++ runtime is the machine's too, unless that may be older than the compiler's.
+set(left_out "ld-linux.*|lib(c|m|dl|rt|pthread)")
+if(NOT conda_prefix)
+  string(APPEND left_out "|libgcc_s|libstdc\\+\\+")
+endif()
+# The loader is asked, since CMake's own search misreads a padded RPATH and then takes the machine's libraries.
+execute_process(COMMAND ldd "${program}" "${screen}" OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+if(listing MATCHES "[^\t]* => not found")
+  message(FATAL_ERROR "${CMAKE_MATCH_0}")
+endif()
+string(REGEX MATCHALL "=> [^\n]*" libraries "${listing}")
+list(TRANSFORM libraries REPLACE "^=> (.*) \\(0x.*" "\\1")
+list(FILTER libraries EXCLUDE REGEX "/(${left_out})\\.so[^/]*$")
+list(REMOVE_DUPLICATES libraries)
 foreach(library IN LISTS libraries)
-  file(INSTALL "${library}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${home}/lib" FOLLOW_SYMLINK_CHAIN)
-  get_filename_component(name "${library}" NAME_WE)
-  file(GLOB licences "/usr/share/doc/${name}[0-9]*/copyright")
-  if(licences)
-    list(GET licences 0 licence)
-    file(REAL_PATH "${licence}" licence)
-    file(INSTALL "${licence}" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/doc/ulpgate/licences/${name}")
-  endif()
+  cmake_path(GET library FILENAME soname)
+  file(REAL_PATH "${library}" library)
+  file(MAKE_DIRECTORY "${root}/${home}/lib")
+  execute_process(COMMAND "${strip}" --strip-debug -o "${root}/${home}/lib/${soname}" "${library}"
+    COMMAND_ERROR_IS_FATAL ANY)
+  add_licence_of("${library}")
 endforeach()
+foreach(path IN LISTS compiled_in)
+  add_licence_of("${path}")
+endforeach()
+
+# No folder of the building machine may stay in a search path. Modules are served by the program's.
+file(GLOB_RECURSE modules "${root}/${home}/backends/*.so" "${root}/${home}/selftest/*.so")
+foreach(module IN LISTS modules)
+  file(RPATH_REMOVE FILE "${module}")
+endforeach()
+file(GLOB programs "${root}/${home}/ulpgate*")
+foreach(each IN LISTS programs)
+  file(RPATH_SET FILE "${each}" NEW_RPATH "$ORIGIN/lib")
+endforeach()
+file(REAL_PATH "${root}/lib/libulpgate_assertion.so" assertion)
+file(RPATH_SET FILE "${assertion}" NEW_RPATH "$ORIGIN/ulpgate/lib")

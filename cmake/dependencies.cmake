@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr>=4.1)
+find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
@@ -12,7 +13,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 # Arb is part of FLINT from version 3.
 find_path(ARB_INCLUDE_DIR arb_hypgeom.h PATH_SUFFIXES flint REQUIRED)
 find_path(FLINT_INCLUDE_DIR flint/fmpq.h REQUIRED)
-find_library(ARB_LIBRARY NAMES flint-arb flint REQUIRED)
+find_library(ARB_LIBRARY NAMES flint-arb flint NAMES_PER_DIR REQUIRED)
 find_library(FLINT_LIBRARY flint REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
@@ -26,4 +27,4 @@ target_link_libraries(ulpgate_dependencies INTERFACE "${ARB_LIBRARY}" "${FLINT_L
 target_compile_definitions(ulpgate_dependencies INTERFACE XXH_INLINE_ALL)
 target_link_libraries(ulpgate_dependencies INTERFACE
   "${MPC_LIBRARY}" "${CSV_LIBRARY}" PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb
-  ${CMAKE_DL_LIBS})
+  Threads::Threads ${CMAKE_DL_LIBS})

@@ -17,7 +17,8 @@ foreach(detector IN LISTS detectors)
 
   if(NOT ${switch} OR (${switch} STREQUAL AUTO AND NOT platform_compiler))
     message(STATUS "The ${platform} backend is not built")
-    file(REMOVE_RECURSE "${modules}")  # or an earlier build's would go stale, and still be used
+    # Or an earlier build's would go stale, and still be used.
+    file(REMOVE_RECURSE "${modules}" "${PROJECT_BINARY_DIR}/selftest/${platform}")
     continue()
   elseif(NOT platform_compiler)
     message(FATAL_ERROR "${switch} is ON, but no compiler for ${platform} was found")

@@ -3,23 +3,45 @@ set(home lib/ulpgate)
 set_target_properties(ulpgate PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 # An RPATH, unlike a RUNPATH, also serves the libraries' own needs, and no LD_LIBRARY_PATH on a cluster overrides it.
 target_link_options(ulpgate PRIVATE LINKER:--disable-new-dtags)
-install(TARGETS ulpgate DESTINATION ${home})
+install(TARGETS ulpgate EXPORT ulpgate DESTINATION ${home})
 file(CREATE_LINK "../${home}/ulpgate" "${PROJECT_BINARY_DIR}/CMakeFiles/ulpgate" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/CMakeFiles/ulpgate" DESTINATION bin)
 foreach(platform IN LISTS ulpgate_built_platforms)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/backends/${platform}" DESTINATION ${home}/backends USE_SOURCE_PERMISSIONS)
+  install(DIRECTORY "${PROJECT_BINARY_DIR}/selftest/${platform}" DESTINATION ${home}/selftest USE_SOURCE_PERMISSIONS
+    OPTIONAL)
 endforeach()
 install(DIRECTORY budgets/data/ DESTINATION ${home}/budgets)
 install(DIRECTORY ${backend_sources} DESTINATION ${home}/source)
-install(FILES backends/abi/ulpgate_abi.h DESTINATION include)
 install(FILES README.md DESTINATION share/doc/ulpgate)
 install(DIRECTORY docs examples DESTINATION share/doc/ulpgate)
+# What the docs link to.
+install(DIRECTORY budgets/data DESTINATION share/doc/ulpgate/budgets)
+install(FILES backends/abi/ulpgate_abi.h DESTINATION share/doc/ulpgate/backends/abi)
+install(FILES assertion/ulpgate_assertion.h DESTINATION share/doc/ulpgate/assertion)
 
-# The bundle adds the libraries that a bare machine lacks. The C library is under test, and the C++ runtime and the
-# GPU's driver belong to the machine.
+# What find_package(ulpgate) gives.
+set(package lib/cmake/ulpgate)
+add_library(abi INTERFACE)
+set_target_properties(ulpgate_assertion PROPERTIES EXPORT_NAME assertion INSTALL_RPATH "$ORIGIN/ulpgate/lib")
+target_link_options(ulpgate_assertion PRIVATE LINKER:--disable-new-dtags)
+install(TARGETS abi ulpgate_assertion EXPORT ulpgate LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+install(FILES backends/abi/ulpgate_abi.h assertion/ulpgate_assertion.h assertion/ulpgate_gtest.hpp DESTINATION include)
+install(EXPORT ulpgate NAMESPACE ulpgate:: FILE ulpgate-targets.cmake DESTINATION ${package})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(CMakeFiles/ulpgate-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/ulpgate-config.cmake "${PROJECT_BINARY_DIR}/CMakeFiles/ulpgate-config-version.cmake"
+  backends/abi/exports.map DESTINATION ${package})
+
+# The bundle adds the libraries that a bare machine lacks.
+set(compiled_in "${CLI11_CONFIG}" "${nlohmann_json_CONFIG}" "${RANDOM123_INCLUDE_DIR}/Random123/philox.h"
+  "${XXHASH_INCLUDE_DIR}/xxhash.h")  # a file of each header library whose licence must go with a binary
 install(CODE "set(program \"$<TARGET_FILE:ulpgate>\")
               set(screen \"$<TARGET_FILE:screen_module>\")
-              set(home \"${home}\")" COMPONENT bundled EXCLUDE_FROM_ALL)
+              set(home \"${home}\")
+              set(compiled_in \"${compiled_in}\")
+              set(strip \"${CMAKE_STRIP}\")
+              set(conda_prefix \"${ULPGATE_CONDA_PREFIX}\")" COMPONENT bundled EXCLUDE_FROM_ALL)
 install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/bundle_libraries.cmake" COMPONENT bundled EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR TGZ)

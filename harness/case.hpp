@@ -17,11 +17,7 @@ namespace ulpgate::harness {
 enum class Effort : std::uint8_t { quick, full };
 constexpr std::array<std::string_view, 2> effort_names{"quick", "full"};
 
-// Where a function is used most, and has its first zeros and poles.
-struct Domain {
-  double low = -16;
-  double high = 16;
-};
+using references::Domain;
 
 // Which screens may sweep a case: the function's own, or else also the one for formulas.
 enum class Screening : std::uint8_t { none, own, any };

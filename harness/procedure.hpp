@@ -20,6 +20,7 @@ struct Request {
   std::size_t copies = 1;    // of that input, side by side: a compiler may give a long array other code
   std::uint64_t starts = 1;  // of a search
   std::vector<std::vector<std::string>> seeds{};  // inputs that it begins with
+  std::uint64_t first_start = 0;                  // the earlier ones are other shards'
 };
 
 class Runner;

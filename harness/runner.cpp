@@ -27,7 +27,7 @@ Outputs evaluate_case(const Backend& backend, const Kernel& kernel, const Case& 
 }
 
 // A search, given those of the fixed inputs that were misrounded.
-using Sequel = std::function<reports::Search(std::span<const Judged>, Ledger&)>;
+using Sequel = std::function<reports::Case(std::span<const Judged>, const Ledger&)>;
 
 reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
                             std::span<const Judged> inputs, const Outputs& outputs, Transcript* transcript,
@@ -49,20 +49,17 @@ reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
   for (const Ledger& share : shares) ledger.merge(share);
   ledger.add_broken_guards(outputs.broken_guards);
   Digests digests(subject.signature, transcript);
-  std::optional<reports::Search> search;
+  reports::Case result;
   tbb::parallel_invoke(
       [&] {
         for (std::size_t i = 0; i < inputs.size(); ++i)
           digests.add({inputs[i].point, outputs.values[i], {}, judgements[i], {}});
       },
       [&] {
-        if (!sequel) return;
         const auto all = tbb::flatten2d(misrounded);
-        search = sequel(std::vector<Judged>(all.begin(), all.end()), ledger);
+        result = sequel ? sequel(std::vector<Judged>(all.begin(), all.end()), ledger) : ledger.conclude();
       });
-  reports::Case result = ledger.conclude();
-  result.search = search;
-  result.certified = inputs.size() + (search ? search->certified : 0);
+  result.certified = inputs.size() + (result.search ? result.search->certified : 0);
   digests.write_to(result);
   return result;
 }
@@ -85,8 +82,18 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
                     subject.if_absent.empty() ? "'s libraries have no such function" : subject.if_absent));
   }
   try {
-    if (subject.procedure) return subject.procedure->run(*this, subject, *kernel, request);
-    return run_pointwise(subject, *kernel, request);
+    // A tensor cannot be cut into chunks, so it gets all the room there is.
+    if (subject.tensor) sweeper_.release_memory();
+    for (;;) {
+      try {
+        return subject.procedure ? subject.procedure->run(*this, subject, *kernel, request)
+                                 : run_pointwise(subject, *kernel, request);
+      } catch (const Refusal& refusal) {
+        if (!backend_.shorten_chunks_for(refusal)) throw;
+        sweeper_.release_memory();
+        if (transcript_ != nullptr) transcript_->clear();
+      }
+    }
   } catch (const Refusal& refusal) {
     const bool lacking = refusal.status == ULPGATE_UNSUPPORTED;
     return reports::without_figures(subject.id, lacking ? Status::unsupported : Status::error,
@@ -123,7 +130,7 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
       inputs_with_truth(subject, screen ? Effort::quick : request.effort, request.seed);
   const Outputs outputs = evaluate_case(backend_, kernel, subject, inputs);
   if (!screen) {
-    const Sequel searching = [&](std::span<const Judged> misrounded, Ledger& ledger) {
+    const Sequel searching = [&](std::span<const Judged> misrounded, const Ledger& ledger) {
       return search(backend_, kernel, subject, request, inputs, misrounded, ledger);
     };
     const bool exhaustive = static_cast<double>(inputs.size()) == count_of_inputs(subject);

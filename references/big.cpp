@@ -1,6 +1,8 @@
 #include "references/big.hpp"
 
 #include <algorithm>
+// Last, since FLINT defines macros such as `ulong`.
+#include <flint/flint.h>
 
 namespace ulpgate::references {
 namespace {
@@ -11,7 +13,15 @@ constexpr double last_bit = 0x1p-105;
 
 }  // namespace
 
+void free_caches_at_thread_exit() {
+  struct Caches {
+    ~Caches() { flint_cleanup(); }  // which frees MPFR's too
+  };
+  thread_local const Caches caches;
+}
+
 Exact from_truncated(mpfr_srcptr value, int ternary) {
+  free_caches_at_thread_exit();
   const double sign = mpfr_signbit(value) != 0 ? -1 : 1;
   if (mpfr_nan_p(value) != 0) return {not_a_number};
   if (mpfr_inf_p(value) != 0) return {sign * inf};

@@ -15,9 +15,15 @@ using Truth = std::optional<Exact>;
 
 constexpr mpfr_prec_t exact_bits = 106;
 
+// MPFR and Arb keep caches for each thread, and leak them unless the thread frees them before it ends.
+void free_caches_at_thread_exit();
+
 class Big {
  public:
-  explicit Big(mpfr_prec_t precision) { mpfr_init2(value_, precision); }
+  explicit Big(mpfr_prec_t precision) {
+    free_caches_at_thread_exit();
+    mpfr_init2(value_, precision);
+  }
   Big(mpfr_prec_t precision, double value) : Big(precision) { mpfr_set_d(value_, value, MPFR_RNDN); }
   Big(const Big&) = delete;
   Big& operator=(const Big&) = delete;

@@ -81,6 +81,14 @@ int load_exponent(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t mode
   return mpfr_mul_2si(result, x, mpfr_get_si(n, MPFR_RNDN), mode);
 }
 
+Truth logb(const Question& question) {
+  const double size = magnitude(question.arguments[0]);
+  if (size == 0 || !is_finite(size)) return exactly(size == 0 ? -inf : size);
+  MPFR_DECL_INIT(x, 53);
+  mpfr_set_d(x, size, MPFR_RNDN);
+  return exactly(static_cast<double>(mpfr_get_exp(x) - 1));
+}
+
 // Not through MPFR, which drops the sign of a NaN.
 Truth copysign(const Question& question) {
   const double size = magnitude(question.arguments[0]);
@@ -104,72 +112,84 @@ constexpr Conventions never_positive{.highest = 0, .open_zero = OpenZero::always
 constexpr Conventions never_negative{.lowest = 0, .open_zero = OpenZero::always};
 constexpr Conventions probability{.lowest = 0, .highest = 1, .open_zero = OpenZero::always};
 
-constexpr auto function_table = std::to_array<Function>({
-    {"add", 2, binary<mpfr_add>},
-    {"sub", 2, binary<mpfr_sub>},
-    {"mul", 2, binary<mpfr_mul>},
-    {"div", 2, binary<mpfr_div>},
-    {"fma", 3, fma},
+// The 16-bit types are listed where some platform has the function.
+constexpr bool all_widths = true;
+constexpr bool wide = false;
+
+constexpr auto elementary_table = std::to_array<MathFunction>({
+    {{"add", 2, binary<mpfr_add>}, all_widths},
+    {{"sub", 2, binary<mpfr_sub>}, all_widths},
+    {{"mul", 2, binary<mpfr_mul>}, all_widths},
+    {{"div", 2, binary<mpfr_div>}, all_widths},
+    {{"fma", 3, fma}, all_widths},
+    {{"sqrt", 1, unary<mpfr_sqrt>}, all_widths, {0, 16}},
+    {{"rsqrt", 1, unary<reciprocal_root>}, all_widths, {0, 16}},
+    {{"cbrt", 1, unary<mpfr_cbrt>}, wide},
+    {{"rcbrt", 1, composed<rcbrt>}, wide},
+    {{"hypot", 2, binary<mpfr_hypot>}, wide},
+    {{"pow", 2, binary<mpfr_pow>}, wide, {-4, 28}},
+    {{"exp", 1, unary<mpfr_exp>}, all_widths, {-104, 90}},
+    {{"exp2", 1, unary<mpfr_exp2>}, all_widths, {-151, 129}},
+    {{"exp10", 1, unary<mpfr_exp10>}, all_widths, {-46, 39}},
+    {{"expm1", 1, unary<mpfr_expm1>}, wide, {-40, 40}},
+    {{"log", 1, unary<mpfr_log>}, all_widths, {0, 4}},
+    {{"log2", 1, unary<mpfr_log2>}, all_widths, {0, 4}},
+    {{"log10", 1, unary<mpfr_log10>}, all_widths, {0, 4}},
+    {{"log1p", 1, unary<mpfr_log1p>}, wide, {-1, 3}},
+    {{"sin", 1, unary<mpfr_sin>}, all_widths},
+    {{"cos", 1, unary<mpfr_cos>}, all_widths},
+    {{"tan", 1, unary<mpfr_tan>}, wide},
+    {{"asin", 1, unary<mpfr_asin>}, wide, {-1, 1}},
+    {{"acos", 1, unary<mpfr_acos>}, wide, {-1, 1}},
+    {{"atan", 1, unary<mpfr_atan>}, wide},
+    {{"atan2", 2, binary<mpfr_atan2>}, wide},
+    {{"sinh", 1, unary<mpfr_sinh>}, wide},
+    {{"cosh", 1, unary<mpfr_cosh>}, wide},
+    {{"tanh", 1, unary<mpfr_tanh>}, all_widths, {-10, 10}},
+    {{"asinh", 1, unary<mpfr_asinh>}, wide},
+    {{"acosh", 1, unary<mpfr_acosh>}, wide, {1, 9}},
+    {{"atanh", 1, unary<mpfr_atanh>}, wide, {-1, 1}},
+    {{"sinpi", 1, composed<sinpi>}, wide, {-4, 4}},
+    {{"cospi", 1, composed<cospi>}, wide, {-4, 4}},
+    {{"floor", 1, unary<mpfr_rint_floor>}, all_widths},
+    {{"ceil", 1, unary<mpfr_rint_ceil>}, all_widths},
+    {{"trunc", 1, unary<mpfr_rint_trunc>}, all_widths},
+    {{"round", 1, unary<mpfr_rint_round>}, wide},
+    {{"rint", 1, unary<mpfr_rint_roundeven>}, all_widths},
+    {{"fmod", 2, binary<mpfr_fmod>}, wide},
+    {{"remainder", 2, binary<mpfr_remainder>}, wide},
+    {{"fmin", 2, binary<mpfr_min>, either_zero_of_two}, all_widths},
+    {{"fmax", 2, binary<mpfr_max>, either_zero_of_two}, all_widths},
+    {{"fdim", 2, binary<mpfr_dim>}, wide},
+    {{"copysign", 2, copysign, {.nan_for_signalling = false}}, wide},
+    {{"nextafter", 2, nextafter}, wide},
+    {{"ldexp", 2, binary<load_exponent>, {}, true}, wide},
+    {{"logb", 1, logb}, wide},
+});
+
+constexpr auto special_table = std::to_array<MathFunction>({
+    {{"erf", 1, error_function<middling_erf, mpfr_erf>, {.lowest = -1, .highest = 1}}, wide, {-6, 6}},
+    {{"erfc", 1, error_function<middling_erfc, mpfr_erfc>, {.lowest = 0, .highest = 2}}, wide, {-4, 28}},
+    {{"erfinv", 1, composed<erfinv>}, wide, {-1, 1}},
+    {{"erfcinv", 1, composed<erfcinv>, unsigned_zeros}, wide, {0, 2}},
+    {{"erfcx", 1, composed<erfcx>}, wide, {-10, 22}},
+    {{"normcdf", 1, composed<normcdf>, {.lowest = 0, .highest = 1}}, wide, {-39, 9}},
+    {{"normcdfinv", 1, composed<normcdfinv>, unsigned_zeros}, wide, {0, 1}},
+    {{"lgamma", 1, composed<lgamma>}, wide, {-24, 8}},
+    {{"tgamma", 1, tgamma}, wide, {-44, 36}},
+    {{"j0", 1, unary<mpfr_j0>, unsigned_zeros}, wide, {-8, 40}},
+    {{"j1", 1, unary<mpfr_j1>, unsigned_zeros}, wide, {-8, 40}},
+    {{"y0", 1, unary<mpfr_y0>, unsigned_zeros}, wide, {0, 40}},
+    {{"y1", 1, unary<mpfr_y1>, unsigned_zeros}, wide, {0, 40}},
+    {{"bessel_i0", 1, composed<bessel_i0>}, wide, {-8, 40}},
+    {{"bessel_i1", 1, composed<bessel_i1>}, wide, {-8, 40}},
+});
+
+// Those that only Eigen or an intrinsic has.
+constexpr auto other_table = std::to_array<Function>({
     {"rcp", 1, unary<reciprocal>},
     {"abs", 1, unary<mpfr_abs>},
-    {"sqrt", 1, unary<mpfr_sqrt>},
-    {"rsqrt", 1, unary<reciprocal_root>},
-    {"cbrt", 1, unary<mpfr_cbrt>},
-    {"rcbrt", 1, composed<rcbrt>},
-    {"hypot", 2, binary<mpfr_hypot>},
-    {"pow", 2, binary<mpfr_pow>},
-    {"exp", 1, unary<mpfr_exp>},
-    {"exp2", 1, unary<mpfr_exp2>},
-    {"exp10", 1, unary<mpfr_exp10>},
-    {"expm1", 1, unary<mpfr_expm1>},
-    {"log", 1, unary<mpfr_log>},
-    {"log2", 1, unary<mpfr_log2>},
-    {"log10", 1, unary<mpfr_log10>},
-    {"log1p", 1, unary<mpfr_log1p>},
-    {"sin", 1, unary<mpfr_sin>},
-    {"cos", 1, unary<mpfr_cos>},
-    {"tan", 1, unary<mpfr_tan>},
-    {"asin", 1, unary<mpfr_asin>},
-    {"acos", 1, unary<mpfr_acos>},
-    {"atan", 1, unary<mpfr_atan>},
-    {"sinh", 1, unary<mpfr_sinh>},
-    {"cosh", 1, unary<mpfr_cosh>},
-    {"tanh", 1, unary<mpfr_tanh>},
-    {"asinh", 1, unary<mpfr_asinh>},
-    {"acosh", 1, unary<mpfr_acosh>},
-    {"atanh", 1, unary<mpfr_atanh>},
-    {"atan2", 2, binary<mpfr_atan2>},
-    {"sinpi", 1, composed<sinpi>},
-    {"cospi", 1, composed<cospi>},
     {"sigmoid", 1, composed<sigmoid>, {.lowest = 0, .highest = 1}},
-    {"floor", 1, unary<mpfr_rint_floor>},
-    {"ceil", 1, unary<mpfr_rint_ceil>},
-    {"trunc", 1, unary<mpfr_rint_trunc>},
-    {"round", 1, unary<mpfr_rint_round>},
-    {"rint", 1, unary<mpfr_rint_roundeven>},
-    {"fmod", 2, binary<mpfr_fmod>},
-    {"remainder", 2, binary<mpfr_remainder>},
-    {"fmin", 2, binary<mpfr_min>, either_zero_of_two},
-    {"fmax", 2, binary<mpfr_max>, either_zero_of_two},
-    {"fdim", 2, binary<mpfr_dim>},
-    {"copysign", 2, copysign, {.nan_for_signalling = false}},
-    {"nextafter", 2, nextafter},
-    {"ldexp", 2, binary<load_exponent>, {}, true},
-    {"erf", 1, error_function<middling_erf, mpfr_erf>, {.lowest = -1, .highest = 1}},
-    {"erfc", 1, error_function<middling_erfc, mpfr_erfc>, {.lowest = 0, .highest = 2}},
-    {"erfinv", 1, composed<erfinv>},
-    {"erfcinv", 1, composed<erfcinv>, unsigned_zeros},
-    {"erfcx", 1, composed<erfcx>},
-    {"normcdf", 1, composed<normcdf>, {.lowest = 0, .highest = 1}},
-    {"normcdfinv", 1, composed<normcdfinv>, unsigned_zeros},
-    {"lgamma", 1, composed<lgamma>},
-    {"tgamma", 1, tgamma},
-    {"j0", 1, unary<mpfr_j0>, unsigned_zeros},
-    {"j1", 1, unary<mpfr_j1>, unsigned_zeros},
-    {"y0", 1, unary<mpfr_y0>, unsigned_zeros},
-    {"y1", 1, unary<mpfr_y1>, unsigned_zeros},
-    {"bessel_i0", 1, composed<bessel_i0>},
-    {"bessel_i1", 1, composed<bessel_i1>},
     {"bessel_i0e", 1, composed<bessel_i0e>, unsigned_zeros},
     {"bessel_i1e", 1, composed<bessel_i1e>, any_zero},
     {"ndtri", 1, composed<normcdfinv>, unsigned_zeros},
@@ -187,7 +207,19 @@ constexpr auto function_table = std::to_array<Function>({
     {"betainc", 3, of_three<betainc>, probability, false, betainc_accepts, of_three<betainc_is_out_of_reach>},
 });
 
-std::array<std::span<const Function>, 3> families() { return {function_table, conversions(), expressions()}; }
+const std::vector<const Function*>& all_functions() {
+  static const auto all = [] {
+    std::vector<const Function*> functions;
+    for (const auto table : {elementary_functions(), special_functions()}) {
+      for (const MathFunction& each : table) functions.push_back(&each.function);
+    }
+    for (const auto table : {std::span<const Function>(other_table), conversions(), expressions()}) {
+      for (const Function& function : table) functions.push_back(&function);
+    }
+    return functions;
+  }();
+  return all;
+}
 
 }  // namespace
 
@@ -198,20 +230,19 @@ Signature Function::signature(Type type) const {
   return signature;
 }
 
+std::span<const MathFunction> elementary_functions() { return elementary_table; }
+std::span<const MathFunction> special_functions() { return special_table; }
+
 const Function& function_named(std::string_view name) {
-  for (const std::span<const Function> family : families()) {
-    for (const Function& function : family) {
-      if (function.name == name) return function;
-    }
+  for (const Function* function : all_functions()) {
+    if (function->name == name) return *function;
   }
   throw BadInput("unknown function '" + std::string(name) + "'; " + nearest(name, function_names()));
 }
 
 std::vector<std::string> function_names() {
   std::vector<std::string> names;
-  for (const std::span<const Function> family : families()) {
-    for (const Function& function : family) names.emplace_back(function.name);
-  }
+  for (const Function* function : all_functions()) names.emplace_back(function->name);
   return names;
 }
 

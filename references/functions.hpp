@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,21 @@ struct Function {
 
   Signature signature(Type type) const;
 };
+
+// Where a function is used most, and has its first zeros and poles.
+struct Domain {
+  double low = -16;
+  double high = 16;
+};
+
+// A function of the platforms' math libraries. Its row gives it its `libm` cases too.
+struct MathFunction {
+  Function function;
+  bool in_16_bits;
+  Domain domain{};
+};
+std::span<const MathFunction> elementary_functions();
+std::span<const MathFunction> special_functions();
 
 // Throws BadInput for an unknown name.
 const Function& function_named(std::string_view name);

@@ -81,7 +81,12 @@ Point parse_point(const Signature& signature, const std::vector<std::string>& te
   return point;
 }
 
-std::string hex_text(double value) { return is_nan(value) ? "nan" : fmt::format("{:a}", value); }
+// Not through fmt, whose version 10 writes zero as 0x0p-1022.
+std::string hex_text(double value) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%a", value);
+  return is_nan(value) ? "nan" : text.data();
+}
 
 std::string value_text(Type type, Bits bits) {
   if (!is_integer(type)) return hex_text(decode(type, bits));

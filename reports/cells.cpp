@@ -18,7 +18,7 @@ Grid::Grid(int emin, int emax) : edges_{0} {
   edges_.push_back(inf);
 }
 
-const Grid& Grid::named(const std::string& name) {
+const Grid& Grid::named(std::string_view name) {
   static const std::array grids{Grid(-14, 15), Grid(-126, 127), Grid(-1022, 1023)};
   return grids.at(choose("grid", name, {"f16", "f32", "f64"}));
 }

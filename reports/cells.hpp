@@ -15,7 +15,7 @@ namespace ulpgate::reports {
 class Grid {
  public:
   // f16, f32 or f64. Throws BadInput.
-  static const Grid& named(const std::string& name);
+  static const Grid& named(std::string_view name);
 
   std::size_t size() const { return 2 * edges_.size(); }
   std::size_t cell_of(double value) const;

@@ -1,6 +1,10 @@
 #include "reports/diff.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "reports/compare.hpp"
@@ -50,6 +54,22 @@ std::vector<ToolchainChange> toolchain_changes(const Report& before, const Repor
   }
   std::erase_if(changes, [](const ToolchainChange& each) { return each.before == each.after; });
   return changes;
+}
+
+std::string differences_between_runs(const Report& one, const Report& other) {
+  std::vector<std::string> differences;
+  for (const ToolchainChange& each : toolchain_changes(one, other))
+    differences.push_back(fmt::format("{} ({} and {})", each.what, each.before, each.after));
+  // Those would change the fingerprints too.
+  if (differences.empty()) {
+    std::set<std::pair<std::string, std::string>> unmatched;
+    std::ranges::set_symmetric_difference(one.fingerprints, other.fingerprints,
+                                          std::inserter(unmatched, unmatched.end()));
+    for (const auto& [what, print] : unmatched) {
+      if (differences.empty() || differences.back() != what) differences.push_back(what);
+    }
+  }
+  return fmt::format("{}", fmt::join(differences, ", "));
 }
 
 Diff diff_of(Report before, Report after, double slack) {

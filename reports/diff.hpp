@@ -41,6 +41,8 @@ struct Diff {
 using Document = std::variant<Report, Diff>;
 
 std::vector<ToolchainChange> toolchain_changes(const Report& before, const Report& after);
+// What shows that two reports are not of one run, as "seed (0 and 1), budgets"; empty if nothing does.
+std::string differences_between_runs(const Report& one, const Report& other);
 
 // In the order of the new run, and then what only the old has. A case that neither tried is left out.
 Diff diff_of(Report before, Report after, double slack);

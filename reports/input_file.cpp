@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "reports/json.hpp"
+#include "reports/wording.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::reports {
@@ -40,6 +41,15 @@ Report read_report(const std::string& path) {
   if (std::holds_alternative<Diff>(document))
     throw BadInput(fmt::format("{}: it is a diff, and a report from ulpgate run is needed", path));
   return std::get<Report>(std::move(document));
+}
+
+Report read_unsharded_report(const std::string& path) {
+  Report report = read_report(path);
+  if (report.shard) {
+    throw BadInput(fmt::format("{}: it is only shard {}; join the shards with ulpgate merge", path,
+                               describe(*report.shard)));
+  }
+  return report;
 }
 
 }  // namespace ulpgate::reports

@@ -237,6 +237,14 @@ void visit(const auto& field, Like<Comparison> auto& comparison) {
   field.if_any("excused", comparison.excused);
 }
 
+void visit(const auto& field, Like<Part> auto& part) {
+  field.required("place", part.place);
+  field.if_any("first_start", part.first_start);
+  field.if_any("objection", part.ruling.objection);
+  field.if_any("excusable", part.ruling.excusable);
+  field.if_any("required", part.ruling.required);
+}
+
 void visit(const auto& field, Like<Case> auto& result) {
   field.required("id", result.id);
   field.required("status", result.status);
@@ -260,6 +268,7 @@ void visit(const auto& field, Like<Case> auto& result) {
   field.if_any("input_digest", result.input_digest);
   field.if_any("cells", result.cells);
   field.if_any("baseline", result.comparison);
+  field.if_any("part", result.part);
   field.always("seconds", result.seconds);
 }
 
@@ -286,6 +295,12 @@ void visit(const auto& field, Like<RunOptions> auto& options) {
   field.if_any("search_from", options.search_from);
 }
 
+void visit(const auto& field, Like<Shard> auto& shard) {
+  field.required("index", shard.index);
+  field.required("count", shard.count);
+  field.required("cases", shard.cases);
+}
+
 // All but its cases.
 void visit(const auto& field, Like<Report> auto& report) {
   field.always("ulpgate", report.version);
@@ -294,6 +309,8 @@ void visit(const auto& field, Like<Report> auto& report) {
   field.required("effort", report.effort);
   field.required("seed", report.seed);
   field.always("options", report.options);
+  field.if_any("fingerprints", report.fingerprints);
+  field.if_any("shard", report.shard);
   field.required("complete", report.complete);
 }
 
@@ -324,7 +341,7 @@ concept AnyOf = (Like<T, Plain> || ...);
 template <class T>
 concept Structure = AnyOf<T, Sample, Region, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells,
                           ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend, RunOptions,
-                          Search, Report, ToolchainChange, CaseChange, Diff>;
+                          Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
@@ -487,6 +504,8 @@ Json to_json(const Sample& sample) { return written(sample); }
 Json to_json(const Case& result) { return written(result); }
 Json to_json(const Backend& backend) { return written(backend); }
 Json to_json(const Comparison& comparison) { return written(comparison); }
+Json heading_to_json(const Report& report) { return written(report); }
+Report heading_from_json(const Json& json) { return read<Report>(json); }
 Case case_from_json(const Json& json) { return read<Case>(json); }
 Backend backend_from_json(const Json& json) { return read<Backend>(json); }
 

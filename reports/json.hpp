@@ -14,6 +14,9 @@ Json to_json(const Backend& backend);
 Json to_json(const Comparison& comparison);
 Case case_from_json(const Json& json);
 Backend backend_from_json(const Json& json);
+// All of a report but its cases.
+Json heading_to_json(const Report& report);
+Report heading_from_json(const Json& json);
 
 // Bytes that are not UTF-8, as a file's name may have, become U+FFFD. An indent of -1 gives one line.
 std::string json_text(const Json& json, int indent);

@@ -13,6 +13,8 @@ class OutputFile {
 
   // Throws BadInput on failure, and leaves what was there.
   void replace_with(const std::string& text) const;
+  // As against a pipe or a device.
+  bool is_a_file() const { return !draft_.empty(); }
 
  private:
   [[noreturn]] void refuse(int error) const;

@@ -41,6 +41,8 @@ struct Sample {
 };
 
 struct Figures {
+  static constexpr std::size_t kept_samples = 5;  // of each sort, in `worst`
+
   std::uint64_t inputs = 0;
   std::uint64_t undecided = 0;
   std::uint64_t misrounded = 0;
@@ -104,6 +106,20 @@ struct Search {
   bool lower_bound = true;
 };
 
+// What the baseline and --require make of a case, whatever its own status.
+struct Ruling {
+  std::string objection{};
+  bool excusable = false;  // it was red in the baseline too, and is no worse
+  bool required = false;
+};
+
+// What a merge needs of a shard's case. Several shards may have it, each with other starts of its search.
+struct Part {
+  std::uint64_t place = 0;  // among the cases of the whole run
+  std::uint64_t first_start = 0;
+  Ruling ruling{};
+};
+
 struct Case {
   std::string id;
   Status status = Status::error;
@@ -128,6 +144,7 @@ struct Case {
   double seconds = 0;
   std::optional<Cells> cells;
   std::optional<Comparison> comparison;  // with the baseline
+  std::optional<Part> part;
 
   // Of the whole and of each region, by their arguments.
   std::map<std::vector<std::string>, const Sample*> worst_inputs() const {
@@ -173,6 +190,12 @@ struct RunOptions {
   std::vector<std::string> search_from{};
 };
 
+struct Shard {
+  std::uint64_t index = 1;  // from 1
+  std::uint64_t count = 1;
+  std::uint64_t cases = 0;  // of the whole run
+};
+
 struct Report {
   std::string version;
   std::string reference;
@@ -182,6 +205,8 @@ struct Report {
   bool complete = false;
   std::vector<Case> cases;
   RunOptions options{};
+  std::map<std::string, std::string> fingerprints{};  // of whatever else decides the results
+  std::optional<Shard> shard{};
 
   std::size_t count(Status status) const {
     std::size_t found = 0;

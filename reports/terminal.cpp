@@ -148,8 +148,9 @@ std::string totals(const Report& report) {
     judged += result.figures.inputs - result.figures.undecided;
     seconds += result.seconds;
   }
-  return fmt::format("{}{}; {} outputs judged in {:.1f} s\n", report.complete ? "" : "INTERRUPTED after ",
-                     fmt::join(parts, ", "), judged, seconds);
+  return fmt::format("{}{}{}; {} outputs judged in {:.1f} s\n",
+                     report.shard ? "shard " + describe(*report.shard) + ": " : "",
+                     report.complete ? "" : "INTERRUPTED after ", fmt::join(parts, ", "), judged, seconds);
 }
 
 }  // namespace

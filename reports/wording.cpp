@@ -110,6 +110,8 @@ std::string describe(const Search& search) {
                      static_cast<double>(std::max(search.scanned, search.certified)));
 }
 
+std::string describe(const Shard& shard) { return fmt::format("{} of {}", shard.index, shard.count); }
+
 Invocation invocation_of(const Report& report, const std::string& program) {
   const RunOptions& options = report.options;
   Invocation invocation{shell_word(program),
@@ -142,6 +144,7 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   facts.insert(
       facts.end(),
       {{"effort", report.effort}, {"seed", std::to_string(report.seed)}, {"ulpgate", report.version}});
+  if (report.shard) facts.emplace_back("shard", describe(*report.shard));
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
 }

@@ -21,6 +21,8 @@ Invocation invocation_of(const Report& report, const std::string& program);
 
 // "a lower bound, from a search of 1.07e+11 inputs"
 std::string describe(const Search& search);
+// "2 of 4"
+std::string describe(const Shard& shard);
 
 // It has no control characters.
 struct Line {

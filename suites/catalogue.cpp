@@ -22,6 +22,13 @@ const std::vector<std::string>& ids() {
 
 }  // namespace
 
+std::vector<Row> rows_of(std::span<const references::MathFunction> functions) {
+  std::vector<Row> rows;
+  for (const auto& [function, in_16_bits, domain] : functions)
+    rows.push_back({function.name, in_16_bits ? all_widths : wide, domain});
+  return rows;
+}
+
 void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const std::vector<Row>& rows,
                std::optional<Rounding> rounding) {
   const std::string variant = rounding ? fmt::format("/{}", name_of(*rounding)) : "";
@@ -66,6 +73,6 @@ std::vector<const harness::Case*> select(const std::vector<std::string>& globs) 
   return selected;
 }
 
-const harness::Case& case_named(const std::string& id) { return catalogue()[choose("case", id, ids())]; }
+const harness::Case& case_named(std::string_view id) { return catalogue()[choose("case", id, ids())]; }
 
 }  // namespace ulpgate::suites

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/case.hpp"
@@ -14,6 +15,6 @@ const std::vector<harness::Case>& catalogue();
 std::vector<const harness::Case*> select(const std::vector<std::string>& globs);
 
 // Throws BadInput.
-const harness::Case& case_named(const std::string& id);
+const harness::Case& case_named(std::string_view id);
 
 }  // namespace ulpgate::suites

@@ -22,6 +22,8 @@ struct Row {
   bool (*off_limits)(const Signature&, const Point&) = nullptr;
 };
 
+std::vector<Row> rows_of(std::span<const references::MathFunction> functions);
+
 // Appends PREFIX/operation/type for each row and type; with a rounding mode, that is the variant.
 void add_cases(std::vector<harness::Case>& cases, std::string_view prefix, const std::vector<Row>& rows,
                std::optional<Rounding> rounding = std::nullopt);

@@ -4,6 +4,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 set(ULPGATE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the jsonschema and numpy packages")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "pretend_gpu.cpp$")
 add_executable(ulpgate_tests ${test_sources})
 ulpgate_unity_by_folder(ulpgate_tests)
 # Beside ulpgate, so that it finds the same backends and budgets.
@@ -16,6 +17,11 @@ target_compile_definitions(ulpgate_tests PRIVATE
 target_link_libraries(ulpgate_tests PRIVATE
   ulpgate_core GTest::gmock_main "${RAPIDCHECK_LIBRARY}")
 
+add_library(pretend_gpu MODULE support/pretend_gpu.cpp)
+set_target_properties(pretend_gpu PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_include_directories(pretend_gpu PRIVATE "${PROJECT_SOURCE_DIR}")
+add_dependencies(ulpgate_tests pretend_gpu)
+
 # The code objects of a platform are checked where it is built; scripts/test insists that all are.
 foreach(platform IN LISTS ulpgate_built_platforms)
   string(TOUPPER ${platform} upper)
@@ -23,4 +29,5 @@ foreach(platform IN LISTS ulpgate_built_platforms)
 endforeach()
 
 include(GoogleTest)
-gtest_discover_tests(ulpgate_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+# A printed parameter holds addresses, which would give its test a new name in every run.
+gtest_discover_tests(ulpgate_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <numeric>
 #include <utility>
 
@@ -66,6 +67,14 @@ std::size_t choose(std::string_view what, std::string_view typed, const std::vec
   if (found == valid.end())
     throw BadInput(fmt::format("unknown {} '{}'; {}", what, typed, nearest(typed, valid)));
   return static_cast<std::size_t>(found - valid.begin());
+}
+
+std::uint64_t whole_number(std::string_view taker, std::string_view typed) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(typed.data(), typed.data() + typed.size(), number);
+  if (error != std::errc{} || end != typed.data() + typed.size())
+    throw BadInput(fmt::format("{} takes a whole number from 0 to 2^64 - 1, not '{}'", taker, typed));
+  return number;
 }
 
 }  // namespace ulpgate

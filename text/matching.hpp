@@ -1,6 +1,7 @@
 // Matching what users type against the names that exist.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -22,6 +23,9 @@ std::string nearest(std::string_view typed, const std::vector<std::string>& vali
 
 // The place of `typed` in `valid`; otherwise throws, saying that it is an unknown `what`.
 std::size_t choose(std::string_view what, std::string_view typed, const std::vector<std::string>& valid);
+
+// Decimal digits and nothing else; otherwise throws, saying what `taker` takes.
+std::uint64_t whole_number(std::string_view taker, std::string_view typed);
 
 template <class Names>
 std::vector<std::string> as_strings(const Names& names) {

@@ -1,6 +1,7 @@
 #include "harness/backend/backend.hpp"
 
 #include <fmt/format.h>
+#include <link.h>
 
 #include <array>
 #include <set>
@@ -11,6 +12,23 @@
 namespace ulpgate::harness {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::vector<std::string> loaded_files() {
+  std::vector<std::string> files;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
+        // The program itself and the kernel's vDSO have no path.
+        if (std::string_view(object->dlpi_name).find('/') != std::string_view::npos)
+          static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
+        return 0;
+      },
+      &files);
+  return files;
+}
+
+}  // namespace
 
 void Kernel::operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
                         std::span<const ulpgate_attribute> attributes) const {
@@ -30,6 +48,7 @@ Backend::Backend(const fs::path& folder) {
   if (error) throw Unavailable(error.message(), false);
   if (tested.empty()) throw Unavailable("the folder holds no module to test", false);
 
+  const std::ptrdiff_t of_the_program = std::ssize(loaded_files());
   for (const fs::path& path : tested) adopt(modules_.emplace_back(path));
   for (const fs::path& name : own) {
     const Module* module = fs::exists(folder / name) ? &modules_.emplace_back(folder / name) : nullptr;
@@ -40,6 +59,11 @@ Backend::Backend(const fs::path& folder) {
                  : modules_.emplace_back(installed_backend(description_.toolchain.platform) / name));
   }
   if (platform_ == nullptr) throw Unavailable("its platform.so offers no device", false);
+
+  files_ = loaded_files();
+  // On the host, the program's own libm is under test too.
+  if (description_.toolchain.platform != "host")
+    files_.erase(files_.begin(), files_.begin() + of_the_program);
 }
 
 void Backend::adopt(const Module& module) {
@@ -83,6 +107,13 @@ std::vector<std::string> Backend::kernel_names() const {
 const Kernel* Backend::find(const std::string& name) const {
   const auto found = kernels_.find(name);
   return found == kernels_.end() ? nullptr : &found->second;
+}
+
+bool Backend::shorten_chunks_for(const Refusal& refusal) const {
+  constexpr std::size_t shortest = 1 << 12;
+  if (refusal.status != ULPGATE_OUT_OF_MEMORY || chunk_length_ <= shortest) return false;
+  chunk_length_ /= 2;
+  return true;
 }
 
 Buffer Backend::allocate(std::size_t bytes) const {

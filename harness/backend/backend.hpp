@@ -33,9 +33,17 @@ class Backend {
 
   const reports::Backend& description() const { return description_; }
   std::vector<std::string> kernel_names() const;
+  // Its modules, and the libraries that they run on.
+  const std::vector<std::string>& files() const { return files_; }
   const Kernel* find(const std::string& name) const;
 
   const ulpgate_device& device() const { return *platform_->table().device; }
+  // The most elements that a call should hold: where they could be any number, and in a sweep.
+  std::size_t chunk_length() const { return chunk_length_; }
+  std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }
+  // Halves those for good, if the refusal was for want of memory and they can be shorter.
+  bool shorten_chunks_for(const Refusal& refusal) const;
+
   Buffer allocate(std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
@@ -47,6 +55,8 @@ class Backend {
   const Module* platform_ = nullptr;
   std::map<std::string, Kernel> kernels_;
   reports::Backend description_;
+  std::vector<std::string> files_;
+  mutable std::size_t chunk_length_ = std::size_t{1} << 24;
 };
 
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length);

@@ -67,10 +67,8 @@ ulpgate_view view_of(const Buffer& buffer, std::size_t first, Type type, int par
   return view;
 }
 
-}  // namespace
-
-Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& signature,
-                 std::span<const Point> points, const Placement& placement) {
+Outputs evaluate_at_once(const Backend& backend, const Kernel& kernel, const Signature& signature,
+                         std::span<const Point> points, const Placement& placement) {
   const std::size_t granule = placement.whole_packets ? screen::granule : 1;
   const std::size_t count = (points.size() + granule - 1) / granule * granule;
   const auto point = [&](std::size_t i) -> const Point& {
@@ -111,6 +109,23 @@ Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& 
     return guards.size() - std::ranges::count(guards, guard);
   };
   return {{wanted.begin(), wanted.end()}, broken(all.first(first)) + broken(all.subspan(end))};
+}
+
+}  // namespace
+
+Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& signature,
+                 std::span<const Point> points, const Placement& placement) {
+  const std::size_t chunk = backend.chunk_length();
+  if (points.size() <= chunk || placement.shape[0] != 0 || placement.repeats != 1)
+    return evaluate_at_once(backend, kernel, signature, points, placement);
+  Outputs outputs;
+  for (std::size_t first = 0; first < points.size(); first += chunk) {
+    const Outputs some = evaluate_at_once(
+        backend, kernel, signature, points.subspan(first, std::min(chunk, points.size() - first)), placement);
+    outputs.values.insert(outputs.values.end(), some.values.begin(), some.values.end());
+    outputs.broken_guards += some.broken_guards;
+  }
+  return outputs;
 }
 
 }  // namespace ulpgate::harness

@@ -12,6 +12,10 @@ inline std::filesystem::path installed_budgets() { return program_path().parent_
 inline std::filesystem::path installed_backend(const std::string& platform) {
   return program_path().parent_path() / "backends" / platform;
 }
+// The faulty kernels of `ulpgate selftest`.
+inline std::filesystem::path installed_selftest(const std::string& platform) {
+  return program_path().parent_path() / "selftest" / platform;
+}
 // What `ulpgate build` builds from.
 inline std::filesystem::path installed_sources() { return program_path().parent_path() / "source"; }
 

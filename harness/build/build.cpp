@@ -6,15 +6,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <set>
 #include <sstream>
+#include <thread>
 
 #include "harness/backend/installation.hpp"
 #include "harness/backend/module.hpp"
+#include "harness/worker/interrupts.hpp"
 #include "harness/worker/spawn.hpp"
 #include "text/matching.hpp"
 
@@ -106,12 +109,17 @@ std::string state_of_tools(const fs::path& tree) {
 
 void run_tool(const std::vector<std::string>& command, const fs::path& folder,
               const std::vector<std::pair<int, int>>& descriptors = {}) {
+  catch_interrupts();
   pid_t pid = 0;
-  if (const int error = spawn(pid, command, descriptors); error != 0)
+  if (const int error = spawn(pid, command, descriptors, true); error != 0)
     throw Unavailable(fmt::format("cannot start {}: {}", command[0], std::generic_category().message(error)),
                       false);
   int status = 0;
-  waitpid(pid, &status, 0);
+  while (waitpid(pid, &status, WNOHANG) == 0) {
+    if (was_interrupted()) kill(-pid, SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  if (was_interrupted()) throw Interrupted();
   if (status == 0) return;
   throw Unavailable(
       fmt::format("the backend did not build, and no module in '{}' was changed; the cause is above",

@@ -81,11 +81,23 @@ std::vector<CellChanges> ChangeCounter::sweep(const Case& subject, const std::ve
   return found;
 }
 
+std::vector<CellChanges> ChangeCounter::sweep_within_memory(const Case& subject,
+                                                            const std::vector<std::size_t>& cells) {
+  for (;;) {
+    try {
+      return sweep(subject, cells);
+    } catch (const Refusal& refusal) {
+      if (!backends_[TwinStream::judge_among(backends_)]->shorten_chunks_for(refusal)) throw;
+      streams_.clear();
+    }
+  }
+}
+
 reports::Changes ChangeCounter::in_cells(const Case& subject, const std::vector<std::size_t>& cells) {
   ChangeBook book(subject);
   std::vector<screen::DeferredChange> asked;
   std::vector<Lean> claims;  // undecided for what the screen deferred
-  for (const CellChanges& cell : sweep(subject, cells)) {
+  for (const CellChanges& cell : sweep_within_memory(subject, cells)) {
     const screen::ChangeTally& tally = cell.tally;
     if (std::reduce(tally.counts.begin(), tally.counts.end()) + tally.undecided != tally.changed)
       throw FailedAudit("it did not weigh every output that changed");

@@ -22,6 +22,7 @@ class ChangeCounter {
 
  private:
   std::vector<CellChanges> sweep(const Case& subject, const std::vector<std::size_t>& cells);
+  std::vector<CellChanges> sweep_within_memory(const Case& subject, const std::vector<std::size_t>& cells);
 
   Both<const Backend*> backends_;
   Both<Runner> runners_;

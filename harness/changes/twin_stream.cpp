@@ -6,7 +6,7 @@ namespace ulpgate::harness {
 namespace {
 
 // Each changed input takes 20 bytes, so a span is shorter than a plain sweep's.
-constexpr std::int64_t longest_twin_span = 1 << 22;
+constexpr std::size_t longest_twin_span = 1 << 22;
 
 }  // namespace
 
@@ -17,7 +17,7 @@ std::size_t TwinStream::judge_among(const Both<const Backend*>& backends) {
 TwinStream::TwinStream(const Both<const Backend*>& backends)
     : backends_(backends),
       judge_(judge_among(backends)),
-      span_length_(std::min(judge().device().span_length, longest_twin_span)),
+      span_length_(std::min(judge().span_length(), longest_twin_span)),
       streams_{Stream(*backends[0], span_length_), Stream(*backends[1], span_length_)},
       differ_(judge().find("differ")),
       weigh_(judge().find("weigh")),

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "harness/compare/conclusion.hpp"
 #include "harness/inputs/ranges.hpp"
+#include "reports/combine.hpp"
 
 namespace ulpgate::harness {
 namespace {

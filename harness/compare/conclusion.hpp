@@ -20,8 +20,4 @@ constexpr std::array<std::string_view, 8> verdict_names{"within", "unbounded", "
 reports::Case conclusion(const std::string& id, const budgets::Budget& budget, reports::Figures total,
                          const FiguresByRegion& regions);
 
-// Adds what another pass over some of the same inputs has found. Each figure becomes the larger of the two,
-// so that no input counts twice; the digests stay those of `result`.
-void add_second_pass(reports::Case& result, const reports::Case& second, std::string_view name_of_second);
-
 }  // namespace ulpgate::harness

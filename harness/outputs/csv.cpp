@@ -40,6 +40,14 @@ bool is_comment(std::string_view line) {
   return line == "#" || line.starts_with("# ") || line.starts_with("## ");
 }
 
+// "0,1" may as well be exp(0), so it cannot be passed over.
+bool numbers_the_columns(const std::vector<std::string_view>& fields) {
+  for (std::size_t column = 0; column < fields.size(); ++column) {
+    if (fields[column] != std::to_string(column)) return false;
+  }
+  return true;
+}
+
 class CsvRows final : public Rows {
  public:
   CsvRows(const Signature& signature, std::istream& stream, std::string name)
@@ -78,6 +86,12 @@ class CsvRows final : public Rows {
     const bool large = max_ulp >= 4;
     const bool doubts_arguments = large || digits_.back().too_few(large);
     std::vector<std::string> all;
+    if (numbered_header_ != 0) {
+      all.push_back(
+          fmt::format("line {} is judged as a row, but pandas heads unnamed columns so; if it did, save with "
+                      "header=False",
+                      numbered_header_));
+    }
     for (std::size_t column = 0; column < columns_; ++column) {
       const Digits& digits = digits_[column];
       const bool doubted = doubts_arguments || column + 1 == columns_;
@@ -127,6 +141,7 @@ class CsvRows final : public Rows {
         const std::vector<std::string_view>& fields = splitter_.split(line_, separator);
         if (fields.size() != columns_ || !std::ranges::all_of(fields, is_numeral)) continue;
         separator_ = separator;
+        if (headings_.empty() && numbers_the_columns(fields)) numbered_header_ = lines_.number();
         return;
       }
       headings_.push_back({lines_.number(), line_});
@@ -215,6 +230,7 @@ class CsvRows final : public Rows {
   char mark_ = 0;
   std::uint64_t mark_line_ = 0;
   std::vector<Heading> headings_;
+  std::uint64_t numbered_header_ = 0;
   std::uint64_t passed_over_ = 0;
   std::uint64_t first_passed_over_ = 0;
   std::vector<Digits> digits_;

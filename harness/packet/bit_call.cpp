@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "screens/poison.hpp"
 
@@ -75,19 +76,9 @@ class Grid {
   std::vector<std::byte> bytes_;
 };
 
-}  // namespace
-
-Bits poison_for(const Element& element, const Want& wanted) {
-  // The usual guard is one of the special values, so a stray copy of it would not show.
-  const Bits guard =
-      element.real ? guard_value(element.format()) + 1 : 0xa5a5a5a5a5a5a5a5 >> (64 - 8 * element.size);
-  return wanted.kind == Want::Kind::value && wanted.bits == guard ? guard + 1 : guard;
-}
-
-std::vector<Outcome> call_on_rows(const Backend& backend, const Kernel& kernel, const BitRule& rule,
-                                  const Shape& shape, std::span<const Row> rows) {
+std::vector<Outcome> call_once(const Backend& backend, const Kernel& kernel, const BitRule& rule,
+                               const Shape& shape, std::span<const Row> rows) {
   std::vector<Outcome> outcomes(rows.size());
-  if (rows.empty()) return outcomes;
   for (std::size_t r = 0; r < rows.size(); ++r) outcomes[r].wanted = rule.define(shape, rows[r]);
 
   const std::size_t width = outcomes.front().wanted.size();
@@ -113,6 +104,27 @@ std::vector<Outcome> call_on_rows(const Backend& backend, const Kernel& kernel, 
       if (outcome.wanted[i].kind != Want::Kind::untouched) outcome.got[i] = output.take(r, i);
     }
     outcome.broken_guards = output.broken_guards(r);
+  }
+  return outcomes;
+}
+
+}  // namespace
+
+Bits poison_for(const Element& element, const Want& wanted) {
+  // The usual guard is one of the special values, so a stray copy of it would not show.
+  const Bits guard =
+      element.real ? guard_value(element.format()) + 1 : 0xa5a5a5a5a5a5a5a5 >> (64 - 8 * element.size);
+  return wanted.kind == Want::Kind::value && wanted.bits == guard ? guard + 1 : guard;
+}
+
+std::vector<Outcome> call_on_rows(const Backend& backend, const Kernel& kernel, const BitRule& rule,
+                                  const Shape& shape, std::span<const Row> rows) {
+  // With its guards, a row takes about as much memory as 64 elements.
+  const std::size_t most_rows = backend.chunk_length() / 64;
+  std::vector<Outcome> outcomes;
+  for (std::size_t first = 0; first < rows.size(); first += most_rows) {
+    const std::span<const Row> some = rows.subspan(first, std::min(most_rows, rows.size() - first));
+    std::ranges::move(call_once(backend, kernel, rule, shape, some), std::back_inserter(outcomes));
   }
   return outcomes;
 }

@@ -8,9 +8,9 @@
 #include <map>
 #include <sstream>
 
-#include "harness/compare/status.hpp"
 #include "harness/packet/traits.hpp"
 #include "harness/runner.hpp"
+#include "reports/status.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness::packet {

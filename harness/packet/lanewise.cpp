@@ -6,11 +6,11 @@
 #include <tuple>
 
 #include "harness/backend/evaluate.hpp"
-#include "harness/compare/conclusion.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/special_values.hpp"
 #include "harness/runner.hpp"
 #include "references/values.hpp"
+#include "reports/combine.hpp"
 
 namespace ulpgate::harness::packet {
 namespace {

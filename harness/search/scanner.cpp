@@ -35,7 +35,7 @@ Scanner::Scanner(const Backend& backend, const Kernel& kernel, const Signature& 
     : backend_(backend),
       kernel_(kernel),
       signature_(signature),
-      capacity_(std::min<std::size_t>(backend.device().span_length, most_windows * longest)) {
+      capacity_(std::min<std::size_t>(backend.span_length(), most_windows * longest)) {
   const std::size_t arrays = signature.arity + 1;
   while (buffers_.size() < stream_count(backend))
     idle_.push(buffers_.emplace_back(backend.allocate(table_size + arrays * (capacity_ * sizeof(Bits) + gap)))

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
+#include <utility>
 
 #include "harness/backend/evaluate.hpp"
 #include "harness/search/fit.hpp"
 #include "harness/search/moves.hpp"
 #include "harness/search/scanner.hpp"
+#include "reports/combine.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -69,7 +71,7 @@ bool bears_out(const Case& subject, const Judged& find, const Fit& fit, const sc
 class Searcher {
  public:
   Searcher(const Backend& backend, const Kernel& kernel, const Case& subject, const Request& request,
-           Ledger& ledger)
+           const Ledger& ledger)
       : backend_(backend),
         kernel_(kernel),
         subject_(subject),
@@ -80,7 +82,7 @@ class Searcher {
       scanner_.emplace(backend, kernel, subject.signature, length_in(generations.back()));
   }
 
-  reports::Search run(std::span<const Judged> fixed, std::span<const Judged> misrounded) {
+  reports::Case run(std::span<const Judged> fixed, std::span<const Judged> misrounded) {
     fixed_ = fixed;
     Niches first(subject_, request_.budget);
     for (const Judged& judged : misrounded) first.add(judged);
@@ -88,26 +90,46 @@ class Searcher {
     for (const std::vector<std::string>& seed : request_.seeds)
       seeds.push_back(parse_point(subject_.signature, seed));
     enter(judge_alone(seeds), first);
-    for (std::uint64_t start = 0; start < request_.starts; ++start) run_start(start, first);
-    return {request_.starts, scanned_, certified_, refuted_};
+    if (request_.starts == 0) return conclude(0);
+    if (request_.first_start != 0) certified_ = 0;
+
+    // Each start is concluded alone, as it would be in a shard of its own.
+    const Ledger seeded = *ledger_;
+    reports::Case result;
+    for (std::uint64_t i = 0; i < request_.starts; ++i) {
+      ledger_.emplace(seeded);
+      run_start(request_.first_start + i, first);
+      if (i == 0) {
+        result = conclude(1);
+      } else {
+        add_later_starts(result, conclude(1));
+      }
+    }
+    return result;
   }
 
  private:
   // Gives each turn its place, and may draw more from the same stream.
   using Placer = std::function<Point(std::size_t turn, Random&)>;
 
+  reports::Case conclude(std::uint64_t starts) {
+    reports::Case result = ledger_->conclude();
+    result.search = {starts, scanned_.exchange(0), std::exchange(certified_, 0), refuted_.exchange(0)};
+    return result;
+  }
+
   std::uint32_t length_in(const Generation& generation) const {
     return static_cast<std::uint32_t>(plan_.length * generation.share_of_length);
   }
 
   void run_start(std::uint64_t start, Niches niches) {
-    for (const Generation& generation : generations) {
-      const bool opening = &generation == generations.data();
+    for (std::size_t round = 0; round < generations.size(); ++round) {
+      const Generation& generation = generations[round];
+      const bool opening = round == 0;
       // With everything correctly rounded, there is no slope to climb.
       if (niches.empty() && !(opening && scanner_)) return;
       const Parents parents = niches.select(generation.niches);
       const std::uint32_t length = length_in(generation);
-      const auto round = static_cast<std::uint64_t>(&generation - generations.data());
       const Placer place = [&](std::size_t turn, Random& random) {
         const bool spreading = opening && scanner_;
         return spreading && (turn % 4 != 0 || parents.empty())
@@ -172,12 +194,12 @@ class Searcher {
     return find;
   }
 
-  std::vector<Judged> judge_alone(std::vector<Point> points) const {
+  std::vector<Judged> judge_alone(std::vector<Point> points) {
     std::erase_if(points, [&](const Point& point) { return !subject_.may_try(point); });
     if (points.empty()) return {};
     const Outputs outputs =
         evaluate(backend_, kernel_, subject_.signature, points, {.whole_packets = subject_.whole_packets});
-    ledger_.add_broken_guards(outputs.broken_guards);
+    ledger_->add_broken_guards(outputs.broken_guards);
     return certify(subject_, request_.budget, points, outputs.values);
   }
 
@@ -188,7 +210,7 @@ class Searcher {
       ++certified_;
       niches.add(find);
       const bool counted = std::ranges::binary_search(fixed_, find.point, {}, &Judged::point);
-      if (!counted) ledger_.add_find(find);
+      if (!counted) ledger_->add_find(find);
     }
   }
 
@@ -196,7 +218,7 @@ class Searcher {
   const Kernel& kernel_;
   const Case& subject_;
   const Request& request_;
-  Ledger& ledger_;
+  std::optional<Ledger> ledger_;  // of the start in hand
   Plan plan_;
   std::optional<Scanner> scanner_;
   std::span<const Judged> fixed_;
@@ -213,9 +235,9 @@ bool is_searched(const Case& subject, const Request& request) {
          is_real(subject.signature.arguments[0]);
 }
 
-reports::Search search(const Backend& backend, const Kernel& kernel, const Case& subject,
-                       const Request& request, std::span<const Judged> fixed,
-                       std::span<const Judged> misrounded, Ledger& ledger) {
+reports::Case search(const Backend& backend, const Kernel& kernel, const Case& subject,
+                     const Request& request, std::span<const Judged> fixed,
+                     std::span<const Judged> misrounded, const Ledger& ledger) {
   return Searcher(backend, kernel, subject, request, ledger).run(fixed, misrounded);
 }
 

@@ -10,9 +10,9 @@ namespace ulpgate::harness {
 
 bool is_searched(const Case& subject, const Request& request);
 
-// Starts from the fixed inputs and their misrounded results, and enters what it finds in their ledger.
-reports::Search search(const Backend& backend, const Kernel& kernel, const Case& subject,
-                       const Request& request, std::span<const Judged> fixed,
-                       std::span<const Judged> misrounded, Ledger& ledger);
+// Starts from the fixed inputs and their misrounded results, and concludes their ledger with what it finds.
+reports::Case search(const Backend& backend, const Kernel& kernel, const Case& subject,
+                     const Request& request, std::span<const Judged> fixed,
+                     std::span<const Judged> misrounded, const Ledger& ledger);
 
 }  // namespace ulpgate::harness

@@ -54,6 +54,15 @@ bool encloses_either_side(double one, double other, const Case& subject, const P
   return encloses(one, other, statement.lowest) || encloses(one, other, statement.highest);
 }
 
+std::string shape_of(const Signature& signature) {
+  std::vector<std::string_view> types;
+  types.reserve(signature.arity);
+  for (int i = 0; i < signature.arity; ++i) types.push_back(name_of(signature.arguments[i]));
+  std::string shape = fmt::format("{}", fmt::join(types, ","));
+  if (signature.arguments[0] != signature.result) shape += fmt::format(">{}", name_of(signature.result));
+  return shape;
+}
+
 }  // namespace
 
 std::vector<ulpgate_attribute> Screen::attributes(std::vector<ulpgate_attribute> others) const {
@@ -61,15 +70,15 @@ std::vector<ulpgate_attribute> Screen::attributes(std::vector<ulpgate_attribute>
   return others;
 }
 
+std::string own_screen_of(const Case& subject) {
+  return fmt::format("judge/{}/{}", subject.function->name, shape_of(subject.signature));
+}
+
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   const Signature& signature = subject.signature;
-  std::vector<std::string_view> types;
-  types.reserve(signature.arity);
-  for (int i = 0; i < signature.arity; ++i) types.push_back(name_of(signature.arguments[i]));
-  std::string shape = fmt::format("{}", fmt::join(types, ","));
-  if (signature.arguments[0] != signature.result) shape += fmt::format(">{}", name_of(signature.result));
+  const std::string shape = shape_of(signature);
   const Kernel* prepare = backend.find("prepare/" + shape);
-  const Kernel* judge = backend.find(fmt::format("judge/{}/{}", subject.function->name, shape));
+  const Kernel* judge = backend.find(own_screen_of(subject));
   const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));
   if (prepare == nullptr || subject.screening == Screening::none) return std::nullopt;
   if (judge != nullptr && enclose != nullptr) return Screen{*prepare, *judge, *enclose};
@@ -84,6 +93,9 @@ std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
 
 void audit(const Backend& backend, const Screen& screen, const Case& subject,
            std::span<const Judged> inputs) {
+  for (const std::size_t chunk = backend.chunk_length(); inputs.size() > chunk;
+       inputs = inputs.subspan(chunk))
+    audit(backend, screen, subject, inputs.first(chunk));
   if (inputs.empty()) return;
   std::vector<std::uint32_t> indices;
   indices.reserve(inputs.size());

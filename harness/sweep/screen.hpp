@@ -26,6 +26,8 @@ struct Screen {
   std::vector<ulpgate_attribute> attributes(std::vector<ulpgate_attribute> others = {}) const;
 };
 
+// The name of the kernel that judges the case's function, whether or not a backend has it.
+std::string own_screen_of(const Case& subject);
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject);
 
 // Throws FailedAudit unless the screen encloses the truth at each input for which the reference found it.

@@ -101,8 +101,7 @@ struct Sweeper::Findings {
 
 Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel, const Screen& screen,
                                       const budgets::Budget& budget, Stretch stretch) {
-  while (streams_.size() < stream_count(backend_))
-    streams_.emplace_back(backend_, backend_.device().span_length);
+  while (streams_.size() < stream_count(backend_)) streams_.emplace_back(backend_, backend_.span_length());
 
   const std::vector<Piece> pieces = cut_into_pieces(subject.signature, budget, stretch, subject.ranges);
   Findings findings;

@@ -17,6 +17,7 @@ class Sweeper {
   // The screen is audited at its records, and on a sample drawn with `seed`. Throws FailedAudit, and Refusal.
   reports::Case sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
                       const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch = {});
+  void release_memory() { streams_.clear(); }
 
  private:
   struct Findings;

@@ -7,21 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <string_view>
 
 namespace ulpgate::harness {
-namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-}  // namespace
-
-void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int /*signal*/) { interrupted = 1; });
-}
-
-bool was_interrupted() { return interrupted != 0; }
 
 Channel::~Channel() { close(socket_); }
 
@@ -35,12 +23,13 @@ void Channel::send(const std::string& line) const {
 
 void Channel::stop_sending() const { shutdown(socket_, SHUT_WR); }
 
-Channel::Outcome Channel::receive(std::string& line, std::chrono::duration<double> patience) {
+Channel::Outcome Channel::receive(std::string& line, std::chrono::duration<double> patience,
+                                  std::chrono::duration<double> grace) {
   const auto start = std::chrono::steady_clock::now();
   while (pending_.find('\n') == std::string::npos) {
-    if (was_interrupted()) return Outcome::interrupted;
-    const std::chrono::duration<double, std::milli> left =
-        patience - (std::chrono::steady_clock::now() - start);
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (was_interrupted() && waited >= grace) return Outcome::interrupted;
+    const std::chrono::duration<double, std::milli> left = patience - waited;
     if (left.count() <= 0) return Outcome::timed_out;
     // Short waits, since a signal may come between the test above and the wait.
     pollfd waiting{socket_, POLLIN, 0};

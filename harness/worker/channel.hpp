@@ -5,14 +5,12 @@
 #include <cstdint>
 #include <string>
 
+#include "harness/worker/interrupts.hpp"
+
 namespace ulpgate::harness {
 
 // The worker's end, as a file descriptor. Its standard output is the kernels' to print on.
 constexpr int worker_socket = 3;
-
-// From here on SIGINT and SIGTERM end every wait, and no longer the process.
-void catch_interrupts();
-bool was_interrupted();
 
 class Channel {
  public:
@@ -26,7 +24,9 @@ class Channel {
   // `line` ends in a newline. If the other end has gone, the next `receive` says so.
   void send(const std::string& line) const;
   void stop_sending() const;
-  Outcome receive(std::string& line, std::chrono::duration<double> patience);
+  // An interrupt ends the wait, once the grace is over.
+  Outcome receive(std::string& line, std::chrono::duration<double> patience,
+                  std::chrono::duration<double> grace = {});
 
  private:
   int socket_;

@@ -6,13 +6,19 @@
 #include <chrono>
 
 #include "harness/backend/installation.hpp"
+#include "harness/worker/rank.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
 namespace {
 
 constexpr const char* host = "host";
+constexpr std::string_view not_run = "not run, as ";
 constexpr double seconds_to_start = 300;
+// Until the first worker has named the backend, an interrupt would leave nothing to report on.
+constexpr double seconds_to_name_backend = 5;
+// A device that has hung may hang every new worker too.
+constexpr int most_failed_starts = 3;
 
 std::filesystem::path folder_of(const std::string& name) {
   const std::vector<std::string> platforms = platform_names();
@@ -57,14 +63,28 @@ void Client::connect(const std::string& name) {
   try {
     std::vector folders{folder_of(name)};
     if (before_) folders.insert(folders.begin(), folder_of(*before_));
-    worker_ = std::make_unique<WorkerProcess>(folders);
-    greeting_ = read_greeting(worker_->receive(seconds_to_start));
+    const auto start = [&] {
+      worker_.reset();
+      worker_ = std::make_unique<WorkerProcess>(folders);
+      greeting_ =
+          read_greeting(worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
+    };
+    if (const std::optional<Rank> rank = launched_rank(); rank && name != host) {
+      gpu_ = start_on_own_gpu(*rank, start);
+      if (greeting_.backend.toolchain.platform == host) gpu_.clear();
+    } else {
+      start();
+    }
     name_ = name;
   } catch (const Unavailable& refusal) {
     refuse(refusal.what(), refusal.absent);
   } catch (const WorkerLost& loss) {
     refuse(loss.what(), false);
   }
+}
+
+bool lacked_a_worker(const reports::Case& result) {
+  return result.status == reports::Status::error && result.reason.starts_with(not_run);
 }
 
 bool Client::has(const std::string& kernel) const {
@@ -75,14 +95,19 @@ reports::Case Client::run(const Order& order, double timeout_seconds) {
   auto start = std::chrono::steady_clock::now();
   reports::Case result;
   try {
+    if (failed_starts_ == most_failed_starts)
+      throw WorkerLost(fmt::format("{}the backend no longer starts", not_run));
     if (!worker_) connect(name_);
+    failed_starts_ = 0;
     start = std::chrono::steady_clock::now();
     worker_->send(to_line(order));
     result = read_result(worker_->receive(timeout_seconds));
   } catch (const WorkerLost& loss) {
     result = reports::without_figures(order.case_id, reports::Status::error, loss.what());
   } catch (const Unavailable& refusal) {
-    result = reports::without_figures(order.case_id, reports::Status::error, refusal.what());
+    ++failed_starts_;
+    result = reports::without_figures(order.case_id, reports::Status::error,
+                                      std::string(not_run) + refusal.what());
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.

@@ -25,6 +25,9 @@ class Client {
   // Why no GPU was taken, where that was a choice.
   const std::vector<std::string>& passed_over() const { return passed_over_; }
   const reports::Backend& backend() const { return greeting_.backend; }
+  const std::vector<std::string>& modules() const { return greeting_.modules; }
+  // Which of the node's GPUs it took, under srun or mpirun.
+  const std::string& gpu() const { return gpu_; }
   bool has(const std::string& kernel) const;
 
   // Throws Interrupted.
@@ -35,9 +38,14 @@ class Client {
 
   std::optional<std::string> before_;
   std::string name_;
+  std::string gpu_;
+  int failed_starts_ = 0;  // in a row
   std::vector<std::string> passed_over_;
   Greeting greeting_;
   std::unique_ptr<WorkerProcess> worker_;
 };
+
+// Whether the case was never tried, since no worker would start.
+bool lacked_a_worker(const reports::Case& result);
 
 }  // namespace ulpgate::harness

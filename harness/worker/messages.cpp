@@ -12,7 +12,9 @@ std::string line_of(const Json& json) { return reports::json_text(json, -1); }
 }  // namespace
 
 std::string to_line(const Greeting& greeting) {
-  return line_of({{"backend", reports::to_json(greeting.backend)}, {"kernels", greeting.kernels}});
+  return line_of({{"backend", reports::to_json(greeting.backend)},
+                  {"kernels", greeting.kernels},
+                  {"modules", greeting.modules}});
 }
 
 std::string to_line(const Unavailable& refusal) {
@@ -26,6 +28,7 @@ std::string to_line(const Order& order) {
   json["arguments"] = request.arguments;
   json["copies"] = request.copies;
   json["starts"] = request.starts;
+  json["first_start"] = request.first_start;
   json["seeds"] = request.seeds;
   json["cells"] = order.changed_cells;
   json["check"] = order.check;
@@ -40,7 +43,8 @@ Greeting read_greeting(const std::string& line) {
   const Json json = Json::parse(line);
   if (json.contains("unavailable"))
     throw Unavailable(json["unavailable"].get<std::string>(), json["absent"].get<bool>());
-  return {reports::backend_from_json(json["backend"]), json["kernels"].get<std::vector<std::string>>()};
+  return {reports::backend_from_json(json["backend"]), json["kernels"].get<std::vector<std::string>>(),
+          json["modules"].get<std::vector<std::string>>()};
 }
 
 Order read_order(const std::string& line) {
@@ -52,6 +56,7 @@ Order read_order(const std::string& line) {
   json["arguments"].get_to(order.request.arguments);
   json["copies"].get_to(order.request.copies);
   json["starts"].get_to(order.request.starts);
+  json["first_start"].get_to(order.request.first_start);
   json["seeds"].get_to(order.request.seeds);
   json["cells"].get_to(order.changed_cells);
   json["check"].get_to(order.check);

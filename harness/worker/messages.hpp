@@ -13,6 +13,7 @@ namespace ulpgate::harness {
 struct Greeting {
   reports::Backend backend;
   std::vector<std::string> kernels;
+  std::vector<std::string> modules;  // their files
 };
 
 struct Order {

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include "harness/backend/installation.hpp"
 #include "harness/worker/spawn.hpp"
@@ -48,9 +49,10 @@ WorkerProcess::~WorkerProcess() {
   end();
 }
 
-std::string WorkerProcess::receive(double seconds) {
+std::string WorkerProcess::receive(double seconds, double seconds_of_grace) {
   std::string line;
-  const Channel::Outcome outcome = channel_.receive(line, std::chrono::duration<double>(seconds));
+  const Channel::Outcome outcome = channel_.receive(line, std::chrono::duration<double>(seconds),
+                                                    std::chrono::duration<double>(seconds_of_grace));
   if (outcome == Channel::Outcome::received) return line;
   kill(pid_, SIGKILL);
   const int status = end();
@@ -64,7 +66,10 @@ std::string WorkerProcess::receive(double seconds) {
 
 int WorkerProcess::end() {
   int status = 0;
-  waitpid(pid_, &status, 0);
+  // A process that is stuck in a GPU's driver may not die at all.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  while (waitpid(pid_, &status, WNOHANG) == 0 && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   pid_ = 0;
   return status;
 }

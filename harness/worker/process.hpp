@@ -18,8 +18,6 @@ struct WorkerLost : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-struct Interrupted : std::exception {};
-
 class WorkerProcess {
  public:
   explicit WorkerProcess(const std::vector<std::filesystem::path>& backend_folders);
@@ -29,7 +27,7 @@ class WorkerProcess {
 
   void send(const std::string& line) const { channel_.send(line); }
   // Throws WorkerLost and Interrupted.
-  std::string receive(double seconds);
+  std::string receive(double seconds, double seconds_of_grace = 0);
 
  private:
   WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, std::array<int, 2> sockets);

@@ -36,12 +36,13 @@ reports::Case count_changes(ChangeCounter& counter, const Case& subject, const O
 void serve(const std::vector<std::string>& backend_folders, std::span<const Case> cases) {
   // A worker in an endless kernel would otherwise outlive a killed ulpgate.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  ignore_interrupts();
   // A copy, so that the socket stays open, and ulpgate keeps its watch, until this process has really gone.
   Channel channel(dup(worker_socket));
   try {
     const std::deque<Backend> backends(backend_folders.begin(), backend_folders.end());
     const Backend& backend = backends.back();
-    Greeting greeting{backend.description(), backend.kernel_names()};
+    Greeting greeting{backend.description(), backend.kernel_names(), backend.files()};
     greeting.backend.arithmetic = probe_arithmetic(backend);
     channel.send(to_line(greeting));
     Runner runner(backend);

@@ -21,7 +21,10 @@ inline Exact underflowing(double sign) { return {sign, sign * 0x1p-105, -farthes
 
 class Ball {
  public:
-  Ball() { arb_init(ball_); }
+  Ball() {
+    free_caches_at_thread_exit();
+    arb_init(ball_);
+  }
   explicit Ball(double value) : Ball() { arb_set_d(ball_, value); }
   Ball(const Ball& other) : Ball() { arb_set(ball_, other.ball_); }
   Ball& operator=(Ball other) {

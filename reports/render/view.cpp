@@ -56,6 +56,7 @@ View view_of_one(const Report& report) {
     view.headline =
         fmt::format("no {} in {}", report.options.regressions_only ? "regression" : failure, cases_text(ran));
   }
+  if (report.shard) view.headline += ", in shard " + describe(*report.shard);
   return view;
 }
 

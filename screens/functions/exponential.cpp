@@ -39,6 +39,8 @@ ULPGATE_MONOTONE_SCREEN(sigmoid) {
 
 ULPGATE_MONOTONE_SCREEN(log) { return x < 0 ? undefined() : around(f64::log(x)); }
 ULPGATE_MONOTONE_SCREEN(log2) { return x < 0 ? undefined() : around(f64::log2(x)); }
+// The nudge is more than log2's error, and less than its change over one step of f32.
+ULPGATE_MONOTONE_SCREEN(logb) { return exact(f64::floor(f64::log2(f64::abs(x)) + 0x1p-30)); }
 ULPGATE_MONOTONE_SCREEN(log10) { return x < 0 ? undefined() : around(f64::log10(x)); }
 
 ULPGATE_MONOTONE_SCREEN(log1p) {

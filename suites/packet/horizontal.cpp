@@ -54,7 +54,7 @@ bool any_order(const Values& values, const Combine& combine, const Test& test) {
   std::vector<std::vector<Bits>> results(std::size_t{1} << values.size());
   for (std::size_t set = 1; set < results.size(); ++set) {
     std::vector<Bits>& own = results[set];
-    if (std::has_single_bit(set)) own = {bit_cast<Bits>(values[std::countr_zero(set)])};
+    if (std::has_single_bit(set)) own.push_back(bit_cast<Bits>(values[std::countr_zero(set)]));
     for (std::size_t part = (set - 1) & set; part > (set ^ part); part = (part - 1) & set) {
       for (const Bits x : results[part]) {
         for (const Bits y : results[set ^ part])

@@ -8,10 +8,10 @@ namespace {
 using Selection = Program;
 
 TEST_F(Selection, NarrowsABackendThatIsBuiltOnItsOwn) {
-  const Outcome built =
-      shell("cmake -S " + shell_word(ULPGATE_SOURCE_DIR "/backends") +
-            " -B tree -DULPGATE_BACKEND_DIR=$PWD/narrow '-DULPGATE_CASES=*/digamma/f64 */abs/f1*/scalar'"
-            " && cmake --build tree --target eigen_module");
+  const Outcome built = shell("cmake -S " + shell_word(ULPGATE_SOURCE_DIR "/backends") +
+                              " -B tree -G Ninja -DULPGATE_BACKEND_DIR=$PWD/narrow"
+                              " '-DULPGATE_CASES=*/digamma/f64 */abs/f1*/scalar'"
+                              " && cmake --build tree --target eigen_module");
   ASSERT_EQ(built.status, 0) << built.out << built.err;
   EXPECT_EQ(
       ulpgate("list --backend narrow").out,

@@ -120,7 +120,7 @@ TEST_F(Diffs, ABaselinesWorstInputsAreRetried) {
 
 TEST_F(Diffs, ASumThatDoesNotRepeatPassesItsOwnBaseline) {
   const std::string run = "ULPGATE_FAULT=shuffled ulpgate run 'reduction/eigen/sum/f32/col/*er' --backend " +
-                          shell_word(build_folder() / "faulty/host/tensors");
+                          shell_word(build_folder() / "selftest/host");
   ASSERT_EQ(shell(run + " --out old.json").status, 0);
   // Without the first case, the planted shuffle gives the second another order.
   const Outcome again = shell(run + " --skip '*/inner' --baseline old.json");

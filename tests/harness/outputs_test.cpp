@@ -137,6 +137,14 @@ TEST(Csv, WarnsOfTooFewDigitsAndOfNothingElse) {
 }
 
 // MPFR is the second opinion. Ties between two values are where rounding through a double goes wrong.
+TEST(Csv, KeepsARowThatMayBePandasHeaderAndWarns) {
+  const Reading reading = read_csv("\n0,1\n2.0,4.0\n");
+  EXPECT_EQ(reading.pairs, (Pairs{{0, 0x3f800000}, {0x40000000, 0x40800000}}));
+  EXPECT_THAT(reading.warnings, HasSubstr("line 2 is judged as a row, but pandas"));
+  for (const char* row : {"x,y\n0,1\n", "2,4\n0,1\n", "0.0,1.0\n", "0,2\n"})
+    EXPECT_EQ(read_csv(row).warnings, "") << row;
+}
+
 TEST(Numeral, IsRoundedOnce) {
   std::mt19937_64 random(2);
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {

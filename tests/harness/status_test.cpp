@@ -1,5 +1,5 @@
 // Green means checked.
-#include "harness/compare/status.hpp"
+#include "reports/status.hpp"
 
 #include <gtest/gtest.h>
 

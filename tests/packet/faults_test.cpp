@@ -1,4 +1,6 @@
 // The packet suite on planted faults.
+#include <cstdlib>
+
 #include "tests/support/program.hpp"
 #include "text/quoting.hpp"
 
@@ -11,7 +13,14 @@ using testing::Not;
 
 class PacketFaults : public Program {
  protected:
-  const std::string backend = " --backend " + shell_word(build_folder() / "faulty/host/packet");
+  PacketFaults() {
+    setenv("ULPGATE_FAULT",
+           "swapped_lanes partial_mask lost_payload address_rounded short_store long_store gaps_filled "
+           "wide_product odd_order one_lane_loses_sign untested_flags wrong_size",
+           1);
+  }
+
+  const std::string backend = " --backend " + shell_word(build_folder() / "selftest/host");
 
   // By operation and type.
   std::map<std::string, json> results_of(const std::string& arguments, int status) {

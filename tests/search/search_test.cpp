@@ -13,7 +13,7 @@ using harness::Fit;
 using nlohmann::json;
 using testing::HasSubstr;
 
-const harness::Case& case_named(const std::string& id) { return *suites::select({id}).at(0); }
+using suites::case_named;
 
 std::optional<Fit> fit_at(const std::string& id, double x) {
   harness::Random random(0, id, harness::Purpose::search);
@@ -41,8 +41,9 @@ void expect_true_errors(const harness::Case& subject, const Fit& fit, harness::R
 
 TEST(Window, ItsErrorsAreWithinItsBoundOfTheTrueOnes) {
   for (const char* id :
-       {"*/libm/exp/f64", "*/libm/log/f64", "*/libm/tan/f64", "*/libm/acosh/f64", "*/libm/erfc/f64",
-        "*/libm/tgamma/f64", "*/libm/pow/f64", "*/libm/pow/f32", "*/libm/atan2/f32"}) {
+       {"elementwise/libm/exp/f64", "elementwise/libm/log/f64", "elementwise/libm/tan/f64",
+        "elementwise/libm/acosh/f64", "special/libm/erfc/f64", "special/libm/tgamma/f64",
+        "elementwise/libm/pow/f64", "elementwise/libm/pow/f32", "elementwise/libm/atan2/f32"}) {
     const harness::Case& subject = case_named(id);
     harness::Random random(1, id, harness::Purpose::search);
     int fitted = 0;

@@ -64,6 +64,18 @@ void Program::expect_valid_report(const std::string& name) const {
   EXPECT_EQ(validation.status, 0) << validation.err.substr(0, 2000);
 }
 
+nlohmann::json Program::results_in(const std::string& name) const {
+  nlohmann::json report = nlohmann::json::parse(read_text(folder / name));
+  for (nlohmann::json& each : report["cases"]) each.erase("seconds");
+  return report;
+}
+
+void Program::make_pretend_gpu() const {
+  fs::create_directory(folder / "pretend");
+  fs::copy(build_folder() / "backends/host/libm.so", folder / "pretend");
+  fs::copy(build_folder() / "pretend_gpu.so", folder / "pretend/platform.so");
+}
+
 void Program::expect_refusal(const std::string& arguments, int status,
                              const std::vector<std::string>& words) const {
   SCOPED_TRACE(arguments);

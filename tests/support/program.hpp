@@ -36,6 +36,10 @@ class Program : public testing::Test {
   // "elementwise/libm/".
   nlohmann::json diff_of(const std::string& arguments, int status);
   void expect_valid_report(const std::string& name) const;
+  // A report less its times.
+  nlohmann::json results_in(const std::string& name) const;
+  // Makes a backend in the folder `pretend`: the host's libm, on support/pretend_gpu.cpp.
+  void make_pretend_gpu() const;
   // One line on standard error, and nothing on standard output.
   void expect_refusal(const std::string& arguments, int status, const std::vector<std::string>& words) const;
 

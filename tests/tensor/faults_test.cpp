@@ -16,7 +16,7 @@ class TensorFaults : public Program {
  protected:
   json run_with(const char* fault, const std::string& arguments, int status) {
     setenv("ULPGATE_FAULT", fault, 1);
-    return report_of(arguments + " --backend " + shell_word(build_folder() / "faulty/host/tensors"),
+    return report_of(arguments + " --backend " + shell_word(build_folder() / "selftest/host"),
                      status)["cases"];
   }
   json caught(const char* fault, const std::string& arguments) {
@@ -77,7 +77,7 @@ TEST_F(TensorFaults, SwappedAxesAndAFlippedKernel) {
   EXPECT_TRUE(
       caught("swapped_axes", "contraction/eigen/contract/bf16/col/23x23")["mismatches"].contains("bits"));
   EXPECT_TRUE(
-      caught("flipped_kernel", "convolution/eigen/convolve/f32/col/74x9x11x7_k4")["mismatches"].contains(
+      caught("flipped_filter", "convolution/eigen/convolve/f32/col/74x9x11x7_k4")["mismatches"].contains(
           "bits"));
 }
 
@@ -239,7 +239,7 @@ TEST_P(AnyOrder, OfACorrectSumNeverFails) {
       fmt::format("for seed in $(seq 12); do ulpgate run '*/sum/*/col/odd' '*/sum/*/row/13x13' "
                   "'*/mean/*/row/35x36' '*/product/*/col/13x13' "
                   "'*/contract/*/col/23x23' --skip '*/as_f32/*' --seed $seed --backend {} || exit; done",
-                  shell_word(build_folder() / "faulty/host/tensors")));
+                  shell_word(build_folder() / "selftest/host")));
   EXPECT_EQ(outcome.status, 0) << outcome.out;
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("unsupported, as")));
 }

@@ -1,9 +1,8 @@
-# Backends with planted faults, for the tests. They are kept apart from the real ones, and never installed.
+# Backends with planted faults that only the tests use. They are never installed.
 cmake_path(SET faulty_dir NORMALIZE "${ULPGATE_BACKEND_DIR}/../../faulty/${ULPGATE_PLATFORM}")
 ulpgate_add_module(faulty FOLDER "${faulty_dir}/kernels" SOURCES values.cpp conduct.cpp ../math_version.cpp)
-ulpgate_add_module(faulty FOLDER "${faulty_dir}/screen" SOURCES values.cpp)
-ulpgate_add_module(screen STRICT FOLDER "${faulty_dir}/screen" SOURCES screen.cpp ../../../screens/prepare.cpp
-  OPTIONS ${screen_options} LIBRARIES ${screen_libraries})
 if(ULPGATE_PLATFORM STREQUAL host)
-  ulpgate_add_module(faulty STRICT FOLDER "${faulty_dir}/tensors" SOURCES tensors.cpp)
+  ulpgate_add_module(faulty FOLDER "${faulty_dir}/screen" SOURCES values.cpp)
+  ulpgate_add_module(screen STRICT FOLDER "${faulty_dir}/screen" SOURCES screen.cpp ../../../screens/prepare.cpp
+    OPTIONS ${screen_options} LIBRARIES ${screen_libraries})
 endif()

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "backends/kernels/pointwise.hpp"
+#include "backends/kernels/faulty/wrong_length.hpp"
 
 namespace ulpgate::kernels {
 namespace {
@@ -16,15 +16,6 @@ struct Floor {
 struct Ceil {
   static ULPGATE_DEVICE f32 apply(f32 x) { return ::ceilf(x); }
 };
-
-template <class Operation, int extra>
-ulpgate_status run_with_wrong_length(const ulpgate_call* call, ulpgate_message* message) {
-  ulpgate_view input = *call->inputs;
-  ulpgate_view output = *call->outputs;
-  input.shape[0] = output.shape[0] = output.shape[0] + extra;
-  const ulpgate_call changed{&input, 1, &output, 1, nullptr, 0};
-  return Pointwise<Operation>::run(&changed, message);
-}
 
 const abi::Kernel stops_short("elementwise/libm/floor/f32", run_with_wrong_length<Floor, -1>);
 const abi::Kernel runs_over("elementwise/libm/ceil/f32", run_with_wrong_length<Ceil, 1>);

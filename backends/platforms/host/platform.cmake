@@ -11,9 +11,19 @@ if(ULPGATE_HOST_ARCHITECTURES)
   string(STRIP "-march=${ULPGATE_HOST_ARCHITECTURES} ${ULPGATE_KERNEL_FLAGS}" ULPGATE_KERNEL_FLAGS)
 endif()
 
+# With -ffast-math a program starts by turning on flush-to-zero. GCC 13 and clang 19 leave that code out of a shared
+# library, whose kernels would then pass where the program's fail. So the modules get what a program would.
+separate_arguments(program_flags UNIX_COMMAND "${ULPGATE_KERNEL_FLAGS}")
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${program_flags} "-###" -x c++ /dev/null ERROR_VARIABLE program_link)
+string(REGEX MATCH "[^ \"]*crtfastmath\\.o" tested_startup "${program_link}")
+
 if(NOT only OR "screen" IN_LIST only)
   find_library(SLEEF_LIBRARY sleef REQUIRED)
-  set(screen_libraries "${SLEEF_LIBRARY}")
+  find_path(SLEEF_INCLUDE_DIR sleef.h REQUIRED)
+  add_library(sleef UNKNOWN IMPORTED)
+  set_target_properties(sleef PROPERTIES
+    IMPORTED_LOCATION "${SLEEF_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${SLEEF_INCLUDE_DIR}")
+  set(screen_libraries sleef)
 endif()
 # Neither changes a value; both let the compiler vectorise.
 list(APPEND strict_options -fno-trapping-math -fno-math-errno)

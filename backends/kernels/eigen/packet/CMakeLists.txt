@@ -19,6 +19,10 @@ file(CONFIGURE OUTPUT "${made}/packet_flags.hpp" CONTENT "#define ULPGATE_PACKET
 if(NOT language STREQUAL CUDA)
   set(quiet_options -Wno-ignored-attributes)  # of a SIMD type that is a template argument
 endif()
+if(ULPGATE_PLATFORM STREQUAL host)
+  # Eigen 3.4's comparisons make a bool of the byte 255. The cases report that, so a sanitizer need not end them.
+  list(APPEND quiet_options -fno-sanitize=bool)
+endif()
 ulpgate_add_module(eigen_packet SOURCES kernels.cpp ../version.cpp ../../math_version.cpp "${made}/packet_lacking.hpp"
   OPTIONS ${eigen_options} ${quiet_options} "-I${made}")
 set_source_files_properties("${made}/packet_lacking.hpp" PROPERTIES HEADER_FILE_ONLY ON)
@@ -54,8 +58,3 @@ add_custom_command(OUTPUT "${made}/packet_lacking.hpp"
     "-I${platform_dir}" "-I${backends_dir}/.." "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp"
   DEPENDS trial.cmake kernels.cpp ${own_headers} ${eigen_headers} "${facts_dir}/build_facts.hpp"
   COMMENT "Finding the packet primitives that this Eigen lacks" VERBATIM)
-
-if(ULPGATE_TESTS AND ULPGATE_PLATFORM STREQUAL host)
-  cmake_path(SET faulty_dir NORMALIZE "${ULPGATE_BACKEND_DIR}/../../faulty/host/packet")
-  ulpgate_add_module(faulty FOLDER "${faulty_dir}" SOURCES faulty.cpp)
-endif()

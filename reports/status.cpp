@@ -1,4 +1,4 @@
-#include "harness/compare/status.hpp"
+#include "reports/status.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,14 +6,12 @@
 #include <set>
 #include <tuple>
 
-namespace ulpgate::harness {
+namespace ulpgate::reports {
 namespace {
 
-using reports::Status;
-
-std::string reasons_known(const reports::Case& result) {
+std::string reasons_known(const Case& result) {
   std::set<std::string> reasons;
-  for (const reports::Region& region : result.regions) {
+  for (const Region& region : result.regions) {
     if (region.figures.known != 0 && region.known_failure)
       reasons.insert(region.known_failure->known_failure);
   }
@@ -21,9 +19,9 @@ std::string reasons_known(const reports::Case& result) {
 }
 
 // The reasons of the known failures that were given the chance to fail, and did not.
-std::vector<std::string> reasons_not_reproduced(const std::vector<reports::Region>& regions) {
+std::vector<std::string> reasons_not_reproduced(const std::vector<Region>& regions) {
   std::map<std::string, std::uint64_t> failures;
-  for (const reports::Region& region : regions) {
+  for (const Region& region : regions) {
     if (region.known_failure)
       failures[region.known_failure->known_failure] += region.figures.known + region.figures.failed;
   }
@@ -34,10 +32,11 @@ std::vector<std::string> reasons_not_reproduced(const std::vector<reports::Regio
   return reasons;
 }
 
-std::pair<Status, std::string> status_of(const reports::Case& result) {
-  const reports::Figures& figures = result.figures;
+std::pair<Status, std::string> status_of(const Case& result) {
+  const Figures& figures = result.figures;
   if (const auto overrun = figures.mismatches.find("overrun"); overrun != figures.mismatches.end()) {
-    return {Status::fail, fmt::format("{} elements outside the output were written", overrun->second)};
+    return {Status::fail, fmt::format("{} element{} written outside the output", overrun->second,
+                                      overrun->second == 1 ? " was" : "s were")};
   }
   if (figures.failed != 0) {
     return {Status::fail, fmt::format("{} of {} inputs break{} the budget", figures.failed, figures.inputs,
@@ -54,17 +53,7 @@ std::pair<Status, std::string> status_of(const reports::Case& result) {
   return {Status::pass, ""};
 }
 
-}  // namespace
-
-void decide_status(reports::Case& result) {
-  std::tie(result.status, result.reason) = status_of(result);
-  result.not_reproduced = reasons_not_reproduced(result.regions);
-  if (result.figures.out_of_reach == 0) return;
-  result.reason +=
-      fmt::format("; {} inputs were checked only for NaN and range", result.figures.out_of_reach);
-}
-
-void require_budget(reports::Case& result) {
+void require_budget(Case& result) {
   const bool never_bounded =
       result.status == Status::known && result.figures.unbounded == result.figures.inputs;
   if (result.status != Status::unsupported && result.status != Status::measured && !never_bounded) return;
@@ -72,4 +61,23 @@ void require_budget(reports::Case& result) {
   result.status = Status::fail;
 }
 
-}  // namespace ulpgate::harness
+}  // namespace
+
+void decide_status(Case& result) {
+  std::tie(result.status, result.reason) = status_of(result);
+  result.not_reproduced = reasons_not_reproduced(result.regions);
+  if (result.figures.out_of_reach == 0) return;
+  result.reason +=
+      fmt::format("; {} inputs were checked only for NaN and range", result.figures.out_of_reach);
+}
+
+void apply_ruling(const Ruling& ruling, Case& result) {
+  if (!ruling.objection.empty() && result.status != Status::error) {
+    result.reason = ruling.objection + (result.status == Status::fail ? "; " + result.reason : "");
+    result.status = Status::fail;
+  }
+  if (result.comparison) result.comparison->excused = ruling.excusable && result.is_red();
+  if (ruling.required) require_budget(result);
+}
+
+}  // namespace ulpgate::reports

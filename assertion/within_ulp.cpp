@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdio>
+#include <span>
+
+#include "assertion/own_environment.hpp"
+#include "assertion/ulpgate_assertion.h"
+#include "harness/compare/by_formula.hpp"
+#include "numbers/names.hpp"
+#include "references/formula/formula.hpp"
+#include "references/values.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::assertion {
+namespace {
+
+struct Answer {
+  std::string text;
+  bool judged = false;
+  bool within = false;
+  double ulp = inf;
+};
+
+Type type_of(const ulpgate_value& value) {
+  return static_cast<Type>(choose("type", value.type == nullptr ? "" : value.type, as_strings(type_names)));
+}
+
+Bits bits_of(const ulpgate_value& value, Type wanted, std::string_view role) {
+  if (type_of(value) != wanted)
+    throw BadInput(fmt::format("{} is {}, and must be {}", role, value.type, name_of(wanted)));
+  if (width_of(wanted) < 64 && value.bits >> width_of(wanted) != 0)
+    throw BadInput(fmt::format("{}, {:#x}, has more bits than an {}", role, value.bits, value.type));
+  return value.bits;
+}
+
+Task task_for(const references::Function& function, std::span<const ulpgate_value> arguments,
+              double max_ulp) {
+  // Figures stop at the largest, so that limit would let any larger error through.
+  if (!(max_ulp >= 0 && max_ulp < largest_figure))
+    throw BadInput(fmt::format("the limit is {}, and must be from 0 to under 1e300", max_ulp));
+  if (arguments.empty() || std::ssize(arguments) != function.arity) {
+    throw BadInput(fmt::format("{} takes {} argument{}, not {}", function.name, function.arity,
+                               function.arity == 1 ? "" : "s", arguments.size()));
+  }
+  const Type type = type_of(arguments[0]);
+  if (!is_real(type) && !function.result) {
+    throw BadInput(
+        fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
+  }
+  return {function.signature(type), Rounding::nearest, function.conventions, {{.max_ulp = max_ulp}, {}}};
+}
+
+void judge_value(const references::Function& function, const Task& task, harness::Judged& judged) {
+  judged.truth = references::truth_at(function, task.signature, judged.point);
+  if (function.formula != nullptr) return harness::judge_against_formula(*function.formula, task, judged);
+  if (!judged.truth) return;
+  judged.judgement = judge(task, judged.point, judged.got,
+                           [&](const Point&) { return Bracket{true, *judged.truth, *judged.truth}; });
+  if (judged.judgement.is_misrounded() && function.also_accepts != nullptr &&
+      function.also_accepts(references::question_at(task.signature, judged.point, task.rounding),
+                            decode(task.signature.result, judged.got))) {
+    judged.judgement = {Verdict::within, {}, judged.got};
+  }
+}
+
+std::string shown(Type type, Bits bits) {
+  return is_real(type) ? with_decimal(type, bits) : value_text(type, bits);
+}
+
+// With every digit, where four would not tell the error from the limit.
+std::string error_text(const Error& error, double max_ulp) {
+  if (error.mismatch != Mismatch::none) return fmt::format("a mismatch: {}", name_of(error.mismatch));
+  const bool is_close = magnitude(error.ulp - max_ulp) < max_ulp * 1e-3;
+  return fmt::format("{:.{}g} ulp, and the limit is {}", error.ulp, is_close ? 17 : 4, max_ulp);
+}
+
+// Not inlined, so that none of its arithmetic can move out of the OwnEnvironment.
+__attribute__((noinline)) Answer answer(const ulpgate_value& got, double max_ulp, const std::string& name,
+                                        std::span<const ulpgate_value> arguments) {
+  const references::Function& function = references::function_or_formula(name);
+  const Task task = task_for(function, arguments, max_ulp);
+  const Signature& signature = task.signature;
+  harness::Judged judged;
+  std::vector<std::string> inputs;
+  for (int i = 0; i < signature.arity; ++i) {
+    judged.point[i] = bits_of(arguments[i], signature.arguments[i], argument_names[i]);
+    inputs.push_back(
+        fmt::format("{} = {}", argument_names[i], shown(signature.arguments[i], judged.point[i])));
+  }
+  judged.got = bits_of(got, signature.result, "the result");
+  // Nobody poisoned this output, so no NaN in it means that it was not written.
+  const Format format = format_of(signature.result);
+  if (format.is_nan(judged.got)) judged.got = format.quiet_nan();
+  judge_value(function, task, judged);
+
+  const Judgement& judgement = judged.judgement;
+  const std::string question =
+      fmt::format("{:.200} in {} at {}", name, name_of(signature.result), fmt::join(inputs, ", "));
+  if (judgement.verdict == Verdict::left_out) return {question + ": the formula states no value there"};
+  if (judgement.verdict == Verdict::undecided)
+    return {question + ": undecided: this is past the reference's work limit"};
+  return {fmt::format("{}\n  got       {}\n  expected  {}\n  exact     {}\n  error     {}\n", question,
+                      shown(signature.result, judged.got), shown(signature.result, judgement.expected),
+                      decimal_text(judged.truth.value()), error_text(judgement.error, max_ulp)),
+          true, judgement.verdict == Verdict::within,
+          judgement.error.mismatch == Mismatch::none ? judgement.error.ulp : inf};
+}
+
+}  // namespace
+}  // namespace ulpgate::assertion
+
+int ulpgate_within_ulp(ulpgate_value got, double max_ulp, const char* function,
+                       const ulpgate_value* arguments, size_t argument_count, ulpgate_finding* finding) {
+  const ulpgate::assertion::OwnEnvironment environment;
+  ulpgate::assertion::Answer answer;
+  try {
+    answer = ulpgate::assertion::answer(got, max_ulp, function == nullptr ? "" : function,
+                                        {arguments, arguments == nullptr ? 0 : argument_count});
+  } catch (const std::exception& error) {
+    answer.text = error.what();
+  }
+  if (finding != nullptr) {
+    finding->judged = answer.judged ? 1 : 0;
+    finding->ulp = answer.ulp;
+    std::snprintf(finding->text, sizeof finding->text, "%s", answer.text.c_str());
+  }
+  return answer.within ? 1 : 0;
+}

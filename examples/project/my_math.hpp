@@ -1,0 +1,4 @@
+// The code under test.
+#pragma once
+
+float my_rsqrt(float x);

@@ -1,0 +1,109 @@
+#include "harness/worker/rank.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/algorithm/string/split.hpp>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <vector>
+
+#include "harness/backend/module.hpp"
+#include "text/matching.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+// The names of its environment variables.
+struct Launcher {
+  const char* index;
+  const char* count;
+  const char* on_node;
+  bool failure_ends_all;
+};
+
+// Slurm comes last, since an mpirun in a job hands on Slurm's variables. A job's own script has SLURM_PROCID
+// and SLURM_NTASKS too, but no step.
+constexpr std::array launchers{
+    Launcher{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK", true},
+    Launcher{"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", false},  // MPICH and Intel MPI
+    Launcher{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", false}};
+
+// A launcher gives the variable to its children, and does not have it itself.
+bool parent_has(const std::string& variable) {
+  std::ifstream environment(fmt::format("/proc/{}/environ", getppid()));
+  for (std::string entry; std::getline(environment, entry, '\0');) {
+    if (entry.starts_with(variable + "=")) return true;
+  }
+  return false;
+}
+
+// HIP reads both.
+constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"};
+
+// The GPUs that the user or the scheduler gave this process, by the variable.
+std::map<const char*, std::vector<std::string>> gpus_given() {
+  std::map<const char*, std::vector<std::string>> given;
+  for (const char* variable : visibility_variables) {
+    if (const char* list = std::getenv(variable); list != nullptr)
+      boost::algorithm::split(given[variable], list, [](char c) { return c == ','; });
+  }
+  return given;
+}
+
+}  // namespace
+
+std::optional<Rank> launched_rank() {
+  for (const Launcher& launcher : launchers) {
+    if (std::ranges::any_of(std::array{launcher.index, launcher.count, launcher.on_node},
+                            [](const char* name) { return std::getenv(name) == nullptr; }))
+      continue;
+    // The shell of `srun --pty` is the only one of its tasks to run what is typed.
+    if (&launcher == &launchers.back() && std::getenv("SLURM_PTY_PORT") != nullptr) break;
+    const auto number = [](const char* name) { return whole_number(name, std::getenv(name)); };
+    const Rank rank{number(launcher.index), number(launcher.count), number(launcher.on_node),
+                    launcher.failure_ends_all, parent_has(launcher.index)};
+    if (rank.index >= rank.count)
+      throw BadInput(fmt::format("{} is not below {}", launcher.index, launcher.count));
+    return rank.count == 1 ? std::nullopt : std::optional(rank);
+  }
+  return std::nullopt;
+}
+
+std::string start_on_own_gpu(const Rank& rank, const std::function<void()>& start) {
+  static const auto given = gpus_given();
+  if (!given.empty()) {
+    std::string gpu;
+    for (const auto& [variable, gpus] : given) {
+      gpu = gpus[rank.on_node % gpus.size()];
+      setenv(variable, gpu.c_str(), 1);
+    }
+    start();
+    return gpu;
+  }
+
+  const auto start_on = [&](std::uint64_t gpu) {
+    std::string name = std::to_string(gpu);
+    for (const char* variable : visibility_variables) setenv(variable, name.c_str(), 1);
+    start();
+    return name;
+  };
+  const auto starts_on = [&](std::uint64_t gpu) {
+    try {
+      start_on(gpu);
+      return true;
+    } catch (const Unavailable& refusal) {
+      if (!refusal.absent || gpu == 0) throw;
+      return false;
+    }
+  };
+  if (starts_on(rank.on_node)) return std::to_string(rank.on_node);
+  // Only a worker can count the GPUs, as ulpgate itself loads no runtime.
+  std::uint64_t count = 0;
+  while (count < rank.on_node && starts_on(count)) ++count;
+  return start_on(rank.on_node % count);
+}
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,122 @@
+#include "reports/combine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "reports/status.hpp"
+
+namespace ulpgate::reports {
+namespace {
+
+auto terms_of(const Region& region) {
+  const auto terms = [](const std::optional<budgets::Entry>& entry) {
+    return entry ? budgets::describe(entry->ranges) + budgets::describe(entry->limit) + entry->known_failure +
+                       entry->source
+                 : "";
+  };
+  return std::pair(terms(region.budget), terms(region.known_failure));
+}
+
+// Answers whether any grew.
+bool raise_numbers(Figures& figures, const Figures& second) {
+  bool raised = false;
+  const auto raise = [&](auto& own, const auto& other) {
+    raised = raised || other > own;
+    own = std::max(own, other);
+  };
+  for (const auto count : {&Figures::undecided, &Figures::misrounded, &Figures::failed, &Figures::known,
+                           &Figures::flushed, &Figures::max_steps}) {
+    raise(figures.*count, second.*count);
+  }
+  raise(figures.max_ulp, second.max_ulp);
+  raise(figures.max_abs, second.max_abs);
+  raise(figures.max_rel, second.max_rel);
+  for (const auto kinds : {&Figures::mismatches, &Figures::allowed_mismatches}) {
+    for (const auto& [kind, count] : second.*kinds) raise((figures.*kinds)[kind], count);
+  }
+  return raised;
+}
+
+void join_samples(std::vector<Sample>& samples, const std::vector<Sample>& more) {
+  for (const Sample& sample : more) {
+    const auto is_same = [&](const Sample& own) {
+      return own.eval_args == sample.eval_args && own.got == sample.got;
+    };
+    if (std::ranges::none_of(samples, is_same)) samples.push_back(sample);
+  }
+  // As a ledger lists them: the mismatches that fail, then by size.
+  std::ranges::sort(samples, {}, [](const Sample& sample) {
+    return std::tuple(sample.verdict != "fail" || sample.mismatch.empty(), -sample.ulp, sample.eval_args,
+                      sample.got);
+  });
+}
+
+void add_pass(Figures& figures, const Figures& second) {
+  if (raise_numbers(figures, second)) join_samples(figures.worst, second.worst);
+}
+
+void add_finds(Figures& figures, const Figures& later) {
+  raise_numbers(figures, later);
+  for (const auto count : {&Figures::inputs, &Figures::unbounded, &Figures::out_of_reach})
+    figures.*count = std::max(figures.*count, later.*count);
+  join_samples(figures.worst, later.worst);
+  std::map<std::pair<std::string, std::string>, std::size_t> alike;
+  std::vector<Sample> kept;
+  for (Sample& sample : figures.worst) {
+    if (++alike[{sample.verdict, sample.mismatch}] <= Figures::kept_samples)
+      kept.push_back(std::move(sample));
+  }
+  figures.worst = std::move(kept);
+}
+
+// A case with one plain region lists none.
+std::vector<Region> all_regions(const Case& result) {
+  if (!result.regions.empty()) return result.regions;
+  return {{result.budget, std::nullopt, result.figures}};
+}
+
+void join_regions(Case& result, const Case& later) {
+  if (result.regions.empty() && later.regions.empty()) return;
+  result.regions = all_regions(result);
+  for (const Region& region : all_regions(later)) {
+    const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
+    if (own == result.regions.end()) {
+      result.regions.push_back(region);
+    } else {
+      add_finds(own->figures, region.figures);
+    }
+  }
+}
+
+}  // namespace
+
+void add_second_pass(Case& result, const Case& second, std::string_view name_of_second) {
+  add_pass(result.figures, second.figures);
+  for (const Region& region : second.regions) {
+    const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
+    if (own != result.regions.end()) add_pass(own->figures, region.figures);
+  }
+  const Status before = result.status;
+  decide_status(result);
+  if (result.status != before) result.reason = fmt::format("{}: {}", name_of_second, result.reason);
+}
+
+void add_later_starts(Case& result, const Case& later) {
+  join_regions(result, later);
+  add_finds(result.figures, later.figures);
+  if (result.regions.size() > 1) result.figures.max_rel.reset();
+  if (later.histogram.size() > result.histogram.size()) result.histogram.resize(later.histogram.size());
+  for (std::size_t bin = 0; bin < later.histogram.size(); ++bin) {
+    result.histogram[bin] = {later.histogram[bin].min_steps,
+                             std::max(result.histogram[bin].count, later.histogram[bin].count)};
+  }
+  if (result.by_input.empty()) result.by_input = later.by_input;
+  for (const auto count : {&Search::starts, &Search::scanned, &Search::certified, &Search::refuted})
+    result.search.value().*count += later.search.value().*count;
+  result.certified += later.search->certified;
+  decide_status(result);
+}
+
+}  // namespace ulpgate::reports

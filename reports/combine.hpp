@@ -1,0 +1,18 @@
+// Two results of one case, made into one. Each count becomes the larger of the two, so that no input counts
+// twice, and the digests stay those of `result`.
+#pragma once
+
+#include <string_view>
+
+#include "reports/report.hpp"
+
+namespace ulpgate::reports {
+
+// Another pass over some of the same inputs.
+void add_second_pass(Case& result, const Case& second, std::string_view name_of_second);
+
+// The same fixed inputs, with the starts of a search that come next. This is associative, so the outcome does
+// not depend on which starts ran in one process.
+void add_later_starts(Case& result, const Case& later);
+
+}  // namespace ulpgate::reports

@@ -1,0 +1,14 @@
+// From a case's figures to its status.
+#pragma once
+
+#include "reports/report.hpp"
+
+namespace ulpgate::reports {
+
+// Sets the status and the reason, and names the known failures that did not show.
+void decide_status(Case& result);
+
+// Fails a case to which the baseline objects, or that is required and was not held to a budget.
+void apply_ruling(const Ruling& ruling, Case& result);
+
+}  // namespace ulpgate::reports
