@@ -1,5 +1,5 @@
 # The library behind ulpgate_assertion.h. It exports only C, so that any compiler can call it.
-add_library(ulpgate_assertion SHARED within_ulp.cpp ../harness/compare/by_formula.cpp)
+add_library(ulpgate_assertion SHARED within_ulp.cpp ../harness/compare/by_formula.cpp ../harness/compare/by_reference.cpp)
 set_target_properties(ulpgate_assertion PROPERTIES SOVERSION 1 UNITY_BUILD ON)
 target_link_libraries(ulpgate_assertion PRIVATE ulpgate_references)
 target_link_options(ulpgate_assertion PRIVATE

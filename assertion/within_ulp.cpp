@@ -6,7 +6,7 @@
 
 #include "assertion/own_environment.hpp"
 #include "assertion/ulpgate_assertion.h"
-#include "harness/compare/by_formula.hpp"
+#include "harness/compare/by_reference.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
@@ -51,19 +51,6 @@ Task task_for(const references::Function& function, std::span<const ulpgate_valu
   return {function.signature(type), Rounding::nearest, function.conventions, {{.max_ulp = max_ulp}, {}}};
 }
 
-void judge_value(const references::Function& function, const Task& task, harness::Judged& judged) {
-  judged.truth = references::truth_at(function, task.signature, judged.point);
-  if (function.formula != nullptr) return harness::judge_against_formula(*function.formula, task, judged);
-  if (!judged.truth) return;
-  judged.judgement = judge(task, judged.point, judged.got,
-                           [&](const Point&) { return Bracket{true, *judged.truth, *judged.truth}; });
-  if (judged.judgement.is_misrounded() && function.also_accepts != nullptr &&
-      function.also_accepts(references::question_at(task.signature, judged.point, task.rounding),
-                            decode(task.signature.result, judged.got))) {
-    judged.judgement = {Verdict::within, {}, judged.got};
-  }
-}
-
 std::string shown(Type type, Bits bits) {
   return is_real(type) ? with_decimal(type, bits) : value_text(type, bits);
 }
@@ -92,7 +79,9 @@ __attribute__((noinline)) Answer answer(const ulpgate_value& got, double max_ulp
   // Nobody poisoned this output, so no NaN in it means that it was not written.
   const Format format = format_of(signature.result);
   if (format.is_nan(judged.got)) judged.got = format.quiet_nan();
-  judge_value(function, task, judged);
+  judged.truth = references::truth_at(function, signature, judged.point);
+  // Without a truth, a run would check only for NaN and the range. Here that is undecided.
+  if (judged.truth || function.formula != nullptr) harness::judge_against_reference(function, task, judged);
 
   const Judgement& judgement = judged.judgement;
   const std::string question =

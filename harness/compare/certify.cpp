@@ -2,9 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include <algorithm>
-
-#include "harness/compare/by_formula.hpp"
+#include "harness/compare/by_reference.hpp"
 
 namespace ulpgate::harness {
 
@@ -28,31 +26,11 @@ std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> po
 void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, Judged& judged) {
   judged.got = got;
   judged.region = budget.region_of(subject.signature, judged.point);
-  const Task task = subject.task(budget.rule_for(judged.region));
-  const references::Function& function = *subject.function;
   if (!subject.admits(judged.point)) {
     judged.judgement = {Verdict::left_out, {}, got};
     return;
   }
-  if (function.formula != nullptr) return judge_against_formula(*function.formula, task, judged);
-  const references::Question question =
-      references::question_at(subject.signature, judged.point, subject.rounding);
-  judged.out_of_reach =
-      !judged.truth && function.is_out_of_reach != nullptr && function.is_out_of_reach(question);
-  // Out of reach, any number in range stands for the truth, and the result's nearest has the least error.
-  const double value = decode(subject.signature.result, got);
-  const double nearest =
-      std::clamp(is_finite(value) ? value : 0, task.conventions.lowest, task.conventions.highest);
-  const std::optional<Exact> own_truth = judged.out_of_reach ? exactly(nearest) : judged.truth;
-  judged.judgement = judge(task, judged.point, got, [&](const Point& point) {
-    const std::optional<Exact> truth = point == judged.point ? own_truth : subject.truth_at(point);
-    return truth ? Bracket{true, *truth, *truth} : Bracket{};
-  });
-  const bool excusable =
-      judged.judgement.is_misrounded() && judged.judgement.error.mismatch != Mismatch::unwritten;
-  if (excusable && function.also_accepts != nullptr && function.also_accepts(question, value)) {
-    judged.judgement = {task.rule.promise.is_bounded() ? Verdict::within : Verdict::unbounded, {}, got};
-  }
+  judge_against_reference(*subject.function, subject.task(budget.rule_for(judged.region)), judged);
 }
 
 std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
