@@ -1,8 +1,6 @@
 #include "cli/stored.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <cstdio>
 #include <set>
 
 #include "text/matching.hpp"
@@ -15,11 +13,7 @@ void keep_chosen(const Options& options, const std::vector<reports::Report*>& st
     for (const reports::Case& each : report->cases) ids.insert(each.id);
     std::erase_if(report->cases, [&](const reports::Case& each) { return !is_chosen(options, each.id); });
   }
-  for (const std::string& glob : options.globs) {
-    if (std::ranges::none_of(ids, [&](const std::string& id) { return matches(glob, id); }))
-      throw BadInput(
-          fmt::format("no case of the reports matches '{}'; {}", glob, nearest(glob, as_strings(ids))));
-  }
+  require_matches("case of the reports", options.globs, as_strings(ids));
 }
 
 void deliver(const std::optional<reports::OutputFile>& output, const std::string& text) {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "numbers/names.hpp"
 #include "suites/rows.hpp"
 #include "text/matching.hpp"
@@ -61,11 +59,7 @@ const std::vector<harness::Case>& catalogue() {
 }
 
 std::vector<const harness::Case*> select(const std::vector<std::string>& globs) {
-  for (const std::string& glob : globs) {
-    if (std::ranges::none_of(ids(), [&](const std::string& id) { return matches(glob, id); })) {
-      throw BadInput(fmt::format("no case matches '{}'; {}", glob, nearest(glob, ids())));
-    }
-  }
+  require_matches("case", globs, ids());
   std::vector<const harness::Case*> selected;
   for (const harness::Case& each : catalogue()) {
     if (globs.empty() || matches_any(globs, each.id)) selected.push_back(&each);

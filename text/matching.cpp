@@ -62,6 +62,14 @@ std::string nearest(std::string_view typed, const std::vector<std::string>& vali
   return fmt::format("nearest: {}", fmt::join(names, ", "));
 }
 
+void require_matches(std::string_view what, const std::vector<std::string>& globs,
+                     const std::vector<std::string>& valid) {
+  for (const std::string& glob : globs) {
+    if (std::ranges::none_of(valid, [&](const std::string& name) { return matches(glob, name); }))
+      throw BadInput(fmt::format("no {} matches '{}'; {}", what, glob, nearest(glob, valid)));
+  }
+}
+
 std::size_t choose(std::string_view what, std::string_view typed, const std::vector<std::string>& valid) {
   const auto found = std::ranges::find(valid, typed);
   if (found == valid.end())

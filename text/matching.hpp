@@ -21,6 +21,10 @@ bool matches_any(const std::vector<std::string>& globs, const std::string& text)
 // "nearest: a, b, c", by edit distance. `typed` may be a glob.
 std::string nearest(std::string_view typed, const std::vector<std::string>& valid);
 
+// Throws for the first of `globs` that matches none of `valid`, saying that no `what` does.
+void require_matches(std::string_view what, const std::vector<std::string>& globs,
+                     const std::vector<std::string>& valid);
+
 // The place of `typed` in `valid`; otherwise throws, saying that it is an unknown `what`.
 std::size_t choose(std::string_view what, std::string_view typed, const std::vector<std::string>& valid);
 

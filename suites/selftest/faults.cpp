@@ -1,7 +1,5 @@
 #include "suites/selftest/faults.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "text/matching.hpp"
@@ -94,10 +92,7 @@ std::vector<Fault> select_faults(const std::vector<std::string>& globs) {
   std::vector<Fault> faults = all_faults();
   std::vector<std::string> names(faults.size());
   std::ranges::transform(faults, names.begin(), &Fault::id);
-  for (const std::string& glob : globs) {
-    if (std::ranges::none_of(names, [&](const std::string& id) { return matches(glob, id); }))
-      throw BadInput(fmt::format("no kind of fault matches '{}'; {}", glob, nearest(glob, names)));
-  }
+  require_matches("kind of fault", globs, names);
   std::erase_if(faults, [&](const Fault& each) { return !globs.empty() && !matches_any(globs, each.id()); });
   return faults;
 }
