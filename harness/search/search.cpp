@@ -91,6 +91,7 @@ class Searcher {
       seeds.push_back(parse_point(subject_.signature, seed));
     enter(judge_alone(seeds), first);
     if (request_.starts == 0) return conclude(0);
+    // Every shard judges the seeds, and only the first counts them.
     if (request_.first_start != 0) certified_ = 0;
 
     // Each start is concluded alone, as it would be in a shard of its own.

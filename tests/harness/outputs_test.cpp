@@ -136,7 +136,6 @@ TEST(Csv, WarnsOfTooFewDigitsAndOfNothingElse) {
   EXPECT_THAT(read_csv(printed<double>("{}", "{}")).warnings, HasSubstr("not values of f32"));
 }
 
-// MPFR is the second opinion. Ties between two values are where rounding through a double goes wrong.
 TEST(Csv, KeepsARowThatMayBePandasHeaderAndWarns) {
   const Reading reading = read_csv("\n0,1\n2.0,4.0\n");
   EXPECT_EQ(reading.pairs, (Pairs{{0, 0x3f800000}, {0x40000000, 0x40800000}}));
@@ -145,6 +144,7 @@ TEST(Csv, KeepsARowThatMayBePandasHeaderAndWarns) {
     EXPECT_EQ(read_csv(row).warnings, "") << row;
 }
 
+// MPFR is the second opinion. Ties between two values are where rounding through a double goes wrong.
 TEST(Numeral, IsRoundedOnce) {
   std::mt19937_64 random(2);
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
