@@ -15,8 +15,7 @@ namespace {
 bool is_earlier(const std::string& version, const std::string& than) {
   // 3.4 and 3.4.0 are one version.
   const auto trimmed = [](std::string text) {
-    // Eigen's release calls itself 5.0.1-dev. A later checkout is 5.0.1-dev+master, which counts as 5.0.1.1.
-    text = text.substr(0, text.find_first_of("-+")) + (text.find('+') == std::string::npos ? "" : ".1");
+    text = plain_version(text);
     while (text.ends_with(".0")) text.resize(text.size() - 2);
     return text;
   };
@@ -24,6 +23,17 @@ bool is_earlier(const std::string& version, const std::string& than) {
 }
 
 }  // namespace
+
+std::string plain_version(const std::string& version) {
+  // Eigen's release calls itself 5.0.1-dev. A later checkout is 5.0.1-dev+master, which counts as 5.0.1.1.
+  return version.substr(0, version.find_first_of("-+")) +
+         (version.find('+') == std::string::npos ? "" : ".1");
+}
+
+bool Range::contains(double value) const {
+  const double compared = of_magnitude ? magnitude(value) : value;
+  return is_nan(low) ? is_nan(compared) : low <= compared && compared <= high;
+}
 
 std::string Range::key() const {
   const std::string name(argument_names.at(argument));
@@ -43,9 +53,7 @@ bool Entry::applies_to(const Toolchain& toolchain) const {
 
 bool Entry::contains(const Signature& signature, const Point& point) const {
   return std::ranges::all_of(ranges, [&](const Range& range) {
-    const double value = decode(signature.arguments[range.argument], point[range.argument]);
-    const double compared = range.of_magnitude ? magnitude(value) : value;
-    return is_nan(range.low) ? is_nan(compared) : range.low <= compared && compared <= range.high;
+    return range.contains(decode(signature.arguments[range.argument], point[range.argument]));
   });
 }
 
@@ -53,6 +61,7 @@ std::string describe(const Limit& limit) {
   std::vector<std::string> parts;
   if (limit.bit_exact) parts.emplace_back("bit-exact");
   if (limit.max_ulp >= 0) parts.push_back(fmt::format("{:g} ulp", limit.max_ulp));
+  if (limit.max_nearby_ulp >= 0) parts.push_back(fmt::format("{:g} ulp nearby", limit.max_nearby_ulp));
   if (limit.steps_per_abs_x > 0) {
     parts.push_back(fmt::format("{:g}+{:g}|x| steps", limit.max_steps, limit.steps_per_abs_x));
   } else if (limit.max_steps >= 0) {
@@ -65,6 +74,8 @@ std::string describe(const Limit& limit) {
 
 std::string describe_terms(const Entry& entry) {
   const Arithmetic& arithmetic = entry.arithmetic;
+  if (entry.basis == Basis::floor) return "the floor";
+  if (entry.basis == Basis::observed) return describe(entry.limit) + ", observed";
   if (!arithmetic.is_declared()) return describe(entry.limit);
   const bool direct = arithmetic.transform == Transform::none;
   std::string text =

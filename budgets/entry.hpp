@@ -22,6 +22,8 @@ struct Range {
   double high = 0;
 
   std::string key() const;
+  // A NaN is only in the range from NaN to NaN.
+  bool contains(double value) const;
 };
 
 // Versions `from` and later, `before` another. Either may be empty.
@@ -55,6 +57,22 @@ struct Arithmetic {
   bool is_declared() const { return accumulator_bits != 0; }
 };
 
+// Where a limit comes from.
+enum class Basis : std::uint8_t {
+  promised,  // by a vendor, a standard or an error analysis
+  user,
+  observed,  // in runs of one version of a library
+  floor,
+  none,  // the entry only allows flushing, and does not say that its inputs need no limit
+};
+constexpr std::array<std::string_view, 5> basis_names{"promised", "user", "observed", "floor", "none"};
+
+// Half of a format's digits are right.
+constexpr double floor_in_ulps(Format format) { return 1 << ((format.precision + 1) / 2); }
+
+// Who wrote an entry, and where.
+enum class Author : std::uint8_t { shipped, budget_file, flags_or_check };
+
 struct Entry {
   std::vector<std::string> cases;
   std::vector<std::string> platforms;
@@ -63,22 +81,30 @@ struct Entry {
   std::map<std::string, Versions> libraries;
   std::vector<Range> ranges;
 
+  // In place of a limit: the suite and library, as "elementwise/libm", whose function the cases only call.
+  std::string forwards_to;
   Limit limit;
+  Basis basis = Basis::promised;
   Arithmetic arithmetic;
-  std::string known_failure;  // its reason; the limit is then its ceiling
+  std::string known_failure;        // its reason; the limit is then its ceiling
+  std::optional<double> max_share;  // of the fixed inputs in its range, that a known failure may excuse
   std::string source;
   std::string origin;  // the file and the place in it, for messages
+  Author author = Author::shipped;
 
   bool is_known_failure() const { return !known_failure.empty(); }
+  bool stands_in_for_a_promise() const { return basis == Basis::observed || basis == Basis::floor; }
   bool is_bounded() const { return limit.is_bounded() || arithmetic.is_declared(); }
   bool applies_to(const Toolchain& toolchain) const;
-  // A NaN is only in the range from NaN to NaN.
   bool contains(const Signature& signature, const Point& point) const;
 };
 
+// The digits and points of a version as a library gives it, in the form that `Versions` takes.
+std::string plain_version(const std::string& version);
+
 // "2 steps", "1.5 ulp or 1e-07 abs", "no bound".
 std::string describe(const Limit& limit);
-// The same with a tensor's arithmetic: "24-bit sums of 11-bit inputs".
+// The same with a tensor's arithmetic, and what is no promise: "24-bit sums", "4 ulp, observed".
 std::string describe_terms(const Entry& entry);
 // "|x| in [8, inf]"; empty for no ranges.
 std::string describe(const std::vector<Range>& ranges);

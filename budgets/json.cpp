@@ -51,6 +51,16 @@ int as_bits(const Json& json) {
   return json.get<int>();
 }
 
+double as_share(const Json& json) {
+  expect(json.is_number() && json.get<double>() >= 0 && json.get<double>() <= 1,
+         "a number from 0 to 1, such as 0.05 for one input in twenty");
+  return json.get<double>();
+}
+
+Basis as_basis(const Json& json) {
+  return static_cast<Basis>(choose("basis", as_text(json), as_strings(basis_names)));
+}
+
 Transform as_transform(const Json& json) {
   return static_cast<Transform>(choose("transform", as_text(json), as_strings(transform_names)));
 }
@@ -76,6 +86,16 @@ std::vector<Range> as_ranges(const Json& json) {
   }
   return ranges;
 }
+
+void confine_outputs(const Json& json, Limit& limit) {
+  expect(json.is_array() && json.size() == 2, "a list of two sizes, such as [0, 0]");
+  limit.least_output = as_range_end(json[0]);
+  limit.largest_output = as_range_end(json[1]);
+  expect(0 <= limit.least_output && limit.least_output <= limit.largest_output,
+         "two sizes from 0 up, with the smaller first");
+}
+
+bool confines_outputs(const Limit& limit) { return limit.least_output != 0 || limit.largest_output != inf; }
 
 std::map<std::string, Versions> as_libraries(const Json& json) {
   const char* shape = R"(like {"glibc": {"from": "2.36", "before": "2.41"}})";
@@ -121,11 +141,17 @@ const std::vector<std::pair<std::string, Reader>> readers{
     {"flags", [](const Json& json, Entry& entry) { entry.flags = as_text(json); }},
     {"libraries", [](const Json& json, Entry& entry) { entry.libraries = as_libraries(json); }},
     {"range", [](const Json& json, Entry& entry) { entry.ranges = as_ranges(json); }},
+    {"forwards_to", [](const Json& json, Entry& entry) { entry.forwards_to = as_text(json); }},
     {"max_ulp", [](const Json& json, Entry& entry) { entry.limit.max_ulp = as_bound(json); }},
     {"max_steps", [](const Json& json, Entry& entry) { entry.limit.max_steps = as_steps(json); }},
     {"steps_per_abs_x", [](const Json& json, Entry& entry) { entry.limit.steps_per_abs_x = as_bound(json); }},
     {"max_abs", [](const Json& json, Entry& entry) { entry.limit.max_abs = as_bound(json); }},
     {"max_rel", [](const Json& json, Entry& entry) { entry.limit.max_rel = as_bound(json); }},
+    {"max_nearby_ulp", [](const Json& json, Entry& entry) { entry.limit.max_nearby_ulp = as_bound(json); }},
+    {"basis", [](const Json& json, Entry& entry) { entry.basis = as_basis(json); }},
+    {"max_share", [](const Json& json, Entry& entry) { entry.max_share = as_share(json); }},
+    {"gives", [](const Json& json, Entry& entry) { confine_outputs(json, entry.limit); }},
+    {"checks_nothing", [](const Json& json, Entry& entry) { entry.limit.checks_nothing = as_flag(json); }},
     {"bit_exact", [](const Json& json, Entry& entry) { entry.limit.bit_exact = as_flag(json); }},
     {"accumulator_bits",
      [](const Json& json, Entry& entry) { entry.arithmetic.accumulator_bits = as_bits(json); }},
@@ -158,11 +184,19 @@ void check_consistency(const Entry& entry, bool unbounded) {
   }
   if (entry.is_known_failure()) {
     if (limit.allow_ftz) throw BadInput("key 'allow_ftz' belongs on the promise, not on a known failure");
-    if (entry.is_bounded() || limit.allowed_mismatches != 0) return;
+    if (entry.basis != Basis::promised)
+      throw BadInput("key 'basis' belongs on a limit, not on a known failure");
+    const bool has_ceiling = entry.is_bounded() || limit.allowed_mismatches != 0;
+    if (limit.checks_nothing && (has_ceiling || confines_outputs(limit)))
+      throw BadInput("key 'checks_nothing' cannot go with a ceiling");
+    if (has_ceiling || limit.checks_nothing) return;
     throw BadInput(
         "key 'known_failure' needs a ceiling: max_ulp, max_steps, max_abs, max_rel or allow_mismatches");
   }
-  if (!unbounded && !entry.is_bounded()) {
+  if (entry.max_share || confines_outputs(limit) || limit.checks_nothing)
+    throw BadInput("keys 'max_share', 'gives' and 'checks_nothing' belong on a known failure");
+  if (unbounded && entry.stands_in_for_a_promise()) throw BadInput("key 'basis' needs a limit");
+  if (!unbounded && !entry.is_bounded() && entry.forwards_to.empty()) {
     throw BadInput(
         "no limit; give max_ulp, max_steps, max_abs, max_rel, bit_exact or unbounded, or for a tensor "
         "accumulator_bits");
@@ -210,6 +244,8 @@ Json terms_to_json(const Entry& entry) {
   if (limit.steps_per_abs_x > 0) json["steps_per_abs_x"] = limit.steps_per_abs_x;
   if (limit.max_abs >= 0) json["max_abs"] = limit.max_abs;
   if (limit.max_rel >= 0) json["max_rel"] = limit.max_rel;
+  if (limit.max_nearby_ulp >= 0) json["max_nearby_ulp"] = limit.max_nearby_ulp;
+  if (entry.basis != Basis::promised) json["basis"] = basis_names.at(static_cast<std::size_t>(entry.basis));
   const Arithmetic& arithmetic = entry.arithmetic;
   if (arithmetic.is_declared()) json["accumulator_bits"] = arithmetic.accumulator_bits;
   if (arithmetic.input_bits != 0) json["input_bits"] = arithmetic.input_bits;
@@ -222,6 +258,11 @@ Json terms_to_json(const Entry& entry) {
   for (const Mismatch kind : allowable) {
     if (limit.allows(kind)) json["allow_mismatches"].push_back(name_of(kind));
   }
+  if (confines_outputs(limit))
+    json["gives"] =
+        Json::array({range_end_to_json(limit.least_output), range_end_to_json(limit.largest_output)});
+  if (limit.checks_nothing) json["checks_nothing"] = true;
+  if (entry.max_share) json["max_share"] = *entry.max_share;
   if (entry.is_known_failure()) json["known_failure"] = entry.known_failure;
   if (!entry.source.empty()) json["source"] = entry.source;
   return json;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "budgets/budget.hpp"
 #include "budgets/file.hpp"
 #include "cli/notice.hpp"
 #include "harness/backend/installation.hpp"
@@ -51,13 +52,29 @@ BudgetFiles::BudgetFiles(const std::vector<std::string>& user_files,
     : entries_(budgets::read_folder(harness::installed_budgets())), shipped_(entries_.size()) {
   for (const std::string& path : user_files) {
     for (budgets::Entry& entry : budgets::read_file(path)) {
+      if (!entry.forwards_to.empty())
+        throw BadInput(entry.origin + ": key 'forwards_to' is for the shipped budgets; give a limit");
       check_against_cases(entry, own);
+      entry.author = budgets::Author::budget_file;
+      if (!entry.is_known_failure() && !entry.stands_in_for_a_promise()) entry.basis = budgets::Basis::user;
       entries_.push_back(std::move(entry));
     }
   }
 }
 
-void BudgetFiles::warn_of_unused(const budgets::Toolchain& toolchain) const {
+void BudgetFiles::explain(const std::vector<const harness::Case*>& cases,
+                          const budgets::Toolchain& toolchain) const {
+  const std::vector<budgets::Entry> users = of_the_user();
+  budgets::Overlay overlay;
+  for (const harness::Case* each : cases) {
+    if (!budgets::entries_for(each->id, toolchain, users).empty())
+      overlay.add(each->id, each->signature, budgets::entries_for(each->id, toolchain, entries_));
+  }
+  explain(overlay, toolchain);
+}
+
+void BudgetFiles::explain(const budgets::Overlay& overlay, const budgets::Toolchain& toolchain) const {
+  for (const std::string& note : overlay.notes()) notify("ulpgate: note: {}\n", one_line(note));
   for (const budgets::Entry& entry : std::span(entries_).subspan(shipped_)) {
     const bool for_another_platform =
         !entry.platforms.empty() &&

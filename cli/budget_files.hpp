@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "budgets/entry.hpp"
+#include "budgets/overlay.hpp"
 #include "harness/case.hpp"
 
 namespace ulpgate::cli {
@@ -21,8 +22,10 @@ class BudgetFiles {
     return {entries_.begin() + static_cast<std::ptrdiff_t>(shipped_), entries_.end()};
   }
 
-  // Warns of each of the user's entries that names a library or a compiler that this backend does not have.
-  void warn_of_unused(const budgets::Toolchain& toolchain) const;
+  // Says which of the user's entries loosen a shipped limit of these cases, and which do nothing.
+  void explain(const std::vector<const harness::Case*>& cases, const budgets::Toolchain& toolchain) const;
+  // The same for budgets that were put together elsewhere.
+  void explain(const budgets::Overlay& overlay, const budgets::Toolchain& toolchain) const;
 
  private:
   std::vector<budgets::Entry> entries_;

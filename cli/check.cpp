@@ -58,36 +58,6 @@ void check_globs(const Options& options, const Cases& cases) {
     throw BadInput("--skip leaves no check to run");
 }
 
-// A bound on the command line takes the place of the file's.
-class CheckLimits {
- public:
-  CheckLimits(const Options& options, const harness::ListedCheck& listed, const Cases& cases)
-      : limits_(merged(options, listed), cases),
-        source_(options.files.empty() || options.max_ulp || options.max_abs ? "" : options.files[0]) {}
-
-  const BudgetFiles& files() const { return limits_.files(); }
-  budgets::Budget budget_for(const std::string& id, const budgets::Toolchain& toolchain) const {
-    budgets::Budget budget = limits_.budget_for(id, toolchain);
-    for (budgets::Entry& entry : budget.entries) {
-      if (entry.origin.empty() && !source_.empty()) entry.source = source_;
-    }
-    return budget;
-  }
-
- private:
-  static Options merged(Options options, const harness::ListedCheck& listed) {
-    if (!options.max_ulp && !options.max_abs) {
-      options.max_ulp = listed.max_ulp;
-      options.max_abs = listed.max_abs;
-    }
-    options.allow_ftz = options.allow_ftz || listed.allow_ftz;
-    return options;
-  }
-
-  Limits limits_;
-  std::string source_;
-};
-
 // The checks, compiled and loaded.
 class Bench {
  public:
@@ -146,28 +116,33 @@ ExitStatus check(const Options& given) {
   for (const harness::ListedCheck& listed : list.checks)
     cases.push_back(&subjects.emplace_back(case_of(listed.check)));
   check_globs(options, cases);
-  std::deque<CheckLimits> limits;
-  for (const harness::ListedCheck& listed : list.checks) limits.emplace_back(options, listed, cases);
+  std::vector<OwnCase> own;
+  Cases chosen;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    own.push_back({cases[i], list.checks[i].limit});
+    if (is_chosen(options, cases[i]->id)) chosen.push_back(cases[i]);
+  }
+  const Limits limits(options, std::move(own));
   // A check that has gone from a file fails its baseline.
   if (options.globs.empty()) options.globs = {options.files.empty() ? cases.front()->id : "check/*"};
   options.files.insert(options.files.end(), list.includes.begin(), list.includes.end());
   const Gate gate(options);
 
-  Bench bench(options, list, limits.front().files());
+  Bench bench(options, list, limits.files());
   harness::catch_interrupts();
   Session& session = *bench.session;
   reports::Report& report = session.report;
+  limits.explain(chosen, report.backend.toolchain);
   announce(session);
   for (const std::string& reason : bench.passed_over) fmt::print("  ({})\n", one_line(reason));
   gate.open(report);
-  limits.front().files().warn_of_unused(report.backend.toolchain);
 
   std::vector<Job> jobs;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const std::string& id = cases[i]->id;
     if (!is_chosen(options, id)) continue;
     harness::Order order = session.order_for(id);
-    order.request.budget = limits[i].budget_for(id, report.backend.toolchain);
+    order.request.budget = limits.budget_for(id, report.backend.toolchain);
     order.check = list.checks[i].check.fields();
     jobs.push_back({cases[i], std::move(order)});
   }

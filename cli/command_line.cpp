@@ -104,7 +104,13 @@ void add_limits(CLI::App& command, Options& options) {
         ->type_name("X");
   };
   add_bound("--max-ulp", options.max_ulp, "Fail an error of more ulps than this");
-  add_bound("--max-abs", options.max_abs, "Fail a larger absolute error; with --max-ulp, either may be met");
+  add_bound("--max-steps", options.max_steps,
+            "Fail a result more steps from the correctly rounded one; 0 demands that");
+  add_bound("--max-abs", options.max_abs,
+            "Fail a larger absolute error; of several limits, any one may be met");
+  add_bound("--max-rel", options.max_rel, "Fail a larger relative error");
+  add_repeated(command, "--require", options.require, "GLOB",
+               "Cases that fail unless all their inputs were held to a limit");
   command.add_flag("--allow-ftz", options.allow_ftz, "Subnormal arguments and results may be taken as zero");
   add_gate(command, options);
 }
@@ -161,8 +167,6 @@ void declare_check(CLI::App& app, Options& options) {
   add_effort(checking, options);
   checking.get_option("--effort")
       ->description("full (the default) tries every input where it can; quick samples");
-  add_repeated(checking, "--require", options.require, "GLOB",
-               "Checks that fail unless they were held to a limit");
   add_limits(checking, options);
 }
 
@@ -188,10 +192,18 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
            "The changes that exit 1, or none; worse,removed,incomparable by default");
   add_optional(comparing, "--out", options.out, "FILE", "Write the JSON diff");
 
-  CLI::App& drafting =
-      *app.add_subcommand("draft", "Draft known-failure entries for what failed in a report");
+  CLI::App& drafting = *app.add_subcommand(
+      "draft", "Draft known failures for what failed in a report, or limits for what it measured");
   add_file(drafting, options, "REPORT", "From ulpgate run --out");
   drafting.add_option("GLOB", options.globs, glob_help);
+  CLI::Option* limits =
+      drafting.add_flag("--limits", options.limits, "Draft limits for what was only measured");
+  drafting
+      .add_option("--with", options.other_reports,
+                  "Take the worst errors of this report too (may be repeated)")
+      ->type_name("REPORT")
+      ->allow_extra_args(false)
+      ->needs(limits);
   add_optional(drafting, "--out", options.out, "FILE", "A new budget file; standard output by default");
 
   CLI::App& merging = *app.add_subcommand("merge", "Join the shards of a run, and judge the whole");
@@ -214,7 +226,7 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   add_backend(running, options, backend_help);
   add_effort(running, options);
   add_repeated(running, "--require", options.require, "GLOB",
-               "Cases that fail unless they ran and had a budget");
+               "Cases that fail unless they ran, and all their inputs were held to a limit");
   add_gate(running, options);
   add_optional(
       running, "--shard", options.shard, "I/N|auto",
@@ -238,7 +250,17 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   add_point(asking, options);
 
   CLI::App& proving = *app.add_subcommand("selftest", "Show that planted faults are caught");
-  proving.add_option("GLOB", options.globs, "Kinds of fault; by default all");
+  proving.add_option("GLOB", options.globs, "Kinds of fault, or with --mutate cases; by default all");
+  CLI::Option* mutating = proving.add_flag(
+      "--mutate", options.mutate, "Spoil the outputs of the backend's own cases, and list what stays green");
+  add_optional(proving, "--seed", options.seed, "N", "For the samples, and the binade that is spoiled")
+      ->needs(mutating);
+  proving
+      .add_option("--budgets", options.budgets,
+                  "A budget file to lay over the shipped ones (may be repeated)")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->needs(mutating);
   add_backend(proving, options, backend_help);
 
   declare_file_commands(app, options);

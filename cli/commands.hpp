@@ -29,7 +29,9 @@ struct Options {
 
   std::vector<std::string> files;  // reports, backends, or arrays
   std::optional<double> max_ulp;
+  std::optional<double> max_steps;
   std::optional<double> max_abs;
+  std::optional<double> max_rel;
   bool allow_ftz = false;
   std::optional<std::string> baseline;
   std::optional<double> slack;
@@ -56,6 +58,9 @@ struct Options {
   std::string type;
   std::vector<std::string> arguments;
   bool json = false;
+  bool limits = false;
+  std::vector<std::string> other_reports;
+  bool mutate = false;
 };
 
 ExitStatus run(const Options& options);
@@ -64,6 +69,7 @@ ExitStatus eval(const Options& options);
 ExitStatus truth(const Options& options);
 ExitStatus judge(const Options& options);
 ExitStatus selftest(const Options& options);
+ExitStatus mutate(const Options& options);  // selftest --mutate
 ExitStatus inputs(const Options& options);
 ExitStatus check(const Options& options);
 ExitStatus build(const Options& options);

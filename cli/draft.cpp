@@ -1,4 +1,4 @@
-#include "reports/draft.hpp"
+#include "reports/draft_limits.hpp"
 
 #include <fmt/format.h>
 
@@ -15,16 +15,29 @@ ExitStatus draft(const Options& options) {
   if (options.out && std::filesystem::is_regular_file(*options.out, missing))
     throw BadInput(fmt::format("'{}' exists, and may hold reasons that a draft would lose", *options.out));
   const std::optional<reports::OutputFile> output = open_output(options);
-  reports::Report report = reports::read_report(options.files[0]);
-  keep_chosen(options, {&report});
-  const reports::Draft drafted = reports::draft_known_failures(report);
-  deliver(output, drafted.budget_file);
+  std::vector<reports::Report> runs{reports::read_report(options.files[0])};
+  for (const std::string& path : options.other_reports) {
+    const budgets::Toolchain& other = runs.emplace_back(reports::read_report(path)).backend.toolchain;
+    const budgets::Toolchain& first = runs.front().backend.toolchain;
+    if (other.platform != first.platform || other.libraries != first.libraries)
+      throw BadInput(fmt::format("{} is from another platform or library than {}", path, options.files[0]));
+  }
+  std::vector<reports::Report*> all;
+  for (reports::Report& run : runs) all.push_back(&run);
+  keep_chosen(options, all);
+
+  const reports::Draft drafted =
+      options.limits ? reports::draft_limits(runs) : reports::draft_known_failures(runs.front());
+  deliver(output, drafted.budget_file());
   for (const std::string& line : drafted.left_out) notify("ulpgate: not drafted: {}\n", one_line(line));
-  notify("ulpgate: {}\n",
-         drafted.entries == 0
-             ? "no entry was drafted"
-             : fmt::format("drafted {}; replace each TODO with a reason, and pass the file with --budgets",
-                           drafted.entries == 1 ? "1 entry" : fmt::format("{} entries", drafted.entries)));
+  const std::size_t count = drafted.entries.size();
+  if (count == 0) {
+    notify("ulpgate: no entry was drafted\n");
+  } else {
+    notify("ulpgate: drafted {} {}; {}, and pass the file with --budgets\n", count,
+           count == 1 ? "entry" : "entries",
+           options.limits ? "see that you can live with such errors" : "replace each TODO with a reason");
+  }
   return success;
 }
 

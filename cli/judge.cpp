@@ -63,18 +63,16 @@ ExitStatus judge(const Options& given) {
   const harness::Case subject = case_of_files(given);
   Options options = given;
   options.globs = {subject.id};
-  const Limits limits(options, {&subject});
+  const Limits limits(options, {{&subject}});
+  require_matches("case", options.require, {subject.id});
   const Gate gate(options);
   std::vector<std::ifstream> streams = open_all(options.files);
   const std::unique_ptr<harness::Rows> rows = rows_of(subject.signature, options.files, streams);
 
   reports::Report report = report_on_files(options);
   const budgets::Budget budget = limits.budget_for(subject.id, report.backend.toolchain);
-  if (!options.budgets.empty() && budget.entries.empty()) {
-    throw BadInput(fmt::format(
-        "the budget files' entries for {} are for a platform, compiler or library, and a file has none",
-        subject.id));
-  }
+  limits.explain({&subject}, report.backend.toolchain);
+
   harness::catch_interrupts();
   std::future<reports::Case> judging =
       std::async(std::launch::async, [&] { return harness::judge_rows(subject, budget, *rows); });

@@ -97,7 +97,7 @@ ExitStatus run_shard(const Options& options, const std::optional<reports::Shard>
 
   announce(session);
   gate.open(report);
-  files.warn_of_unused(report.backend.toolchain);
+  files.explain(cases, report.backend.toolchain);
   if (journal) journal->begin(report);
   gate.run(session, jobs, cases, [&](const reports::Case& result) {
     if (journal) journal->add(result);

@@ -139,6 +139,7 @@ void print_row(std::string_view verdict, std::string_view fault, std::string_vie
 }  // namespace
 
 ExitStatus selftest(const Options& options) {
+  if (options.mutate) return mutate(options);
   const std::vector<Fault> faults = suites::select_faults(options.globs);
   harness::catch_interrupts();
   std::optional<harness::Client> chosen(std::in_place, options.backend);

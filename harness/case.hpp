@@ -69,6 +69,9 @@ struct Case {
     if (!rule.promise.is_bounded() && rule.ceiling.is_bounded()) {
       rule.promise.max_ulp = power_of_two(format_of(signature.result).precision - 1);
     }
+    // Under `bit_exact` this would admit any number at all. It is for packets' bit rules and for fills.
+    for (Limit* limit : {&rule.promise, &rule.ceiling})
+      limit->allowed_mismatches &= ~(1U << static_cast<int>(Mismatch::bits));
     return {signature, rounding, function->conventions, rule};
   }
   std::optional<Exact> truth_at(const Point& point) const {

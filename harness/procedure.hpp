@@ -8,6 +8,7 @@
 #include "budgets/budget.hpp"
 #include "harness/backend/backend.hpp"
 #include "harness/case.hpp"
+#include "harness/mutation/mutation.hpp"
 #include "references/values.hpp"
 
 namespace ulpgate::harness {
@@ -21,6 +22,7 @@ struct Request {
   std::uint64_t starts = 1;  // of a search
   std::vector<std::vector<std::string>> seeds{};  // inputs that it begins with
   std::uint64_t first_start = 0;                  // the earlier ones are other shards'
+  Mutation mutation = Mutation::none;
 };
 
 class Runner;

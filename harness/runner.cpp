@@ -11,6 +11,7 @@
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
+#include "harness/mutation/spoiler.hpp"
 #include "harness/search/search.hpp"
 #include "references/values.hpp"
 
@@ -31,7 +32,7 @@ using Sequel = std::function<reports::Case(std::span<const Judged>, const Ledger
 
 reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
                             std::span<const Judged> inputs, const Outputs& outputs, Transcript* transcript,
-                            const Sequel& sequel = {}) {
+                            bool exhaustive = false, const Sequel& sequel = {}) {
   std::vector<Judgement> judgements(inputs.size());
   tbb::enumerable_thread_specific<std::vector<Judged>> misrounded;
   tbb::enumerable_thread_specific<Ledger> shares([&] { return Ledger(subject, budget); });
@@ -57,7 +58,8 @@ reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
       },
       [&] {
         const auto all = tbb::flatten2d(misrounded);
-        result = sequel ? sequel(std::vector<Judged>(all.begin(), all.end()), ledger) : ledger.conclude();
+        result = sequel ? sequel(std::vector<Judged>(all.begin(), all.end()), ledger)
+                        : ledger.conclude(exhaustive);
       });
   result.certified = inputs.size() + (result.search ? result.search->certified : 0);
   digests.write_to(result);
@@ -86,8 +88,12 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     if (subject.tensor) sweeper_.release_memory();
     for (;;) {
       try {
-        return subject.procedure ? subject.procedure->run(*this, subject, *kernel, request)
-                                 : run_pointwise(subject, *kernel, request);
+        Spoiler spoiler(backend_, *kernel, subject, request);
+        const Kernel called = request.mutation == Mutation::none ? *kernel : spoiler.kernel();
+        reports::Case result = subject.procedure ? subject.procedure->run(*this, subject, called, request)
+                                                 : run_pointwise(subject, called, request);
+        result.spoiled = spoiler.spoiled();
+        return result;
       } catch (const Refusal& refusal) {
         if (!backend_.shorten_chunks_for(refusal)) throw;
         sweeper_.release_memory();
@@ -135,9 +141,8 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
     };
     const bool exhaustive = static_cast<double>(inputs.size()) == count_of_inputs(subject);
     const bool searched = !exhaustive && transcript_ == nullptr && is_searched(subject, request);
-    result =
-        judge_outputs(subject, request.budget, inputs, outputs, transcript_, searched ? searching : Sequel{});
-    result.exhaustive = exhaustive;
+    result = judge_outputs(subject, request.budget, inputs, outputs, transcript_, exhaustive,
+                           searched ? searching : Sequel{});
     if (result.exhaustive) result.input_digest.clear();
   }
   if (const Kernel* twin = backend_.find(subject.twin)) {

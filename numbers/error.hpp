@@ -13,14 +13,26 @@ constexpr int mismatch_kinds = 8;
 
 constexpr double largest_figure = 1e300;
 
-// A mismatch has no size: its figures are all zero.
+// A mismatch has no size: its figures are all zero, but for `out_of_range`.
 struct Error {
   Mismatch mismatch = Mismatch::none;
   std::uint64_t steps = 0;
   double ulp = 0;
   double absolute = 0;
   double relative = 0;
+  // In ulps of the function's size nearby. That is `ulp`, but beside a zero and for a complex result.
+  double nearby_ulp = 0;
+  double out_of_range = 0;  // the absolute error of a `range` mismatch
 };
+
+ULPGATE_PORTABLE void raise_to(Error& largest, const Error& error) {
+  largest.steps = std::max(largest.steps, error.steps);
+  largest.ulp = std::max(largest.ulp, error.ulp);
+  largest.absolute = std::max(largest.absolute, error.absolute);
+  largest.relative = std::max(largest.relative, error.relative);
+  largest.nearby_ulp = std::max(largest.nearby_ulp, error.nearby_ulp);
+  largest.out_of_range = std::max(largest.out_of_range, error.out_of_range);
+}
 
 // For numbers and infinities; both zeros are one point.
 constexpr std::uint64_t steps_between(Format format, Bits a, Bits b) {
@@ -56,10 +68,12 @@ ULPGATE_PORTABLE Error size_of_error(Format format, Bits got, const Exact& exact
                               : scaled(decode(format, got), -unit);
   Error error;
   error.steps = steps_between(format, got, expected);
-  error.ulp = distance(got_ulps, ulps.head, ulps.tail);
+  error.ulp = error.nearby_ulp = distance(got_ulps, ulps.head, ulps.tail);
   if (error.ulp == 0) return error;
-  const double absolute =
-      error.ulp < largest_figure ? scaled(error.ulp, unit) : magnitude(decode(format, got));
+  double absolute = error.ulp < largest_figure ? scaled(error.ulp, unit) : magnitude(decode(format, got));
+  // The last bit of a truth that was cut off says only that it is not equal to its neighbour. For a truth of
+  // 2^100 that bit is worth 0.03, however close the two really are, so it must not be taken for an error.
+  if (was_cut_off(exact) && absolute <= last_bit_of(exact)) absolute = 0;
   const bool unlimited = format.is_infinite(got);
   error.absolute = unlimited ? +largest_figure : std::clamp(absolute, 0x1p-1074, +largest_figure);
   error.relative = unlimited || exact.head == 0

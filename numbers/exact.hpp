@@ -20,6 +20,12 @@ struct Exact {
 
 ULPGATE_PORTABLE bool is_ordinary(const Exact& exact) { return exact.head != 0 && is_finite(exact.head); }
 
+// Whether the last of its 106 bits is set, as it is for every value that has more.
+ULPGATE_PORTABLE bool was_cut_off(const Exact& exact) {
+  return static_cast<Bits>(magnitude(exact.tail) * 0x1p105) % 2 == 1;
+}
+ULPGATE_PORTABLE double last_bit_of(const Exact& exact) { return scaled(1, exact.exponent - 105); }
+
 ULPGATE_PORTABLE Exact exactly(double value) {
   if (value == 0 || !is_finite(value)) return {value, 0, 0};
   const int lift = magnitude(value) < 0x1p-1022 ? 64 : 0;

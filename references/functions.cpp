@@ -107,6 +107,15 @@ Truth nextafter(const Question& question) {
 
 constexpr Conventions either_zero_of_two{.open_zero = OpenZero::for_opposite_zeros};
 constexpr Conventions unsigned_zeros{.open_zero = OpenZero::for_nonzero_argument};
+constexpr Conventions wave{.zeros = {.from = 0}};
+constexpr Conventions wave_through_origin{.zeros = {.from = 0.5}};
+// For a function that passes through zero once or twice, on its way between values of about 1.
+constexpr Zeros crossing{.from = 0, .size = 0.5};
+constexpr Conventions crosses_zero{.zeros = crossing};
+constexpr Conventions crosses_unsigned_zero{.open_zero = OpenZero::for_nonzero_argument, .zeros = crossing};
+// The amplitude is the root of 2 / (pi |x|).
+constexpr Conventions bessel_wave{.open_zero = OpenZero::for_nonzero_argument,
+                                  .zeros = {.from = 0.5, .size = 0.7978845608028654, .decays = true}};
 constexpr Conventions any_zero{.open_zero = OpenZero::always};
 constexpr Conventions never_positive{.highest = 0, .open_zero = OpenZero::always};
 constexpr Conventions never_negative{.lowest = 0, .open_zero = OpenZero::always};
@@ -132,25 +141,25 @@ constexpr auto elementary_table = std::to_array<MathFunction>({
     {{"exp2", 1, unary<mpfr_exp2>}, all_widths, {-151, 129}},
     {{"exp10", 1, unary<mpfr_exp10>}, all_widths, {-46, 39}},
     {{"expm1", 1, unary<mpfr_expm1>}, wide, {-40, 40}},
-    {{"log", 1, unary<mpfr_log>}, all_widths, {0, 4}},
-    {{"log2", 1, unary<mpfr_log2>}, all_widths, {0, 4}},
-    {{"log10", 1, unary<mpfr_log10>}, all_widths, {0, 4}},
+    {{"log", 1, unary<mpfr_log>, crosses_zero}, all_widths, {0, 4}},
+    {{"log2", 1, unary<mpfr_log2>, crosses_zero}, all_widths, {0, 4}},
+    {{"log10", 1, unary<mpfr_log10>, crosses_zero}, all_widths, {0, 4}},
     {{"log1p", 1, unary<mpfr_log1p>}, wide, {-1, 3}},
-    {{"sin", 1, unary<mpfr_sin>}, all_widths},
-    {{"cos", 1, unary<mpfr_cos>}, all_widths},
-    {{"tan", 1, unary<mpfr_tan>}, wide},
+    {{"sin", 1, unary<mpfr_sin>, wave_through_origin}, all_widths},
+    {{"cos", 1, unary<mpfr_cos>, wave}, all_widths},
+    {{"tan", 1, unary<mpfr_tan>, wave_through_origin}, wide},
     {{"asin", 1, unary<mpfr_asin>}, wide, {-1, 1}},
-    {{"acos", 1, unary<mpfr_acos>}, wide, {-1, 1}},
+    {{"acos", 1, unary<mpfr_acos>, crosses_zero}, wide, {-1, 1}},
     {{"atan", 1, unary<mpfr_atan>}, wide},
     {{"atan2", 2, binary<mpfr_atan2>}, wide},
     {{"sinh", 1, unary<mpfr_sinh>}, wide},
     {{"cosh", 1, unary<mpfr_cosh>}, wide},
     {{"tanh", 1, unary<mpfr_tanh>}, all_widths, {-10, 10}},
     {{"asinh", 1, unary<mpfr_asinh>}, wide},
-    {{"acosh", 1, unary<mpfr_acosh>}, wide, {1, 9}},
+    {{"acosh", 1, unary<mpfr_acosh>, crosses_zero}, wide, {1, 9}},
     {{"atanh", 1, unary<mpfr_atanh>}, wide, {-1, 1}},
-    {{"sinpi", 1, composed<sinpi>}, wide, {-4, 4}},
-    {{"cospi", 1, composed<cospi>}, wide, {-4, 4}},
+    {{"sinpi", 1, composed<sinpi>, wave_through_origin}, wide, {-4, 4}},
+    {{"cospi", 1, composed<cospi>, wave}, wide, {-4, 4}},
     {{"floor", 1, unary<mpfr_rint_floor>}, all_widths},
     {{"ceil", 1, unary<mpfr_rint_ceil>}, all_widths},
     {{"trunc", 1, unary<mpfr_rint_trunc>}, all_widths},
@@ -171,16 +180,16 @@ constexpr auto special_table = std::to_array<MathFunction>({
     {{"erf", 1, error_function<middling_erf, mpfr_erf>, {.lowest = -1, .highest = 1}}, wide, {-6, 6}},
     {{"erfc", 1, error_function<middling_erfc, mpfr_erfc>, {.lowest = 0, .highest = 2}}, wide, {-4, 28}},
     {{"erfinv", 1, composed<erfinv>}, wide, {-1, 1}},
-    {{"erfcinv", 1, composed<erfcinv>, unsigned_zeros}, wide, {0, 2}},
+    {{"erfcinv", 1, composed<erfcinv>, crosses_unsigned_zero}, wide, {0, 2}},
     {{"erfcx", 1, composed<erfcx>}, wide, {-10, 22}},
     {{"normcdf", 1, composed<normcdf>, {.lowest = 0, .highest = 1}}, wide, {-39, 9}},
-    {{"normcdfinv", 1, composed<normcdfinv>, unsigned_zeros}, wide, {0, 1}},
-    {{"lgamma", 1, composed<lgamma>}, wide, {-24, 8}},
+    {{"normcdfinv", 1, composed<normcdfinv>, crosses_unsigned_zero}, wide, {0, 1}},
+    {{"lgamma", 1, composed<lgamma>, crosses_zero}, wide, {-24, 8}},
     {{"tgamma", 1, tgamma}, wide, {-44, 36}},
-    {{"j0", 1, unary<mpfr_j0>, unsigned_zeros}, wide, {-8, 40}},
-    {{"j1", 1, unary<mpfr_j1>, unsigned_zeros}, wide, {-8, 40}},
-    {{"y0", 1, unary<mpfr_y0>, unsigned_zeros}, wide, {0, 40}},
-    {{"y1", 1, unary<mpfr_y1>, unsigned_zeros}, wide, {0, 40}},
+    {{"j0", 1, unary<mpfr_j0>, bessel_wave}, wide, {-8, 40}},
+    {{"j1", 1, unary<mpfr_j1>, bessel_wave}, wide, {-8, 40}},
+    {{"y0", 1, unary<mpfr_y0>, bessel_wave}, wide, {0, 40}},
+    {{"y1", 1, unary<mpfr_y1>, bessel_wave}, wide, {0, 40}},
     {{"bessel_i0", 1, composed<bessel_i0>}, wide, {-8, 40}},
     {{"bessel_i1", 1, composed<bessel_i1>}, wide, {-8, 40}},
 });
@@ -192,8 +201,8 @@ constexpr auto other_table = std::to_array<Function>({
     {"sigmoid", 1, composed<sigmoid>, {.lowest = 0, .highest = 1}},
     {"bessel_i0e", 1, composed<bessel_i0e>, unsigned_zeros},
     {"bessel_i1e", 1, composed<bessel_i1e>, any_zero},
-    {"ndtri", 1, composed<normcdfinv>, unsigned_zeros},
-    {"digamma", 1, composed<digamma>},
+    {"ndtri", 1, composed<normcdfinv>, crosses_unsigned_zero},
+    {"digamma", 1, composed<digamma>, crosses_zero},
     {"polygamma", 2, of_two<polygamma>, any_zero, false, polygamma_accepts},
     {"zeta", 2, of_two<zeta>, any_zero, false, zeta_accepts},
     {"igamma", 2, of_two<igamma>, probability, false, incomplete_gamma_accepts,

@@ -30,9 +30,15 @@ bool raise_numbers(Figures& figures, const Figures& second) {
                            &Figures::flushed, &Figures::max_steps}) {
     raise(figures.*count, second.*count);
   }
+  if (figures.max_nearby_ulp || second.max_nearby_ulp) {
+    figures.max_nearby_ulp = std::max(figures.max_nearby_ulp.value_or(figures.max_ulp),
+                                      second.max_nearby_ulp.value_or(second.max_ulp));
+  }
+  if (figures.unjudged_x.empty()) figures.unjudged_x = second.unjudged_x;
   raise(figures.max_ulp, second.max_ulp);
   raise(figures.max_abs, second.max_abs);
   raise(figures.max_rel, second.max_rel);
+  raise(figures.max_out_of_range, second.max_out_of_range);
   for (const auto kinds : {&Figures::mismatches, &Figures::allowed_mismatches}) {
     for (const auto& [kind, count] : second.*kinds) raise((figures.*kinds)[kind], count);
   }
@@ -59,7 +65,8 @@ void add_pass(Figures& figures, const Figures& second) {
 
 void add_finds(Figures& figures, const Figures& later) {
   raise_numbers(figures, later);
-  for (const auto count : {&Figures::inputs, &Figures::unbounded, &Figures::out_of_reach})
+  for (const auto count : {&Figures::inputs, &Figures::unbounded, &Figures::out_of_reach, &Figures::unchecked,
+                           &Figures::finds, &Figures::known_finds})
     figures.*count = std::max(figures.*count, later.*count);
   join_samples(figures.worst, later.worst);
   std::map<std::pair<std::string, std::string>, std::size_t> alike;
@@ -71,16 +78,10 @@ void add_finds(Figures& figures, const Figures& later) {
   figures.worst = std::move(kept);
 }
 
-// A case with one plain region lists none.
-std::vector<Region> all_regions(const Case& result) {
-  if (!result.regions.empty()) return result.regions;
-  return {{result.budget, std::nullopt, result.figures}};
-}
-
 void join_regions(Case& result, const Case& later) {
   if (result.regions.empty() && later.regions.empty()) return;
-  result.regions = all_regions(result);
-  for (const Region& region : all_regions(later)) {
+  result.regions = result.all_regions();
+  for (const Region& region : later.all_regions()) {
     const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
     if (own == result.regions.end()) {
       result.regions.push_back(region);

@@ -1,6 +1,7 @@
 #include "reports/draft.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -127,9 +128,31 @@ std::string why_not_draftable(const Case& result) {
 
 }  // namespace
 
+void Draft::add(const std::string& id, budgets::Entry entry, const Report& report) {
+  const budgets::Toolchain& toolchain = report.backend.toolchain;
+  Json json{{"cases", id}, {"platform", toolchain.platform}};
+  const bool is_eigen = id.find("/eigen/") != std::string::npos;
+  for (const auto& [library, version] : toolchain.libraries) {
+    const std::string plain = budgets::plain_version(version);
+    const bool is_a_version = !plain.empty() && plain.find_first_not_of("0123456789.") == std::string::npos;
+    if (is_a_version && !is_users_own(id) && (library == "eigen") == is_eigen)
+      json["libraries"][library] = {{"from", plain}, {"before", plain + ".1"}};
+  }
+  entry.source = toolchain.platform == budgets::platform_of_files
+                     ? "seen in " + report.backend.device
+                     : fmt::format("seen on {} with {}", report.backend.device, toolchain.compiler);
+  json.update(budgets::terms_to_json(entry));
+  entries.push_back(json_text(json, -1));
+  entries.back().pop_back();
+}
+
+std::string Draft::budget_file() const {
+  return fmt::format(R"({{"schema": "ulpgate.budgets/1", "budgets": [{}{}{}]}}{})",
+                     entries.empty() ? "" : "\n  ", fmt::join(entries, ",\n  "), "\n", "\n");
+}
+
 Draft draft_known_failures(const Report& report) {
   Draft draft;
-  std::string lines;
   for (const Case& result : report.cases) {
     if (!result.is_red()) continue;
     if (const std::string why = why_not_draftable(result); !why.empty()) {
@@ -143,11 +166,9 @@ Draft draft_known_failures(const Report& report) {
                          (!result.search || result.cells->inputs == result.figures.inputs);
     for (const Json& entry : by_cell ? entries_by_cell(result, report)
                                      : std::vector<Json>(1, entry_for(result, report, {}, whole))) {
-      lines += (draft.entries++ == 0 ? "\n  " : ",\n  ") + json_text(entry, -1);
-      lines.pop_back();
+      draft.entries.push_back(entry.dump());
     }
   }
-  draft.budget_file = R"({"schema": "ulpgate.budgets/1", "budgets": [)" + lines + "\n]}\n";
   return draft;
 }
 

@@ -8,10 +8,15 @@
 
 namespace ulpgate::reports {
 
+// A budget file in the making.
 struct Draft {
-  std::string budget_file;
-  std::size_t entries = 0;
-  std::vector<std::string> left_out;  // "ID: why" for each red case that no entry can cover
+  std::vector<std::string> entries;   // as JSON
+  std::vector<std::string> left_out;  // "ID: why" for each case that no entry can cover
+
+  // Confines the entry to the case and, for a case of the catalogue, to the report's platform and to this
+  // version of its library.
+  void add(const std::string& id, budgets::Entry entry, const Report& report);
+  std::string budget_file() const;
 };
 
 Draft draft_known_failures(const Report& report);

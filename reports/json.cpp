@@ -116,6 +116,8 @@ void visit(const auto& field, Like<Figures> auto& figures) {
     field.always("max_steps", figures.max_steps);
     field.always("max_abs", figures.max_abs);
     field.if_any("max_rel", figures.max_rel);
+    field.if_any("max_nearby_ulp", figures.max_nearby_ulp);
+    field.if_any("max_out_of_range", figures.max_out_of_range);
     field.always("misrounded", figures.misrounded);
   }
   field.always("mismatches", figures.mismatches);
@@ -125,12 +127,19 @@ void visit(const auto& field, Like<Figures> auto& figures) {
   field.if_any("flushed", figures.flushed);
   field.if_any("unbounded", figures.unbounded);
   field.if_any("out_of_reach", figures.out_of_reach);
+  field.if_any("unscreened", figures.unscreened);
+  field.if_any("unchecked", figures.unchecked);
+  field.if_any("unjudged_x", figures.unjudged_x);
+  field.if_any("finds", figures.finds);
+  field.if_any("known_finds", figures.known_finds);
+  field.if_any("repeats", figures.repeats);
   field.always("worst", figures.worst);
 }
 
 void visit(const auto& field, Like<Region> auto& region) {
   field.if_any("budget", region.budget);
   field.if_any("known_failure", region.known_failure);
+  field.if_any("over_share", region.over_share);
   visit(field, region.figures);
 }
 
@@ -147,6 +156,7 @@ void visit(const auto& field, Like<Band> auto& band) {
   field.if_any("mismatches", band.mismatches);
   field.always("max_ulp", band.max_ulp);
   field.always("max_abs", band.max_abs);
+  field.if_any("max_nearby_ulp", band.max_nearby_ulp);
 }
 
 void visit(const auto& field, Like<Disagreement::Example> auto& example) {
@@ -262,6 +272,7 @@ void visit(const auto& field, Like<Case> auto& result) {
   field.if_any("search", result.search);
   field.if_any("histogram", result.histogram);
   field.if_any("by_input", result.by_input);
+  field.if_any("unpromised", result.unpromised);
   field.if_any("disagreement", result.disagreement);
   field.if_any("certified", result.certified);
   field.if_any("digest", result.digest);
@@ -269,6 +280,7 @@ void visit(const auto& field, Like<Case> auto& result) {
   field.if_any("cells", result.cells);
   field.if_any("baseline", result.comparison);
   field.if_any("part", result.part);
+  field.if_any("spoiled", result.spoiled);
   field.always("seconds", result.seconds);
 }
 

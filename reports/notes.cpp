@@ -9,6 +9,7 @@
 
 #include <set>
 #include <span>
+#include "reports/draft_limits.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::reports {
@@ -111,6 +112,18 @@ std::string omissions(const std::vector<Case>& cases) {
   return text;
 }
 
+std::string proposals(const std::vector<Case>& cases) {
+  std::string text;
+  for (const Case& result : cases) {
+    if (const std::string flags = proposed_flags(result); !flags.empty())
+      text +=
+          one_line(fmt::format("{} has no limit, so no error of any size fails it. Its errors are within {}",
+                               result.id, flags)) +
+          "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string describe_omissions(const Case& result) {
@@ -134,7 +147,8 @@ std::string first_few(const std::vector<std::string>& ids) {
 
 std::string notes(const std::vector<Case>& cases) {
   std::string text;
-  for (const auto section : {omissions, large_errors, disagreements, known_failures, not_reproduced}) {
+  for (const auto section :
+       {omissions, large_errors, disagreements, known_failures, not_reproduced, proposals}) {
     const std::string lines = section(cases);
     if (!lines.empty()) text += lines + "\n";
   }

@@ -51,10 +51,21 @@ struct Figures {
   std::uint64_t flushed = 0;
   std::uint64_t unbounded = 0;
   std::uint64_t out_of_reach = 0;
+  std::uint64_t unscreened = 0;  // not among the `inputs`
+  std::uint64_t unchecked = 0;   // under a known failure that admits any output
+  // The least and the greatest x of what was undecided, out of reach or unscreened.
+  std::vector<std::string> unjudged_x;
+  // What a known failure's share needs: the `inputs` and the `known` that a search added, and the `inputs`
+  // that only repeat an earlier one.
+  std::uint64_t finds = 0;
+  std::uint64_t known_finds = 0;
+  std::uint64_t repeats = 0;
   double max_ulp = 0;
   std::uint64_t max_steps = 0;
   double max_abs = 0;
   std::optional<double> max_rel;
+  std::optional<double> max_nearby_ulp;  // where it is not `max_ulp`
+  double max_out_of_range = 0;           // the largest absolute error among the `range` mismatches
   std::map<std::string, std::uint64_t> mismatches;
   std::map<std::string, std::uint64_t> allowed_mismatches;
   std::vector<Sample> worst;
@@ -64,6 +75,7 @@ struct Region {
   std::optional<budgets::Entry> budget;
   std::optional<budgets::Entry> known_failure;
   Figures figures;
+  bool over_share = false;  // its known failure excused more inputs than it may
 };
 
 struct Bin {
@@ -80,6 +92,7 @@ struct Band {
   std::uint64_t mismatches = 0;
   double max_ulp = 0;
   double max_abs = 0;
+  std::optional<double> max_nearby_ulp{};  // where it is not `max_ulp`
 };
 
 // Where a library's other path gives other bits.
@@ -132,6 +145,9 @@ struct Case {
   std::vector<Region> regions;
   std::vector<Bin> histogram;
   std::vector<Band> by_input;
+  // The same for the inputs that have no promise and did not fail, with a search's finds. Observed limits
+  // are drafted from it. It is left empty where `by_input` says as much.
+  std::vector<Band> unpromised;
   std::optional<Disagreement> disagreement;
   std::optional<double> max_normwise_ulp;
   std::optional<Tensor> tensor;
@@ -145,6 +161,7 @@ struct Case {
   std::optional<Cells> cells;
   std::optional<Comparison> comparison;  // with the baseline
   std::optional<Part> part;
+  std::uint64_t spoiled = 0;  // outputs that the selftest's mutation changed
 
   // Of the whole and of each region, by their arguments.
   std::map<std::vector<std::string>, const Sample*> worst_inputs() const {
@@ -155,10 +172,17 @@ struct Case {
     }
     return samples;
   }
+  // A case with one plain region lists none.
+  std::vector<Region> all_regions() const {
+    return regions.empty() ? std::vector<Region>{{budget, std::nullopt, figures}} : regions;
+  }
   bool ran() const { return figures.inputs != 0; }
   bool is_red() const { return status == Status::fail || status == Status::error; }
   bool fails_the_gate() const { return is_red() && !(comparison && comparison->excused); }
 };
+
+// Whether `check` or `judge` made the case, and not the catalogue.
+inline bool is_users_own(std::string_view id) { return id.starts_with("check/") || id.starts_with("judge/"); }
 
 // A case that has no figures.
 inline Case without_figures(std::string id, Status status, std::string reason) {

@@ -33,6 +33,7 @@ std::string remarks(const Figures& figures) {
   if (figures.flushed != 0) parts.push_back(fmt::format("{} flushed", figures.flushed));
   if (figures.out_of_reach != 0)
     parts.push_back(fmt::format("{} checked only for NaN and range", figures.out_of_reach));
+  if (figures.unchecked != 0) parts.push_back(fmt::format("{} not checked", figures.unchecked));
   if (figures.undecided != 0) parts.push_back(fmt::format("{} undecided", figures.undecided));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -60,7 +61,8 @@ Row region_row(const Region& region) {
   const std::string place =
       narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
   const Limit limit = region.budget ? region.budget->limit : Limit{};
-  Row row = figures_row("", "  " + place, std::to_string(figures.inputs), figures, budgets::describe(limit));
+  Row row = figures_row("", "  " + place, std::to_string(figures.inputs), figures,
+                        budgets::describe_terms(region.budget.value_or(budgets::Entry{})));
   if (limit.max_abs >= 0) remark(row, fmt::format("max {:.3g} abs", figures.max_abs));
   if (figures.max_rel) remark(row, fmt::format("max {:.3g} rel", *figures.max_rel));
   if (figures.known != 0) remark(row, fmt::format("{} known", figures.known));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <span>
 
 #include "reports/notes.hpp"
 #include "text/quoting.hpp"
@@ -57,6 +58,12 @@ std::string describe_output(const Output& output) {
                                  : fmt::format("{} ({} mismatch)", output.got, output.mismatch);
 }
 
+// A kernel may fail for only some NaNs, so each is shown with its bits. What follows the arguments in
+// `eval_args` is a packet's settings.
+std::span<const std::string> arguments_to_show(const Sample& sample) {
+  return std::span(sample.eval_args).first(std::min(sample.args.size(), sample.eval_args.size()));
+}
+
 class Lines {
  public:
   void say(const std::string& text) { lines_.push_back({one_line(text)}); }
@@ -69,8 +76,8 @@ class Lines {
 
   void failure(const Sample& sample, const std::optional<budgets::Entry>& budget) {
     if (sample.check.empty()) {
-      say(fmt::format("at ({}) got {}, expected {}: {}", fmt::join(sample.args, ", "), sample.got,
-                      sample.expected, describe_error(sample)));
+      say(fmt::format("at ({}) got {}, expected {}: {}", fmt::join(arguments_to_show(sample), ", "),
+                      sample.got, sample.expected, describe_error(sample)));
     } else {
       say(sample.check);
       say(fmt::format("element [{}]: got {}, exact {}, bound {:.3g}: {}", fmt::join(sample.args, ", "),
@@ -172,7 +179,8 @@ std::string describe_totals(const Diff& diff) {
 
 std::string describe_budget(const std::optional<budgets::Entry>& budget) {
   if (!budget) return "no bound";
-  const std::string limit = budgets::describe_terms(*budget);
+  std::string limit = budgets::describe_terms(*budget);
+  if (budget->basis == budgets::Basis::floor) limit += ", " + budgets::describe(budget->limit);
   return budget->ranges.empty() ? limit : fmt::format("{} for {}", limit, budgets::describe(budget->ranges));
 }
 
@@ -201,15 +209,16 @@ std::string eval_command(const std::string& id, const std::vector<std::string>& 
 
 std::vector<Line> evidence(const Case& result, const Invocation& invocation) {
   Lines lines;
-  const auto add = [&](const Figures& figures, const std::optional<budgets::Entry>& budget) {
-    const auto sample = std::ranges::find(figures.worst, "fail", &Sample::verdict);
+  const auto add = [&](const Figures& figures, const std::optional<budgets::Entry>& budget,
+                       const char* verdict) {
+    const auto sample = std::ranges::find(figures.worst, verdict, &Sample::verdict);
     if (sample == figures.worst.end()) return;
     lines.failure(*sample, budget);
     // A tensor's element cannot be computed alone.
     if (!result.tensor) lines.command(eval_command(result.id, sample->eval_args, invocation));
   };
-  if (result.regions.empty()) add(result.figures, result.budget);
-  for (const Region& region : result.regions) add(region.figures, region.budget);
+  for (const Region& region : result.all_regions())
+    add(region.figures, region.budget, region.over_share && region.figures.failed == 0 ? "known" : "fail");
   if (result.comparison) {
     lines.changed_ranges(result.comparison->ranges);
     if (const std::vector<ChangedInput>& retried = result.comparison->retried; !retried.empty()) {

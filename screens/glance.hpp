@@ -51,7 +51,7 @@ struct Allowance {
 inline Allowance allowance_for(const Task& task) {
   const Limit& promise = task.rule.promise;
   Allowance allowance{
-      figure_of(promise.max_ulp),
+      figure_of(std::max(promise.max_ulp, promise.max_nearby_ulp)),  // no error is more of the latter
       static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
       figure_of(promise.max_abs),
       static_cast<float>(task.conventions.lowest),

@@ -10,27 +10,6 @@
 
 namespace ulpgate {
 
-enum class Verdict : std::uint8_t {
-  within,     // meets the promise
-  unbounded,  // nothing is promised here
-  allowed,    // a mismatch that the promise allows
-  flushed,    // explained by flushing to zero, which the promise allows
-  known,      // breaks the promise, under a known failure's ceiling
-  fail,
-  undecided,
-  left_out,  // a user's formula or range says nothing of this input
-};
-
-struct Judgement {
-  Verdict verdict = Verdict::undecided;
-  Error error;
-  Bits expected = 0;
-
-  constexpr bool is_misrounded() const {
-    return verdict == Verdict::flushed || error.steps != 0 || error.mismatch != Mismatch::none;
-  }
-};
-
 // The truth lies between the two ends, in either order.
 struct Bracket {
   bool decided = false;
@@ -56,38 +35,33 @@ ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits go
          (point[0] ^ point[1]) == first.sign_bit();
 }
 
-ULPGATE_PORTABLE Error error_of(const Task& task, const Point& point, Bits got, const Exact& exact,
-                                Bits expected) {
-  if (got == poison_for(task.signature, point)) return {Mismatch::unwritten};
-  if (is_left_open(task, point, got, exact)) return {};
-  const Format format = format_of(task.signature.result);
-  const Error error = measure(format, got, exact, expected);
-  const double value = decode(format, got);
-  const bool outside = value < task.conventions.lowest || value > task.conventions.highest;
-  return outside && error.mismatch == Mismatch::none ? Error{Mismatch::range} : error;
+// How many binades the function's size nearby lies above its value here.
+ULPGATE_PORTABLE int depth_beside_zero(const Zeros& zeros, Format format, double x, const Exact& exact) {
+  if (!is_finite(x) || magnitude(x) < zeros.from) return 0;
+  // Half the exponent of the square is the exponent of the root, with no call to a library under test.
+  const double square = zeros.size * zeros.size / (zeros.decays ? std::max(magnitude(x), 1.0) : 1);
+  const Exact nearby{1, 0, exactly(square).exponent >> 1};
+  return std::max(0, ulp_exponent(format, nearby) - ulp_exponent(format, exact));
 }
 
 // Not inlined: every screen's slow path shares one copy.
 __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& task, const Point& point,
                                                                    Bits got, const Exact& exact) {
-  const Bits expected = round_to(format_of(task.signature.result), exact, task.rounding);
-  const Error error = error_of(task, point, got, exact, expected);
-  const Rule& rule = task.rule;
-  if (error.mismatch == Mismatch::none && !rule.promise.is_bounded())
-    return {Verdict::unbounded, error, expected};
-  const double x = decode(task.signature.arguments[0], point[0]);
-  if (error.mismatch != Mismatch::none) {
-    if (rule.promise.allows(error.mismatch)) return {Verdict::allowed, error, expected};
-    // A result out of range is still a number, so "just past 1" need not excuse 1000.
-    const bool too_far =
-        error.mismatch == Mismatch::range && rule.ceiling.is_bounded() &&
-        !meets(rule.ceiling, measure(format_of(task.signature.result), got, exact, expected), x);
-    return {rule.ceiling.allows(error.mismatch) && !too_far ? Verdict::known : Verdict::fail, error,
-            expected};
+  const Format format = format_of(task.signature.result);
+  const Conventions& conventions = task.conventions;
+  const Bits expected = round_to(format, exact, task.rounding);
+  const Call call{decode(task.signature.arguments[0], point[0]), decode(format, got)};
+  Error error;
+  if (got == poison_for(task.signature, point)) {
+    error.mismatch = Mismatch::unwritten;
+  } else if (!is_left_open(task, point, got, exact)) {
+    error = measure(format, got, exact, expected);
+    if (const int depth = depth_beside_zero(conventions.zeros, format, call.x, exact); depth != 0)
+      error.nearby_ulp = scaled(error.absolute, -depth - ulp_exponent(format, exact));
+    const bool outside = call.got < conventions.lowest || call.got > conventions.highest;
+    if (outside && error.mismatch == Mismatch::none) error.mismatch = Mismatch::range;
   }
-  if (meets(rule.promise, error, x)) return {Verdict::within, error, expected};
-  if (meets(rule.ceiling, error, x)) return {Verdict::known, error, expected};
-  return {Verdict::fail, rule.promise.bit_exact ? Error{Mismatch::bits} : error, expected};
+  return verdict_on(task.rule, error, call, expected);
 }
 
 ULPGATE_PORTABLE bool lies_between(double value, const Bracket& truth) {

@@ -3,13 +3,22 @@
 
 #include <cstdint>
 
-#include "numbers/limit.hpp"
 #include "numbers/signature.hpp"
+#include "numbers/verdict.hpp"
 
 namespace ulpgate {
 
 // Where no standard fixes the sign of an exact zero.
 enum class OpenZero : std::uint8_t { never, for_opposite_zeros, for_nonzero_argument, always };
+
+// Beside a zero of a function, an error that is tiny against the values around it is huge against the value
+// itself. The floor and known failures therefore count ulps of the function's size nearby. A zero at x = 0 is
+// not among these, since there the argument is as small as the result, and loses nothing.
+struct Zeros {
+  double from = inf;    // there are none where |x| is smaller
+  double size = 1;      // between them
+  bool decays = false;  // the size is that over the root of |x|, as a Bessel function's amplitude is
+};
 
 // What a function's definition adds to its values.
 struct Conventions {
@@ -17,12 +26,7 @@ struct Conventions {
   double highest = inf;
   OpenZero open_zero = OpenZero::never;
   bool nan_for_signalling = true;  // a signalling NaN may give NaN even where a quiet one does not
-};
-
-// The budget for one region of the inputs.
-struct Rule {
-  Limit promise;
-  Limit ceiling;  // of a known failure; where there is none, nothing meets it
+  Zeros zeros{};
 };
 
 struct Task {

@@ -32,6 +32,7 @@ std::vector<std::string> loaded_files() {
 
 void Kernel::operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
                         std::span<const ulpgate_attribute> attributes) const {
+  if (instead) return instead(inputs, outputs, attributes);
   const ulpgate_call call{inputs.data(),  inputs.size(),     outputs.data(),
                           outputs.size(), attributes.data(), attributes.size()};
   module->call(entry->run, &call);

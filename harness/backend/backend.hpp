@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -18,6 +19,10 @@ namespace ulpgate::harness {
 struct Kernel {
   const Module* module;
   const ulpgate_kernel* entry;
+  // If set, it is called in place of the entry.
+  std::function<void(std::span<const ulpgate_view>, std::span<const ulpgate_view>,
+                     std::span<const ulpgate_attribute>)>
+      instead{};
 
   void operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
                   std::span<const ulpgate_attribute> attributes = {}) const;

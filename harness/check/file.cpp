@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -39,22 +40,27 @@ void allow_only(const Json& object, const std::vector<std::string>& keys) {
 
 // One for each of its types.
 std::vector<ListedCheck> checks_in(const Json& entry) {
-  allow_only(entry, {"name", "expr", "truth", "type", "result", "range", "max_ulp", "max_abs", "allow_ftz"});
+  allow_only(entry, {"name", "expr", "truth", "type", "result", "range", "max_ulp", "max_steps", "max_abs",
+                     "max_rel", "allow_ftz"});
   for (const char* key : {"name", "expr", "truth", "type"}) {
     if (entry.value(key, Json()).empty()) throw BadInput(fmt::format("key '{}' is missing", key));
   }
   ListedCheck listed{{text_at(entry, "expr"), text_at(entry, "truth"), "", text_at(entry, "result"),
                       text_at(entry, "range"), text_at(entry, "name")}};
+  Limit& limit = listed.limit;
   for (const auto& [key, bound] :
-       {std::pair("max_ulp", &listed.max_ulp), std::pair("max_abs", &listed.max_abs)}) {
+       {std::pair("max_ulp", &limit.max_ulp), std::pair("max_steps", &limit.max_steps),
+        std::pair("max_abs", &limit.max_abs), std::pair("max_rel", &limit.max_rel)}) {
     if (!entry.contains(key)) continue;
     if (!entry[key].is_number() || entry[key].get<double>() < 0 || entry[key].get<double>() >= largest_figure)
       throw BadInput(fmt::format("key '{}' must be a number, without quotes, from 0 to under 1e300", key));
     *bound = entry[key].get<double>();
   }
+  if (limit.max_steps != std::floor(limit.max_steps))
+    throw BadInput("key 'max_steps' must be a whole number; max_ulp takes fractions");
   if (!entry.value("allow_ftz", Json(false)).is_boolean())
     throw BadInput("key 'allow_ftz' must be true or false");
-  listed.allow_ftz = entry.value("allow_ftz", false);
+  limit.allow_ftz = entry.value("allow_ftz", false);
   std::vector<ListedCheck> checks;
   for (const std::string& type : texts_at(entry, "type")) checks.emplace_back(listed).check.type = type;
   return checks;

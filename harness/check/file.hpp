@@ -2,19 +2,17 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/check/check.hpp"
+#include "numbers/limit.hpp"
 
 namespace ulpgate::harness {
 
 struct ListedCheck {
   Check check;
-  std::optional<double> max_ulp{};
-  std::optional<double> max_abs{};
-  bool allow_ftz = false;
+  Limit limit{};
 };
 
 // Paths in a file are from its own folder; here they are from the working one.

@@ -42,6 +42,7 @@ void Bands::add(const Point& point, const Error& error, std::uint64_t times) {
     band.inputs += times;
     band.mismatches += error.mismatch == Mismatch::none ? 0 : times;
     band.max_ulp = std::max(band.max_ulp, error.ulp);
+    band.max_nearby_ulp = std::max(band.max_nearby_ulp.value_or(0), error.nearby_ulp);
     band.max_abs = std::max(band.max_abs, error.absolute);
   }
 }
@@ -62,6 +63,7 @@ void Bands::merge(const Bands& other) {
       band.inputs += more.inputs;
       band.mismatches += more.mismatches;
       band.max_ulp = std::max(band.max_ulp, more.max_ulp);
+      band.max_nearby_ulp = std::max(band.max_nearby_ulp, more.max_nearby_ulp);
       band.max_abs = std::max(band.max_abs, more.max_abs);
     }
   }
@@ -72,6 +74,9 @@ std::vector<reports::Band> Bands::list() const {
   for (int argument = 0; argument < listed_arguments_; ++argument) {
     std::ranges::copy_if(bands_.at(argument), std::back_inserter(tried),
                          [](const reports::Band& band) { return band.inputs != 0; });
+  }
+  for (reports::Band& band : tried) {
+    if (band.max_nearby_ulp == band.max_ulp) band.max_nearby_ulp.reset();
   }
   return tried;
 }

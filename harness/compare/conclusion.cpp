@@ -5,27 +5,55 @@
 namespace ulpgate::harness {
 namespace {
 
-// The entry that speaks for the case as a whole: the first that bounds anything.
-std::optional<budgets::Entry> main_promise(const std::vector<reports::Region>& regions) {
-  for (const reports::Region& region : regions) {
-    if (region.budget && region.budget->limit.is_bounded()) return region.budget;
+// The entry that speaks for the case as a whole: the first promise that bounds anything, or else what stands
+// in for one.
+std::optional<budgets::Entry> main_limit(const std::vector<reports::Region>& regions) {
+  for (const bool only_promises : {true, false}) {
+    for (const reports::Region& region : regions) {
+      const std::optional<budgets::Entry>& entry = region.budget;
+      if (entry && entry->limit.is_bounded() && !(only_promises && entry->stands_in_for_a_promise()))
+        return entry;
+    }
   }
   return regions.empty() ? std::nullopt : regions.front().budget;
 }
 
-}  // namespace
-
-reports::Case conclusion(const std::string& id, const budgets::Budget& budget, reports::Figures total,
-                         const FiguresByRegion& regions) {
+reports::Region region_from(const budgets::Budget& budget, budgets::Region places, const Tally& tally) {
   const auto entry_at = [&](int place) {
     return place == budgets::Region::none ? std::nullopt : std::optional(budget.entries[place]);
   };
+  reports::Region region{entry_at(places.promise), entry_at(places.known_failure), tally.figures()};
+  reports::Figures& figures = region.figures;
+  const Rule rule = budget.rule_for(places);
+  if (!region.budget || !region.budget->is_bounded()) figures.unbounded = figures.inputs;
+  if (rule.ceiling.checks_nothing) figures.unchecked = figures.inputs;
+  if (rule.promise.max_rel >= 0) figures.max_rel = tally.largest.relative;
+  return region;
+}
+
+}  // namespace
+
+reports::Case conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies) {
   reports::Case result;
   result.id = id;
-  result.figures = std::move(total);
-  for (const auto& [region, figures] : regions)
-    result.regions.push_back({entry_at(region.promise), entry_at(region.known_failure), figures});
-  result.budget = main_promise(result.regions);
+  result.exhaustive = tallies.exhaustive;
+  result.left_out = tallies.left_out;
+
+  Tally total;
+  total.worst = tallies.worst;
+  total.counts.mismatches[static_cast<std::size_t>(Mismatch::overrun)] = tallies.broken_guards;
+  for (const auto& [places, tally] : tallies.regions) {
+    total.merge(tally);
+    result.regions.push_back(region_from(budget, places, tally));
+  }
+  result.figures = total.figures();
+  result.figures.unbounded = 0;
+  for (const reports::Region& region : result.regions) {
+    result.figures.unbounded += region.figures.unbounded;
+    result.figures.unchecked += region.figures.unchecked;
+  }
+  if (total.unscreened != 0) result.left_out["unscreened"] = total.unscreened;
+  result.budget = main_limit(result.regions);
   decide_status(result);
   if (result.regions.size() == 1) {
     result.figures.max_rel = result.regions.front().figures.max_rel;

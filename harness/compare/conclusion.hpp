@@ -6,18 +6,25 @@
 #include <string_view>
 
 #include "budgets/budget.hpp"
+#include "harness/compare/tally.hpp"
 #include "reports/report.hpp"
 #include "screens/judge.hpp"
 
 namespace ulpgate::harness {
 
-using FiguresByRegion = std::map<budgets::Region, reports::Figures>;
+// All that was judged of a case.
+struct Tallies {
+  std::map<budgets::Region, Tally> regions;
+  std::vector<reports::Sample> worst{};  // of all the regions together
+  std::uint64_t broken_guards = 0;
+  bool exhaustive = false;
+  std::map<std::string, std::uint64_t> left_out{};
+};
 
 // In the order of Verdict.
 constexpr std::array<std::string_view, 8> verdict_names{"within", "unbounded", "allowed",   "flushed",
                                                         "known",  "fail",      "undecided", "left_out"};
 
-reports::Case conclusion(const std::string& id, const budgets::Budget& budget, reports::Figures total,
-                         const FiguresByRegion& regions);
+reports::Case conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies);
 
 }  // namespace ulpgate::harness

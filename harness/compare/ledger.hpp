@@ -8,15 +8,15 @@
 
 #include "harness/compare/bands.hpp"
 #include "harness/compare/certify.hpp"
+#include "harness/compare/tally.hpp"
 #include "reports/report.hpp"
-#include "screens/counts.hpp"
 
 namespace ulpgate::harness {
 
 class Ledger {
  public:
   Ledger(const Case& subject, const budgets::Budget& budget)
-      : subject_(subject), budget_(budget), bands_(subject.signature) {}
+      : subject_(subject), budget_(budget), bands_(subject.signature), unpromised_(subject.signature) {}
 
   // An output that only the reference judged.
   void add(const Judged& judged, std::uint64_t times = 1);
@@ -24,36 +24,44 @@ class Ledger {
   // latter.
   void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
   void add_witness(const Judged& judged);
+  // Inputs from `first` to `last` that the screen could not decide, and that are too many for the reference.
+  void add_unscreened(budgets::Region region, const Point& first, const Point& last, std::uint64_t count);
+  // An output that the screen counted as sound, and that is not.
+  void add_missed(const Judged& judged);
+  // Whether any output of this region has had that verdict, which is `fail` or `known`.
+  bool has_counted(budgets::Region region, Verdict verdict) const;
   // A search picks its inputs for their errors, so they would skew every count and band. One counts only
   // where it bears on the status.
   void add_find(const Judged& judged);
   void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
   void merge(const Ledger& other);
 
-  reports::Case conclude() const;
+  reports::Case conclude(bool exhaustive = false) const;
 
  private:
   struct Account {
-    Counts counts;
-    std::uint64_t out_of_reach = 0;
-    Error largest;
+    Tally tally;
     std::vector<Judged> worst;  // by ulp
     std::vector<Judged> failed;
     std::vector<Judged> excused;
 
     void consider(const Judged& judged);
-    void count(const Judged& judged, std::uint64_t times);
     void merge(const Account& other);
   };
 
   void add_omissions(const OmissionCounts& counts);
-  reports::Figures figures_of(const Account& account) const;
+  void count(Tally& tally, const Judged& judged, std::uint64_t times) const;
+  void add_if_unpromised(const Judged& judged, std::uint64_t times);
+  std::vector<reports::Sample> samples_of(const Account& account) const;
+  double x_of(const Point& point) const { return decode(subject_.signature.arguments[0], point[0]); }
 
   const Case& subject_;
   const budgets::Budget& budget_;
   std::map<budgets::Region, Account> accounts_;
   Bands bands_;
+  Bands unpromised_;
   std::set<Point> counted_finds_;
+  bool was_searched_ = false;
   std::uint64_t broken_guards_ = 0;
   OmissionCounts left_out_{};
 };

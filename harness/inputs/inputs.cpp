@@ -41,6 +41,19 @@ std::vector<Point> draw_samples(const Case& subject, const std::vector<Point>& l
   return points;
 }
 
+// Arguments that are drawn apart are almost never nearly equal, nor multiples of each other.
+std::vector<Point> draw_related_arguments(const Case& subject, Effort effort, std::uint64_t seed) {
+  const Signature& signature = subject.signature;
+  if (signature.arity == 1 || signature.arguments[1] != signature.arguments[0]) return {};
+  Random random(seed, subject.inputs_id, Purpose::pairs);
+  std::vector<Point> points(effort == Effort::quick ? 1 << 10 : 1 << 15);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = signature.arity == 2 && i % 2 == 0 ? sample_multiple(subject, random)
+                                                   : sample_nearly_equal(subject, random);
+  }
+  return points;
+}
+
 }  // namespace
 
 std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
@@ -62,6 +75,7 @@ std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_
     for (int steps = -3; steps < 3; ++steps) points.push_back(stepped(signature, landmark, steps));
   }
   append(points, samples);
+  append(points, draw_related_arguments(subject, effort, seed));
   return points;
 }
 

@@ -9,7 +9,7 @@
 
 namespace ulpgate::harness {
 
-enum class Purpose : std::uint8_t { exponents, lines, samples, search };
+enum class Purpose : std::uint8_t { exponents, lines, samples, search, pairs };
 
 class Random {
  public:

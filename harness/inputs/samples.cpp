@@ -60,6 +60,41 @@ Point sample_near(const Case& subject, const std::vector<Point>& landmarks, Rand
   return stepped(subject.signature, landmark, random.between(-reach, reach));
 }
 
+Point sample_nearly_equal(const Case& subject, Random& random) {
+  const Signature& signature = subject.signature;
+  Point point = sample(subject, static_cast<Spread>(random.between(0, spread_count - 1)), random);
+  const Format format = format_of(signature.arguments[0]);
+  const auto size = static_cast<std::int64_t>(std::min(format.unsigned_part(point[0]), format.max_finite()));
+  const std::int64_t reach = std::int64_t{1} << (random.coin() ? 1 : random.between(2, format.precision / 2));
+  const bool one_sign = random.coin();
+  for (int i = 1; i < signature.arity; ++i) {
+    if (signature.arguments[i] != signature.arguments[0]) continue;
+    const std::int64_t near = std::clamp<std::int64_t>(size + random.between(-reach, reach), 0,
+                                                       static_cast<std::int64_t>(format.max_finite()));
+    const bool negative = one_sign ? format.is_negative(point[0]) : random.coin();
+    point[i] = static_cast<Bits>(near) | (negative ? format.sign_bit() : 0);
+  }
+  return point;
+}
+
+Point sample_multiple(const Case& subject, Random& random) {
+  const Format format = format_of(subject.signature.arguments[0]);
+  // The two factors share the format's digits, so that their product is exact.
+  const auto odd_number = [&](std::int64_t bits) {
+    const auto size = static_cast<double>((random.bits() >> (64 - bits)) | 1);
+    return random.coin() ? size : -size;
+  };
+  const std::int64_t bits_of_y = random.between(1, format.precision - 1);
+  const int lowest = format.emin() - format.precision + 1;
+  const int highest = format.emax() - format.precision;
+  const std::int64_t place = random.between(lowest, random.coin() ? format.emin() : highest);
+  const double y = scaled(odd_number(bits_of_y), static_cast<int>(place));
+  const double multiple = y * odd_number(format.precision - bits_of_y);
+  const std::int64_t doublings =
+      random.between(-1, random.coin() ? 1 : std::max<std::int64_t>(highest - place, 1));
+  return {round_to(format, scaled(multiple, static_cast<int>(doublings))), round_to(format, y)};
+}
+
 std::vector<Point> every_exponent(const Case& subject, Random random) {
   const Signature& signature = subject.signature;
   std::vector<Point> points;

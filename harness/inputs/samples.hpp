@@ -21,6 +21,14 @@ Point sample(const Case& subject, Spread spread, Random& random);
 // From one step to several binades away from one of the landmarks.
 Point sample_near(const Case& subject, const std::vector<Point>& landmarks, Random& random);
 
+// For several arguments: all within a few steps, or a few of their last digits, of one value or its negative.
+// That is where a difference cancels, and where a comparison or a quotient is on the edge.
+Point sample_nearly_equal(const Case& subject, Random& random);
+
+// For two arguments: x is a whole or half multiple of y, small or huge, so that a remainder is zero or a tie.
+// Half of them have a subnormal or barely normal y.
+Point sample_multiple(const Case& subject, Random& random);
+
 // Each sign and exponent of each real argument, at the least, the greatest and a random significand.
 std::vector<Point> every_exponent(const Case& subject, Random random);
 

@@ -108,10 +108,9 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
 
   Ledger ledger(subject, budget);
   for (const Ledger& share : shares) ledger.merge(share);
-  reports::Case result = ledger.conclude();
+  reports::Case result = ledger.conclude(coverage.is_exhaustive());
   digests.write_to(result);
   result.certified = result.figures.inputs;
-  result.exhaustive = coverage.is_exhaustive();
   if (result.exhaustive) result.input_digest.clear();
   if (worst.place()) result.reason += "; the worst is " + rows.place_text(*worst.place());
   result.warnings = rows.warnings(result.figures.max_ulp);

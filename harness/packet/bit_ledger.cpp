@@ -66,44 +66,21 @@ void keep_if_among_worst(std::vector<reports::Sample>& worst, Verdict verdict, c
   if (worst.empty() || worst.back().eval_args != sample.eval_args) worst.push_back(std::move(sample));
 }
 
-void count(reports::Figures& figures, const Judgement& judgement, const Limit& promise) {
-  const Error& error = judgement.error;
-  ++figures.inputs;
-  figures.unbounded += promise.is_bounded() ? 0 : 1;
-  if (!judgement.is_misrounded()) return;
-  ++figures.misrounded;
-  figures.failed += judgement.verdict == Verdict::fail ? 1 : 0;
-  figures.known += judgement.verdict == Verdict::known ? 1 : 0;
-  figures.max_ulp = std::max(figures.max_ulp, error.ulp);
-  figures.max_steps = std::max(figures.max_steps, error.steps);
-  figures.max_abs = std::max(figures.max_abs, error.absolute);
-  if (error.mismatch == Mismatch::none) return;
-  auto& kinds = judgement.verdict == Verdict::allowed ? figures.allowed_mismatches : figures.mismatches;
-  ++kinds[std::string(name_of(error.mismatch))];
-}
-
 }  // namespace
 
 Judgement BitLedger::judge(const Shape& shape, const Row& row, const Want& wanted, Bits got,
                            const Rule& limits) const {
   const Element& element = shape.to;
-  if (got == poison_for(element, wanted)) return {Verdict::fail, {Mismatch::unwritten}};
-  const Verdict right = limits.promise.is_bounded() ? Verdict::within : Verdict::unbounded;
-  if (got == wanted.bits || (rule_.by_value && element.is_nan(got) && element.is_nan(wanted.bits)) ||
-      (rule_.also_accepts != nullptr && rule_.also_accepts(shape, row, wanted, got))) {
-    return {right, {}};
-  }
   Error error{Mismatch::bits};
-  if (rule_.by_value && element.real)
+  if (got == poison_for(element, wanted)) {
+    error.mismatch = Mismatch::unwritten;
+  } else if (got == wanted.bits || (rule_.by_value && element.is_nan(got) && element.is_nan(wanted.bits)) ||
+             (rule_.also_accepts != nullptr && rule_.also_accepts(shape, row, wanted, got))) {
+    return verdict_on(limits, {}, {});
+  } else if (rule_.by_value && element.real) {
     error = measure(element.format(), got, exactly(element.value(wanted.bits)));
-  if (error.mismatch == Mismatch::none) {
-    const double x = shape.from.value(wanted.source[0]);
-    if (!limits.promise.is_bounded() || meets(limits.promise, error, x)) return {right, error};
-    if (meets(limits.ceiling, error, x)) return {Verdict::known, error};
-    if (limits.promise.bit_exact) error = {Mismatch::bits};
   }
-  if (limits.promise.allows(error.mismatch)) return {Verdict::allowed, error};
-  return {limits.ceiling.allows(error.mismatch) ? Verdict::known : Verdict::fail, error};
+  return verdict_on(limits, error, {shape.from.value(wanted.source[0]), element.value(got)});
 }
 
 void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) {
@@ -113,8 +90,8 @@ void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) 
   for (const Bits value : row) key = scramble(key + value + 1);
   input_digest_ += key;
 
-  const auto keep = [&](reports::Figures& figures, const Judgement& judgement) {
-    keep_if_among_worst(figures.worst, judgement.verdict,
+  const auto keep = [&](std::vector<reports::Sample>& worst, const Judgement& judgement) {
+    keep_if_among_worst(worst, judgement.verdict,
                         [&] { return to_sample(rule_, shape, row, outcome, judgement); });
   };
   for (std::size_t i = 0; i < outcome.wanted.size(); ++i) {
@@ -125,20 +102,19 @@ void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) 
     digest_ += scramble(scramble(key + i) ^ (any_nan ? shape.to.format().quiet_nan() : got));
 
     const budgets::Region region = region_of(budget_, shape.from, wanted.source);
-    const Rule limits = budget_.rule_for(region);
-    const Judgement judgement = judge(shape, row, wanted, got, limits);
-    for (reports::Figures* figures : {&total_, &regions_[region]}) {
-      count(*figures, judgement, limits.promise);
-      keep(*figures, judgement);
-    }
+    const Judgement judgement = judge(shape, row, wanted, got, budget_.rule_for(region));
+    Tally& tally = tallies_.regions[region];
+    tally.add(judgement);
+    keep(tally.worst, judgement);
+    keep(tallies_.worst, judgement);
   }
   if (outcome.broken_guards == 0) return;
-  total_.mismatches["overrun"] += outcome.broken_guards;
-  keep(total_, {Verdict::fail, {Mismatch::overrun}});
+  tallies_.broken_guards += outcome.broken_guards;
+  keep(tallies_.worst, {Verdict::fail, {Mismatch::overrun}});
 }
 
 reports::Case BitLedger::conclude(const std::string& id) const {
-  reports::Case result = conclusion(id, budget_, total_, regions_);
+  reports::Case result = conclusion(id, budget_, tallies_);
   result.digest = fmt::format("{:016x}", digest_);
   result.input_digest = fmt::format("{:016x}", input_digest_);
   return result;

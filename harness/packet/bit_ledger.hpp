@@ -23,8 +23,7 @@ class BitLedger {
 
   const BitRule& rule_;
   const budgets::Budget& budget_;
-  reports::Figures total_;
-  FiguresByRegion regions_;
+  Tallies tallies_;
   Bits digest_ = 0;
   Bits input_digest_ = 0;
 };

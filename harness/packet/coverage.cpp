@@ -8,9 +8,9 @@
 #include <map>
 #include <sstream>
 
+#include "harness/compare/conclusion.hpp"
 #include "harness/packet/traits.hpp"
 #include "harness/runner.hpp"
-#include "reports/status.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness::packet {
@@ -44,11 +44,11 @@ class Coverage : public Procedure {
       return reports::without_figures(subject.id, reports::Status::unsupported,
                                       "Eigen has no such packet here");
 
-    reports::Case result;
-    result.id = subject.id;
+    const budgets::Region region = request.budget.region_of(subject.signature, {});
+    Tally tally;
     std::vector<std::string> faults;
     const auto check = [&](bool holds, const std::string& fault) {
-      ++result.figures.inputs;
+      tally.add(holds ? verdict_on(request.budget.rule_for(region), {}, {}) : Judgement{Verdict::fail, {}});
       if (!holds) faults.push_back(fault);
     };
     check(traits.vectorizable == 1, fmt::format("Vectorizable is {}", traits.vectorizable));
@@ -70,20 +70,14 @@ class Coverage : public Procedure {
       check(covered || !why.empty(), flag + " is set, but has neither a case that runs nor a listed gap");
     }
 
-    result.figures.failed = faults.size();
-    if (!request.budget.entries.empty() && request.budget.entries.front().limit.is_bounded()) {
-      result.budget = request.budget.entries.front();
-    } else {
-      result.figures.unbounded = result.figures.inputs;
-    }
-    decide_status(result);
+    reports::Case result =
+        conclusion(subject.id, request.budget, {.regions = {{region, tally}}, .exhaustive = true});
     std::vector<std::string> remarks = faults;
     if (result.status == reports::Status::measured) remarks.push_back(result.reason);
     for (const auto& [why, names] : gaps)
       remarks.push_back(fmt::format("gap {}: {}", fmt::join(names, " "), why));
     result.reason = fmt::format("{}", fmt::join(remarks, "; "));
     result.digest = fmt::format("{:016x}", XXH64(&traits, sizeof traits, 0));
-    result.exhaustive = true;
     return result;
   }
 

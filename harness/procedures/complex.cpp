@@ -52,21 +52,19 @@ bool is_worse(const Judgement& a, const Judgement& b) {
   return order(a) > order(b);
 }
 
-// |got - exact| in ulps of |exact|, for a result that has no mismatch and does not overflow.
-std::optional<double> normwise(Format format, const std::array<Exact, 2>& exact,
-                               const std::array<Judgement, 2>& parts) {
+// |got - exact| in ulps of |exact|, over the parts whose truth is finite. A mismatch adds nothing.
+double normwise(Format format, const std::array<Exact, 2>& exact, const std::array<Judgement, 2>& parts) {
   int top = format.emin();
-  for (std::size_t i = 0; i < 2; ++i) {
-    if (parts[i].error.mismatch != Mismatch::none ||
-        format.unsigned_part(parts[i].expected) >= format.infinity())
-      return std::nullopt;
-    if (exact[i].head != 0) top = std::max(top, exact[i].exponent);
-  }
-  const double size = std::hypot(scaled(exact[0].head, exact[0].exponent - top),
-                                 scaled(exact[1].head, exact[1].exponent - top));
-  const int unit = top + (size >= 2 ? 1 : 0) - format.precision + 1;
+  for (const Exact& part : exact) top = is_ordinary(part) ? std::max(top, part.exponent) : top;
+  const auto size_of_part = [&](std::size_t i) {
+    return is_ordinary(exact[i]) ? scaled(exact[i].head, exact[i].exponent - top) : 0;
+  };
+  const int unit = top + (std::hypot(size_of_part(0), size_of_part(1)) >= 2 ? 1 : 0) - format.precision + 1;
   const auto in_units = [&](std::size_t i) {
-    return scaled(parts[i].error.ulp, ulp_exponent(format, exact[i]) - unit);
+    const double ulp = parts[i].error.ulp;
+    // A figure that stopped at its largest cannot be scaled back, but the absolute error is still whole.
+    return ulp < largest_figure ? scaled(ulp, ulp_exponent(format, exact[i]) - unit)
+                                : scaled(parts[i].error.absolute, -unit);
   };
   return std::min(std::hypot(in_units(0), in_units(1)), largest_figure);
 }
@@ -80,7 +78,6 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
   const ComplexTruth truth = function.truth_at(type, point);
   Whole whole;
   std::array<Judgement, 2> parts{};
-  std::size_t worse = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
     whole.exact.at(i) = part_of(truth, i, format, got[i]);
     parts.at(i) = judge(task, point, got[i], [&](const Point& seen) {
@@ -89,13 +86,26 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
       return Bracket{true, exact, exact};
     });
     whole.expected.at(i) = parts.at(i).expected;
-    if (is_worse(parts.at(i), parts.at(worse))) worse = i;
   }
-  whole.normwise_ulp = normwise(format, whole.exact, parts);
+  // For a complex result, the size nearby is its modulus.
+  const double normwise_ulp = normwise(format, whole.exact, parts);
+  std::size_t worse = 0;
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    Judgement& part = parts.at(i);
+    if (part.error.ulp != 0) {
+      part.error.nearby_ulp = normwise_ulp;
+      part = verdict_on(task.rule, part.error, {decode(type, point[0]), decode(type, got[i])}, part.expected);
+    }
+    if (is_worse(part, parts.at(worse))) worse = i;
+  }
+  if (std::ranges::all_of(parts, [&](const Judgement& part) {
+        return part.error.mismatch == Mismatch::none &&
+               format.unsigned_part(part.expected) < format.infinity();
+      }))
+    whole.normwise_ulp = normwise_ulp;
   Judgement judgement = parts.at(worse);
   if (judgement.error.mismatch != Mismatch::unwritten && is_left_open(truth, format, got)) {
-    judgement = {
-        task.rule.promise.is_bounded() ? Verdict::within : Verdict::unbounded, {}, judgement.expected};
+    judgement = verdict_on(task.rule, {}, {}, judgement.expected);
   }
   whole.worse_part = {point, got[worse], region, judgement, whole.exact.at(worse)};
   return whole;

@@ -11,6 +11,7 @@
 #include "harness/inputs/random.hpp"
 #include "harness/runner.hpp"
 #include "harness/tensor/pattern_result.hpp"
+#include "numbers/names.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -59,44 +60,47 @@ class FillLedger {
       : subject_(subject), budget_(budget), region_(budget.region_of(subject.signature, {})) {}
 
   void add(std::span<const std::uint8_t> bytes, Element element) {
-    figures_.inputs += bytes.size() / element.size;
+    elements_ += bytes.size() / element.size;
     digest_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), digest_);
   }
 
-  void add_wrong(const char* mismatch, std::size_t index, std::size_t length) {
-    ++figures_.mismatches[mismatch];
-    ++figures_.misrounded;
-    if (figures_.failed++ == 0)
-      first_ = fmt::format("; first element {} of {}, a {} mismatch", index, length, mismatch);
+  void add_wrong(Mismatch kind, std::size_t index, std::size_t length) {
+    if (wrong_.counts.inputs == 0)
+      first_ = fmt::format("; first element {} of {}, a {} mismatch", index, length, name_of(kind));
+    add_mismatch(kind);
   }
 
-  void add_broken_guards(std::uint64_t count) {
-    if (count != 0) figures_.mismatches["overrun"] += count;
-  }
+  void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
 
   // It is a fault of the whole array, and counts as one `bits` mismatch.
   void add_departure(std::string departure) {
-    if (departure.empty() || !figures_.mismatches.empty()) return;
+    if (departure.empty() || wrong_.counts.inputs != 0) return;
     departure_ = std::move(departure);
-    ++figures_.mismatches["bits"];
-    ++figures_.misrounded;
-    ++(budget_.rule_for(region_).ceiling.allows(Mismatch::bits) ? figures_.known : figures_.failed);
+    add_mismatch(Mismatch::bits);
   }
 
-  reports::Case conclude() {
-    figures_.unbounded = budget_.rule_for(region_).promise.is_bounded() ? 0 : figures_.inputs;
-    reports::Case result = conclusion(subject_.id, budget_, figures_, {{region_, figures_}});
+  reports::Case conclude() const {
+    Tally tally = wrong_;
+    tally.add(verdict_on(budget_.rule_for(region_), {}, {}), elements_ - wrong_.counts.inputs);
+    reports::Case result =
+        conclusion(subject_.id, budget_, {.regions = {{region_, tally}}, .broken_guards = broken_guards_});
     result.digest = fmt::format("{:016x}", digest_);
-    if (!departure_.empty() && figures_.failed != 0) result.reason = "the values are not uniform";
+    if (!departure_.empty() && tally.counts.failed != 0) result.reason = "the values are not uniform";
     result.reason = departure_ + result.reason + first_;
     return result;
   }
 
  private:
+  void add_mismatch(Mismatch kind) {
+    wrong_.add(verdict_on(budget_.rule_for(region_), {kind}, {0, not_a_number}));
+  }
+
   const Case& subject_;
   const budgets::Budget& budget_;
   budgets::Region region_;
-  reports::Figures figures_;
+  std::uint64_t elements_ = 0;
+  Tally wrong_;
+  std::uint64_t broken_guards_ = 0;
   std::string first_;
   std::string departure_;
   std::uint64_t digest_ = 0;
@@ -178,7 +182,7 @@ reports::Case ConstantFill::run(Runner& runner, const Case& subject, const Kerne
       if (std::memcmp(bytes.data(), right.data(), bytes.size()) == 0) return;
       for (std::size_t at = 0; at < bytes.size(); at += element_.size) {
         if (std::memcmp(&bytes[at], right.data(), element_.size) == 0) continue;
-        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? "unwritten" : "bits",
+        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::bits,
                          (offset + at) / element_.size, length);
       }
     };
@@ -209,8 +213,8 @@ reports::Case RandomFill::run(Runner& runner, const Case& subject, const Kernel&
       float value = static_cast<float>(bytes[at] ^ 0x80) / 256;
       if (real) std::memcpy(&value, &bytes[at], sizeof value);
       if (!(value >= 0 && value < 1))
-        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? "unwritten" : "range", values.size(),
-                         length);
+        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::range,
+                         values.size(), length);
       values.push_back(value);
     }
   };
@@ -218,7 +222,7 @@ reports::Case RandomFill::run(Runner& runner, const Case& subject, const Kernel&
   ledger.add_broken_guards(fill(runner.backend(), kernel, element_, length, attribute, inspect));
   if (!real) {
     for (const std::size_t index : unwritten_bytes(runner.backend(), kernel, element_, length, attribute))
-      ledger.add_wrong("unwritten", index, length);
+      ledger.add_wrong(Mismatch::unwritten, index, length);
   }
   ledger.add_departure(departure_from_uniform(values, real ? 0 : 1.0 / 256));
   return ledger.conclude();

@@ -10,7 +10,8 @@ constexpr std::size_t finds_per_parent = 16;
 
 // How near an error comes to breaking the limit, by the measure that is kindest to it.
 double share_of(const Limit& limit, const Error& error) {
-  if (limit.max_abs <= 0 && limit.max_rel <= 0) return error.ulp;
+  if (limit.max_abs <= 0 && limit.max_rel <= 0)
+    return limit.max_nearby_ulp > 0 ? error.nearby_ulp : error.ulp;
   double share = inf;
   if (limit.max_abs > 0) share = std::min(share, error.absolute / limit.max_abs);
   if (limit.max_rel > 0) share = std::min(share, error.relative / limit.max_rel);

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 
+#include "harness/backend/evaluate.hpp"
 #include "harness/compare/cell_table.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
@@ -28,6 +29,24 @@ struct Claim {
 bool is_close(double claimed, double certified) {
   // An enclosure is 2^-8 ulp wide at most, and a key holds 22 bits.
   return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-20;
+}
+
+// A screen knows the truth to about 2^-18 ulp, which for a large value is more than any absolute limit. Left
+// at that, it could decide nothing wherever a function hugs a number of the format, as SiLU hugs x. So it
+// lets such outputs through: they are correctly rounded, and no kernel could do better. The reference still
+// holds the worst of each cell to the limit itself.
+constexpr double below_the_screens_sight = 0x1p-16;
+
+bool is_out_of_sight(const Judged& judged) {
+  const Error& error = judged.judgement.error;
+  return error.mismatch == Mismatch::none && error.ulp <= below_the_screens_sight;
+}
+
+Task task_for_screen(const Case& subject, const Rule& rule) {
+  Task task = subject.task(rule);
+  Limit& limit = task.rule.promise;
+  if (limit.max_abs > 0) limit.max_ulp = std::max(limit.max_ulp, below_the_screens_sight);
+  return task;
 }
 
 bool confirms(const Judgement& judgement, const Claim& claim) {
@@ -82,8 +101,9 @@ void check_claims(const Signature& signature, const std::vector<Judged>& witness
     const auto cell = static_cast<std::uint32_t>(index_of(signature, witness.point) >>
                                                  screen::cell_bits << screen::cell_bits);
     const auto tally = tallies.find({cell, witness.region});
-    const bool missed_failure = tally == tallies.end() || (witness.judgement.verdict == Verdict::fail &&
-                                                           tally->second.counts.failed == 0);
+    const bool missed_failure =
+        tally == tallies.end() || (witness.judgement.verdict == Verdict::fail &&
+                                   tally->second.counts.failed == 0 && !is_out_of_sight(witness));
     if (missed_failure || !confirms(witness.judgement, claims[i])) {
       throw FailedAudit(fmt::format("the reference does not confirm its verdict at {}",
                                     point_text(signature, witness.point)));
@@ -91,9 +111,40 @@ void check_claims(const Signature& signature, const std::vector<Judged>& witness
   }
 }
 
+// The kernel's outputs for a sample, as the reference alone judges them.
+std::vector<Judged> judge_audit_sample(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                       const budgets::Budget& budget, std::uint64_t seed) {
+  const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
+  const Outputs outputs = evaluate(backend, kernel, subject.signature, points, {.whole_packets = true});
+  return certify(subject, budget, points, outputs.values);
+}
+
+// A screen may enclose the truth well and still wave outputs through, if a compiler has broken its fast path.
+// What the reference finds wrong therefore counts, whatever the screen counted.
+void add_what_the_screen_missed(std::span<const Judged> certified, Ledger& ledger, CellTable& cells) {
+  std::vector<const Judged*> missed;
+  for (const Judged& judged : certified) {
+    const Verdict verdict = judged.judgement.verdict;
+    if ((verdict == Verdict::fail || verdict == Verdict::known) &&
+        !ledger.has_counted(judged.region, verdict))
+      missed.push_back(&judged);
+  }
+  for (const Judged* judged : missed) {
+    ledger.add_missed(*judged);
+    cells.add(*judged, 0);
+  }
+}
+
 }  // namespace
 
+// Inputs of one piece that the screen left undecided, and that no list holds.
+struct Sweeper::Unscreened {
+  Piece piece;
+  std::uint64_t count;
+};
+
 struct Sweeper::Findings {
+  std::vector<Unscreened> unscreened;
   std::map<Cell, screen::Tally> tallies;
   std::vector<screen::Deferred> deferred;
   std::uint64_t undecided = 0;
@@ -106,6 +157,7 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
   const std::vector<Piece> pieces = cut_into_pieces(subject.signature, budget, stretch, subject.ranges);
   Findings findings;
   std::vector<screen::Deferred> sparse;
+  std::vector<Unscreened> dense;
   std::mutex guard;
   std::atomic<std::size_t> next = 0;
   tbb::parallel_for(std::size_t{0}, streams_.size(), [&](std::size_t stream) {
@@ -113,18 +165,24 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
       const Piece& piece = pieces[i];
       std::vector<screen::Deferred> deferred;
       const screen::Tally tally = streams_[stream].sweep(
-          kernel, screen, subject.task(budget.rule_for(piece.region)), piece, deferred);
+          kernel, screen, task_for_screen(subject, budget.rule_for(piece.region)), piece, deferred);
       const std::scoped_lock lock(guard);
       merge(findings.tallies[{piece.first >> screen::cell_bits << screen::cell_bits, piece.region}], tally);
       findings.undecided += tally.counts.undecided;
-      if (screen.program && tally.counts.undecided <= piece.count / (Stretch{}.end / most_deferred))
+      if (screen.program && tally.counts.undecided <= piece.count / (Stretch{}.end / most_deferred)) {
         sparse.insert(sparse.end(), deferred.begin(), deferred.end());
+      } else if (screen.program) {
+        dense.push_back({piece, tally.counts.undecided});
+      }
       if (findings.undecided <= most_deferred)
         findings.deferred.insert(findings.deferred.end(), deferred.begin(), deferred.end());
     }
   });
   // Which part of them was kept would depend on timing. Of a formula's, those in pieces with few are kept.
-  if (findings.deferred.size() != findings.undecided) findings.deferred = std::move(sparse);
+  if (findings.deferred.size() != findings.undecided) {
+    findings.deferred = std::move(sparse);
+    findings.unscreened = std::move(dense);
+  }
   return findings;
 }
 
@@ -135,9 +193,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   std::vector<Judged> audited;
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
                        [&] {
-                         if (seed)
-                           audited =
-                               ask_reference(subject, fixed_inputs(subject, Effort::quick, *seed).points);
+                         if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
                        });
 
   Ledger ledger(subject, budget);
@@ -177,9 +233,13 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
     rest = rest.subspan(decided.size());
   }
 
-  reports::Case result = ledger.conclude();
-  if (screen.program && findings.undecided != findings.deferred.size())
-    result.left_out["unscreened"] = findings.undecided - findings.deferred.size();
+  for (const auto& [piece, count] : findings.unscreened) {
+    ledger.add_unscreened(piece.region, point_at(subject.signature, piece.first),
+                          point_at(subject.signature, piece.first + piece.count - 1), count);
+  }
+  if (seed) add_what_the_screen_missed(audited, ledger, cells);
+
+  reports::Case result = ledger.conclude(findings.unscreened.empty());
   std::uint64_t tried = result.figures.inputs;
   for (const auto& [reason, count] : result.left_out)
     tried += reason == "non_finite" || reason == "singular" ? count : 0;

@@ -14,12 +14,14 @@ class Sweeper {
  public:
   explicit Sweeper(const Backend& backend) : backend_(backend) {}
 
-  // The screen is audited at its records, and on a sample drawn with `seed`. Throws FailedAudit, and Refusal.
+  // The screen is audited at its records, and on a sample drawn with `seed`, whose outputs the reference
+  // judges too. Throws FailedAudit, and Refusal.
   reports::Case sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
                       const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch = {});
   void release_memory() { streams_.clear(); }
 
  private:
+  struct Unscreened;
   struct Findings;
   Findings screen_all(const Case& subject, const Kernel& kernel, const Screen& screen,
                       const budgets::Budget& budget, Stretch stretch);

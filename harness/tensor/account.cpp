@@ -19,7 +19,7 @@ Terms terms_in(const budgets::Budget& budget, budgets::Region region) {
 }
 
 void Account::merge(const Account& other) {
-  for (const auto& [region, figures] : other.regions) add_to(regions[region], figures);
+  for (const auto& [region, tally] : other.regions) add_to(regions[region], tally);
   broken_guards += other.broken_guards;
   vacuous += other.vacuous;
   breaks_promise_to_repeat |= other.breaks_promise_to_repeat;
@@ -40,10 +40,9 @@ void Account::merge(const Account& other) {
 
 reports::Case Account::conclude(const std::string& id, Type type, const budgets::Budget& budget) const {
   using reports::Status;
-  reports::Figures total;
-  for (const auto& [region, figures] : regions) add_to(total, figures);
-  if (broken_guards != 0) total.mismatches["overrun"] = broken_guards;
-  reports::Case result = conclusion(id, budget, total, regions);
+  Tally total;
+  for (const auto& [region, tally] : regions) add_to(total, tally);
+  reports::Case result = conclusion(id, budget, {regions, total.worst, broken_guards});
   result.digest = fmt::format("{:016x}", exact_digest);
   result.input_digest = fmt::format("{:016x}", input_digest);
   result.certified = result.figures.inputs;

@@ -14,7 +14,7 @@ budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms);
 Terms terms_in(const budgets::Budget& budget, budgets::Region region);
 
 struct Account {
-  std::map<budgets::Region, reports::Figures> regions;
+  std::map<budgets::Region, Tally> regions;
   std::uint64_t broken_guards = 0;
   std::uint64_t vacuous = 0;
   bool breaks_promise_to_repeat = false;

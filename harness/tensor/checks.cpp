@@ -123,7 +123,7 @@ class Examination {
 
   Findings judge_outputs(const Trial& trial) {
     Findings findings = judge(stage_, problem_, type_, terms_, trial);
-    add_to(account_.regions[region_], findings.figures);
+    add_to(account_.regions[region_], findings.tally);
     account_.vacuous += findings.vacuous;
     account_.tensor.bound_share = std::max(account_.tensor.bound_share, findings.bound_share);
     return findings;

@@ -48,8 +48,6 @@ void download_in_pieces(const Stage& stage, std::int64_t count, std::int64_t pie
 // What some of a call's outputs came to.
 struct Share {
   Findings findings;
-  std::array<std::uint64_t, mismatch_kinds> mismatches{};
-  std::array<std::uint64_t, mismatch_kinds> allowed_mismatches{};
   std::optional<Output> failed;
   std::optional<Output> excused;
   std::optional<Output> worst;
@@ -77,16 +75,17 @@ class Judge {
 
   void take(std::int64_t offset, typename Coder::Word got, const Folded& truth, Share& share) const {
     Findings& findings = share.findings;
-    ++findings.figures.inputs;
     findings.digest += output_digest<Coder>(offset, got);
     const bool vacuous =
         promised_ && has_meaningful_size_ && truth.size > 0 && promised_->at(truth, false) >= truth.size;
     findings.vacuous += vacuous ? 1 : 0;
     const bool unbounded = vacuous || (!promised_ && !held_to_limit_);
-    findings.figures.unbounded += unbounded ? 1 : 0;
+    findings.tally.unbounded += unbounded ? 1 : 0;
     if (!unbounded && promised_ && has_meaningful_size_ && !findings.bound_share) findings.bound_share = 0;
-    if (Coder::decode(got) == truth.head && truth.tail == 0) [[likely]]
+    if (Coder::decode(got) == truth.head && truth.tail == 0) [[likely]] {
+      ++findings.tally.counts.inputs;
       return;
+    }
     take_inexact({offset, got, truth, {}}, unbounded, share);
   }
 
@@ -98,35 +97,32 @@ class Judge {
     const bool is_representable = output.truth.tail == 0 && Coder::decode(expected) == output.truth.head;
     output.bound =
         promised_ && is_finite(output.truth.head) ? promised_->at(output.truth, is_representable) : 0;
-    output.verdict = verdict_on(output, is_representable, unbounded);
+    const Judgement judgement =
+        verdict_on(rule_for(output, is_representable), output.error, {0, Coder::decode(output.got)});
+    output.verdict =
+        unbounded && judgement.verdict == Verdict::within ? Verdict::unbounded : judgement.verdict;
+    output.error = judgement.error;
 
     Findings& findings = share.findings;
-    reports::Figures& figures = findings.figures;
+    Error& largest = findings.tally.largest;
     const Error& error = output.error;
     const bool mismatched = error.mismatch != Mismatch::none;
     if (is_representable || divides_)
       findings.largest_loss = std::max(findings.largest_loss, mismatched ? inf : error.absolute);
-    figures.misrounded += mismatched || error.steps != 0 ? 1 : 0;
-    figures.failed += output.verdict == Verdict::fail ? 1 : 0;
-    figures.known += output.verdict == Verdict::known ? 1 : 0;
+    findings.tally.count(judgement);
     if (output.verdict >= Verdict::allowed) {
       std::optional<Output>& first = output.verdict == Verdict::fail ? share.failed : share.excused;
       if (!first) first = output;
     }
-    if (mismatched) {
-      ++(output.verdict == Verdict::allowed ? share.allowed_mismatches
-                                            : share.mismatches)[static_cast<std::size_t>(error.mismatch)];
-      return;
-    }
-    if (trial_.check != Check::bounded) return;
-    figures.max_abs = std::max(figures.max_abs, error.absolute);
+    if (mismatched || trial_.check != Check::bounded) return;
+    largest.absolute = std::max(largest.absolute, error.absolute);
     if (findings.bound_share && !unbounded && output.bound > 0)
       findings.bound_share =
           std::max(*findings.bound_share, std::min(error.absolute / output.bound, largest_figure));
     if (trial_.cancels) return;
-    figures.max_steps = std::max(figures.max_steps, error.steps);
-    if (error.ulp <= figures.max_ulp) return;
-    figures.max_ulp = error.ulp;
+    largest.steps = std::max(largest.steps, error.steps);
+    if (error.ulp <= largest.ulp) return;
+    largest.ulp = largest.nearby_ulp = error.ulp;
     share.worst = output;
   }
 
@@ -137,21 +133,16 @@ class Judge {
     return measure(format, format.is_zero(got) && format.is_zero(expected) ? expected : got, exact, expected);
   }
 
-  Verdict verdict_on(Output& output, bool is_representable, bool unbounded) const {
-    Error& error = output.error;
-    if (error.mismatch == Mismatch::none) {
-      if (!promised_ && !held_to_limit_) return Verdict::unbounded;
-      if ((promised_ && error.absolute <= output.bound) ||
-          (held_to_limit_ && meets(terms_.promise.limit, error, 0)))
-        return unbounded ? Verdict::unbounded : Verdict::within;
-      if ((ceiling_ && error.absolute <= ceiling_->at(output.truth, is_representable)) ||
-          meets(terms_.ceiling.limit, error, 0))
-        return Verdict::known;
-      if (!promised_ || output.bound > 0) return Verdict::fail;
-      error = {Mismatch::bits};
-    }
-    if (terms_.promise.limit.allows(error.mismatch)) return Verdict::allowed;
-    return terms_.ceiling.limit.allows(error.mismatch) ? Verdict::known : Verdict::fail;
+  // A declared arithmetic gives each output an absolute limit of its own. Where that is 0, the bits must
+  // match.
+  Rule rule_for(const Output& output, bool is_representable) const {
+    Rule rule{held_to_limit_ ? terms_.promise.limit : Limit{}, terms_.ceiling.limit};
+    rule.promise.allowed_mismatches = terms_.promise.limit.allowed_mismatches;
+    rule.promise.bit_exact |= promised_ && output.bound == 0;
+    if (promised_) rule.promise.max_abs = std::max(rule.promise.max_abs, output.bound);
+    if (ceiling_)
+      rule.ceiling.max_abs = std::max(rule.ceiling.max_abs, ceiling_->at(output.truth, is_representable));
+    return rule;
   }
 
   const Terms& terms_;
@@ -189,23 +180,17 @@ Findings summed(std::vector<Share>& shares, const Problem& problem, Type type, c
   Share shown;
   for (Share& share : shares) {
     Findings& more = share.findings;
-    for (std::size_t kind = 0; kind < mismatch_names.size(); ++kind) {
-      const std::string name(mismatch_names[kind]);
-      if (share.mismatches[kind] != 0) more.figures.mismatches[name] = share.mismatches[kind];
-      if (share.allowed_mismatches[kind] != 0)
-        more.figures.allowed_mismatches[name] = share.allowed_mismatches[kind];
-    }
     if (!shown.failed) shown.failed = share.failed;
     if (!shown.excused) shown.excused = share.excused;
-    if (more.figures.max_ulp > total.figures.max_ulp) shown.worst = share.worst;
-    add_to(total.figures, more.figures);
+    if (more.tally.largest.ulp > total.tally.largest.ulp) shown.worst = share.worst;
+    total.tally.merge(more.tally);
     total.bound_share = std::max(total.bound_share, more.bound_share);
     total.vacuous += more.vacuous;
     total.largest_loss = std::max(total.largest_loss, more.largest_loss);
     total.digest += more.digest;
   }
   for (const std::optional<Output>& output : {shown.failed, shown.excused, shown.worst}) {
-    if (output) total.figures.worst.push_back(sample_of(*output, problem, type, trial));
+    if (output) total.tally.worst.push_back(sample_of(*output, problem, type, trial));
   }
   return total;
 }
@@ -261,7 +246,7 @@ Bits digest_of_outputs(const Stage& stage, const Problem& problem, Type type) {
   return total;
 }
 
-void add_to(reports::Figures& total, const reports::Figures& more) {
+void add_to(Tally& total, const Tally& more) {
   constexpr std::ptrdiff_t kept_of_each = 3;
   for (const reports::Sample& sample : more.worst) {
     const auto is_alike = [&](const reports::Sample& other) { return other.verdict == sample.verdict; };
@@ -274,7 +259,7 @@ void add_to(reports::Figures& total, const reports::Figures& more) {
         total.worst.insert(
             sample.verdict == "fail" ? std::ranges::find_if_not(total.worst, is_alike) : total.worst.end(),
             sample);
-    } else if (sample.ulp > total.max_ulp) {
+    } else if (sample.ulp > total.largest.ulp) {
       std::erase_if(total.worst, [](const reports::Sample& other) {
         return other.verdict == "within" || other.verdict == "unbounded";
       });
@@ -282,16 +267,7 @@ void add_to(reports::Figures& total, const reports::Figures& more) {
     }
   }
 
-  total.inputs += more.inputs;
-  total.misrounded += more.misrounded;
-  total.failed += more.failed;
-  total.known += more.known;
-  total.unbounded += more.unbounded;
-  total.max_ulp = std::max(total.max_ulp, more.max_ulp);
-  total.max_steps = std::max(total.max_steps, more.max_steps);
-  total.max_abs = std::max(total.max_abs, more.max_abs);
-  for (const auto& [kind, count] : more.mismatches) total.mismatches[kind] += count;
-  for (const auto& [kind, count] : more.allowed_mismatches) total.allowed_mismatches[kind] += count;
+  total.merge(more);
 }
 
 }  // namespace ulpgate::harness::tensor

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "harness/compare/tally.hpp"
 #include "harness/tensor/stage.hpp"
 #include "harness/tensor/trial.hpp"
-#include "reports/report.hpp"
 
 namespace ulpgate::harness::tensor {
 
@@ -18,7 +18,7 @@ struct Terms {
 };
 
 struct Findings {
-  reports::Figures figures;
+  Tally tally;
   std::optional<double> bound_share;
   std::uint64_t vacuous = 0;  // outputs whose bound is as large as the sum of their terms' sizes
   double largest_loss = 0;    // the largest error in a mean, or in an output that the type could hold exactly
@@ -35,6 +35,6 @@ Findings judge_alone(Bits got, const references::Folded& truth, const Problem& p
 Bits digest_of_outputs(const Stage& stage, const Problem& problem, Type type);
 
 // Keeps the first few failing and known elements, and the one with the largest error in ulps.
-void add_to(reports::Figures& total, const reports::Figures& more);
+void add_to(Tally& total, const Tally& more);
 
 }  // namespace ulpgate::harness::tensor

@@ -50,7 +50,7 @@ reports::Case SumPast32Bits::examine(const Backend& backend, const Case& subject
                     std::ilogb(exact) + 1,
                     false};
   account.regions[region] =
-      judge_alone(got, {exact, 0, exact}, problem, type, terms_in(budget, region), trial).figures;
+      judge_alone(got, {exact, 0, exact}, problem, type, terms_in(budget, region), trial).tally;
   account.broken_guards = output.broken_guards();
   account.exact_digest = scramble(got);
   account.input_digest = scramble(length());

@@ -10,18 +10,15 @@ reports::Case result_of_pattern(const Case& subject, const budgets::Budget& budg
                                 const screen::Pattern& right) {
   const screen::PatternTally tally = output.compare(right);
   const budgets::Region region = budget.region_of(subject.signature, {});
-  reports::Figures figures;
-  figures.inputs = tally.compared;
-  figures.unbounded = budget.rule_for(region).promise.is_bounded() ? 0 : figures.inputs;
-  figures.misrounded = tally.different;
-  figures.known =
-      budget.rule_for(region).ceiling.allows(Mismatch::bits) ? tally.different - tally.unwritten : 0;
-  figures.failed = tally.different - figures.known;
-  figures.mismatches = {{"bits", tally.different - tally.unwritten},
-                        {"unwritten", tally.unwritten},
-                        {"overrun", output.broken_guards()}};
-  std::erase_if(figures.mismatches, [](const auto& kind) { return kind.second == 0; });
-  reports::Case result = conclusion(subject.id, budget, figures, {{region, figures}});
+  const auto judged = [&](Mismatch kind) {
+    return verdict_on(budget.rule_for(region), {kind}, {0, not_a_number});
+  };
+  Tally outputs;
+  outputs.add(judged(Mismatch::none), tally.compared - tally.different);
+  outputs.add(judged(Mismatch::bits), tally.different - tally.unwritten);
+  outputs.add(judged(Mismatch::unwritten), tally.unwritten);
+  reports::Case result = conclusion(
+      subject.id, budget, {.regions = {{region, outputs}}, .broken_guards = output.broken_guards()});
   result.digest = fmt::format("{:016x}", tally.digest);
 
   if (tally.different != 0)

@@ -54,6 +54,9 @@ std::vector<Point> complex_inputs(const harness::Case& subject, Effort effort, s
     }
     points.push_back(point);
   }
+  harness::Random pairs(seed, subject.inputs_id, harness::Purpose::pairs);
+  for (int i = 0; i < (effort == Effort::quick ? 200 : 10'000); ++i)
+    points.push_back(harness::sample_nearly_equal(subject, pairs));
   return points;
 }
 

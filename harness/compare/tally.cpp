@@ -1,0 +1,94 @@
+#include "harness/compare/tally.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "numbers/names.hpp"
+#include "references/values.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+std::map<std::string, std::uint64_t> by_name(const MismatchCounts& counts) {
+  std::map<std::string, std::uint64_t> named;
+  for (std::size_t kind = 0; kind < counts.size(); ++kind) {
+    if (counts[kind] != 0) named[std::string(mismatch_names[kind])] = counts[kind];
+  }
+  return named;
+}
+
+}  // namespace
+
+void Tally::count(const Judgement& judgement, std::uint64_t times) {
+  counts.inputs += times;
+  counts.misrounded += judgement.is_misrounded() ? times : 0;
+  count_exceptions(counts, judgement, [&](std::uint64_t& counter) { counter += times; });
+}
+
+void Tally::add(const Judgement& judgement, std::uint64_t times) {
+  if (times == 0) return;
+  count(judgement, times);
+  raise_to(largest, judgement.error);
+}
+
+void Tally::note_unjudged(double x) {
+  if (is_nan(x)) return;
+  least_unjudged_x = std::min(least_unjudged_x, x);
+  greatest_unjudged_x = std::max(greatest_unjudged_x, x);
+}
+
+void Tally::merge(const Tally& other) {
+  counts += other.counts;
+  raise_to(largest, other.largest);
+  for (const auto count : {&Tally::out_of_reach, &Tally::unscreened, &Tally::unbounded, &Tally::finds,
+                           &Tally::known_finds, &Tally::repeats})
+    this->*count += other.*count;
+  least_unjudged_x = std::min(least_unjudged_x, other.least_unjudged_x);
+  greatest_unjudged_x = std::max(greatest_unjudged_x, other.greatest_unjudged_x);
+}
+
+std::uint64_t Tally::mismatches() const {
+  return std::reduce(counts.mismatches.begin(), counts.mismatches.end()) +
+         std::reduce(counts.allowed_mismatches.begin(), counts.allowed_mismatches.end());
+}
+
+reports::Figures Tally::figures() const {
+  reports::Figures figures;
+  figures.inputs = counts.inputs;
+  figures.undecided = counts.undecided;
+  figures.misrounded = counts.misrounded;
+  figures.failed = counts.failed;
+  figures.known = counts.known;
+  figures.flushed = counts.flushed;
+  figures.unbounded = unbounded + out_of_reach;
+  figures.out_of_reach = out_of_reach;
+  figures.unscreened = unscreened;
+  if (least_unjudged_x <= greatest_unjudged_x)
+    figures.unjudged_x = {hex_text(least_unjudged_x), hex_text(greatest_unjudged_x)};
+  figures.finds = finds;
+  figures.known_finds = known_finds;
+  figures.repeats = repeats;
+  figures.max_ulp = largest.ulp;
+  figures.max_steps = largest.steps;
+  figures.max_abs = largest.absolute;
+  if (largest.nearby_ulp != largest.ulp) figures.max_nearby_ulp = largest.nearby_ulp;
+  figures.max_out_of_range = largest.out_of_range;
+  figures.mismatches = by_name(counts.mismatches);
+  figures.allowed_mismatches = by_name(counts.allowed_mismatches);
+  figures.worst = worst;
+  return figures;
+}
+
+std::vector<reports::Bin> Tally::histogram() const {
+  std::array at_least = counts.at_least;
+  at_least[1] = counts.misrounded - counts.flushed - mismatches();
+  at_least[0] = at_least[1] + counts.inputs - counts.undecided - counts.misrounded - out_of_reach;
+  std::vector<reports::Bin> bins;
+  for (int bin = 0; bin < bin_count && at_least.at(bin) != 0; ++bin) {
+    bins.push_back({least_steps(bin), at_least.at(bin) - (bin + 1 < bin_count ? at_least.at(bin + 1) : 0)});
+  }
+  return bins;
+}
+
+}  // namespace ulpgate::harness

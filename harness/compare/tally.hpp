@@ -1,0 +1,41 @@
+// What the outputs of one region came to. Every way of judging counts with this.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "reports/report.hpp"
+#include "screens/counts.hpp"
+
+namespace ulpgate::harness {
+
+// The members that reports::Figures has too are explained there.
+struct Tally {
+  Counts counts;
+  Error largest;
+  std::uint64_t out_of_reach = 0;
+  std::uint64_t unscreened = 0;
+  std::uint64_t unbounded =
+      0;  // though the region has a limit, as where a tensor's bound is too wide to tell
+  std::uint64_t finds = 0;
+  std::uint64_t known_finds = 0;
+  std::uint64_t repeats = 0;
+  double least_unjudged_x = inf;
+  double greatest_unjudged_x = -inf;
+  // Which outputs are worth showing depends on the kind of case, so its owner keeps these; `merge` does not.
+  std::vector<reports::Sample> worst;
+
+  // Leaves `largest` alone: of a tensor's outputs, only some have an error in ulps that means anything.
+  void count(const Judgement& judgement, std::uint64_t times = 1);
+  // Counts the outputs, and takes their error.
+  void add(const Judgement& judgement, std::uint64_t times = 1);
+  void note_unjudged(double x);
+  void merge(const Tally& other);
+
+  std::uint64_t mismatches() const;
+  reports::Figures figures() const;
+  // Of the outputs whose error has a size.
+  std::vector<reports::Bin> histogram() const;
+};
+
+}  // namespace ulpgate::harness

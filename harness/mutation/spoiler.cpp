@@ -1,0 +1,105 @@
+#include "harness/mutation/spoiler.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include "harness/mutation/past_limit.hpp"
+
+namespace ulpgate::harness {
+namespace {
+
+// In each call. One would do, but some functions accept a second result, as a*b+c does when it rounds twice.
+constexpr int outputs_past_limit = 4;
+
+// The output of a mutation that needs to know nothing of the input. Infinities, NaNs and subnormals are left
+// as they are: any gate would notice those, and the question is whether it notices an ordinary number that is
+// wrong.
+Bits mutated(Mutation mutation, const HostArray& array, Bits bits) {
+  if (array.is_boolean()) return mutation == Mutation::zero ? 0 : bits ^ 1;
+  const std::optional<Format> format = array.format();
+  if (!format) {
+    if (mutation == Mutation::zero) return 0;
+    const Bits all_ones = ~Bits{0} >> (64 - array.width());
+    if (mutation == Mutation::negated) return -bits & all_ones;
+    return mutation == Mutation::past_limit ? bits ^ 1 : bits - bits / 5;
+  }
+  const Bits size = format->unsigned_part(bits);
+  if (size < format->min_normal() || size >= format->infinity()) return bits;
+  if (mutation == Mutation::zero) return 0;
+  if (mutation == Mutation::negated) return bits ^ format->sign_bit();
+  return mutation == Mutation::past_limit ? bits + 1 : round_to(*format, 0.8 * decode(*format, bits));
+}
+
+}  // namespace
+
+class Spoiler::Arguments {
+ public:
+  Arguments(const Backend& backend, std::span<const ulpgate_view> inputs) {
+    for (const ulpgate_view& input : inputs) arrays_.emplace_back(backend, input);
+  }
+
+  // A broadcast gives the same inputs several times over.
+  Point of_output(std::size_t i) const {
+    Point point{};
+    for (std::size_t argument = 0; argument < arrays_.size(); ++argument)
+      point.at(argument) = arrays_[argument].get(i % arrays_[argument].size());
+    return point;
+  }
+
+ private:
+  std::vector<HostArray> arrays_;
+};
+
+Kernel Spoiler::kernel() {
+  Kernel spoiling = sound_;
+  spoiling.instead = [this](auto inputs, auto outputs, auto attributes) {
+    // A complex function has half as many arrays as arguments, and is spoiled as a tensor is.
+    std::optional<Arguments> arguments;
+    if (subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
+      arguments.emplace(backend_, inputs);
+    const HostArray before(backend_, outputs[0]);
+    sound_(inputs, outputs, attributes);
+    HostArray output(backend_, outputs[0]);
+    spoil(output, before, arguments);
+    output.write_back();
+  };
+  return spoiling;
+}
+
+// The seed chooses among the arguments' binades from 1/4 to 4, where nearly every function has ordinary
+// values. Without arguments, it is the binade of the first ordinary output.
+bool Spoiler::is_in_the_binade(double value, bool is_an_argument) {
+  if (value == 0 || !is_finite(value)) return false;
+  const int binade = std::ilogb(value);
+  if (is_an_argument) return binade == 1 - static_cast<int>((request_.seed + 1) % 4);
+  if (!binade_of_outputs_) binade_of_outputs_ = binade;
+  return binade == binade_of_outputs_;
+}
+
+void Spoiler::spoil(HostArray& output, const HostArray& before, const std::optional<Arguments>& arguments) {
+  const Mutation mutation = request_.mutation;
+  const std::optional<Format> format = output.format();
+  int changed = 0;
+  for (std::size_t i = 0; i < output.size(); ++i) {
+    const Bits sound = output.get(i);
+    // What the kernel did not write is a guard, or a gap between elements.
+    if (sound == before.get(i)) continue;
+    Bits bits = mutated(mutation, output, sound);
+    if (bits == sound) continue;
+    if (mutation == Mutation::one_binade) {
+      const double value = arguments ? decode(subject_.signature.arguments[0], arguments->of_output(i)[0])
+                           : format  ? decode(*format, sound)
+                                     : static_cast<double>(sound);
+      if (!is_in_the_binade(value, arguments.has_value())) continue;
+    }
+    if (mutation == Mutation::past_limit && arguments) {
+      if (changed == outputs_past_limit) break;
+      bits = just_past_limit(subject_, request_.budget, arguments->of_output(i)).value_or(sound);
+    }
+    changed += bits == sound ? 0 : 1;
+    output.set(i, bits);
+  }
+  spoiled_ += changed;
+}
+
+}  // namespace ulpgate::harness

@@ -1,0 +1,40 @@
+// Runs a case's kernel and then spoils what it wrote. It goes through the platform's copies, so it serves any
+// backend.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <span>
+
+#include "harness/backend/backend.hpp"
+#include "harness/mutation/host_array.hpp"
+#include "harness/procedure.hpp"
+
+namespace ulpgate::harness {
+
+class Spoiler {
+ public:
+  Spoiler(const Backend& backend, const Kernel& sound, const Case& subject, const Request& request)
+      : backend_(backend), sound_(sound), subject_(subject), request_(request) {}
+
+  // It must not outlive this.
+  Kernel kernel();
+  // How many outputs it has changed.
+  std::uint64_t spoiled() const { return spoiled_; }
+
+ private:
+  // A pointwise call's arguments, where each output has its own.
+  class Arguments;
+
+  void spoil(HostArray& output, const HostArray& before, const std::optional<Arguments>& arguments);
+  bool is_in_the_binade(double value, bool is_an_argument);
+
+  const Backend& backend_;
+  const Kernel& sound_;
+  const Case& subject_;
+  const Request& request_;
+  std::atomic<std::uint64_t> spoiled_ = 0;
+  std::optional<int> binade_of_outputs_;
+};
+
+}  // namespace ulpgate::harness

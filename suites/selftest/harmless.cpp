@@ -1,0 +1,40 @@
+#include "suites/selftest/harmless.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "text/matching.hpp"
+
+namespace ulpgate::suites {
+namespace {
+
+using harness::Mutation;
+
+struct Harmless {
+  std::vector<std::string> cases;
+  std::vector<Mutation> mutations;
+  const char* why;
+};
+
+const std::vector<Harmless> stated{
+    {{"elementwise/eigen/random/*"},
+     {Mutation::past_limit},
+     "uniform random numbers with another last bit are still uniform"},
+    {{"elementwise/eigen/random/i8"}, {Mutation::negated}, "the negatives of uniform bytes are uniform"},
+};
+
+}  // namespace
+
+std::string why_harmless(const reports::Case& mutated, Mutation mutation) {
+  const reports::Figures& figures = mutated.figures;
+  if (mutated.spoiled == 0) return "it has no output that this mutation changes";
+  if (figures.unchecked == figures.inputs)
+    return "a known failure gives any output, so the case checks nothing";
+  for (const auto& [cases, mutations, why] : stated) {
+    if (matches_any(cases, mutated.id) && std::ranges::find(mutations, mutation) != mutations.end())
+      return why;
+  }
+  return "";
+}
+
+}  // namespace ulpgate::suites
