@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include <cerrno>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -18,23 +20,29 @@ struct Refusal : std::runtime_error {
 class LoadedLibrary {
  public:
   explicit LoadedLibrary(const std::string& file) : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    if (handle_ == nullptr) why_absent_ = dlerror();
+    if (handle_ != nullptr) return;
+    why_not_loaded_ = dlerror();
+    // The loader names the file that it did not find. If that is another one, which this library needs, or
+    // if it has any other complaint, then the library is installed and broken.
+    is_absent_ = why_not_loaded_ == file + ": cannot open shared object file: " + std::strerror(ENOENT);
+    if (!is_absent_) why_not_loaded_ = file + " is installed, but does not load: " + why_not_loaded_;
   }
 
-  bool is_present() const { return handle_ != nullptr; }
+  bool has(const char* name) const { return handle_ != nullptr && dlsym(handle_, name) != nullptr; }
 
-  // Throws Refusal.
+  // Throws Refusal: the case is unsupported if the machine lacks the library, and an error if it is broken.
   template <class Function>
   Function* find(const char* name) const {
-    if (!is_present()) throw Refusal(ULPGATE_UNSUPPORTED, why_absent_);
+    if (handle_ == nullptr) throw Refusal(is_absent_ ? ULPGATE_UNSUPPORTED : ULPGATE_FAULT, why_not_loaded_);
     void* symbol = dlsym(handle_, name);
-    if (symbol == nullptr) throw Refusal(ULPGATE_UNSUPPORTED, dlerror());
+    if (symbol == nullptr) throw Refusal(ULPGATE_FAULT, dlerror());
     return reinterpret_cast<Function*>(symbol);
   }
 
  private:
   void* handle_;
-  std::string why_absent_;
+  bool is_absent_ = false;
+  std::string why_not_loaded_;
 };
 
 // A kernel from a function that throws Refusal.

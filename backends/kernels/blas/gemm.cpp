@@ -91,7 +91,7 @@ ULPGATE_GEMM(bf16_split16, "bf16/split16", ULPGATE_BF16, CUDA_R_16BF, CUBLAS_COM
              CUBLAS_DEFAULT_MATH)
 
 const abi::OnOpen describe([] {
-  if (!library().is_present()) return;
+  if (!library().has("cublasGetProperty")) return;
   const auto part = [](libraryPropertyType property) {
     int value = 0;
     ULPGATE_LOADED(cublasGetProperty)(property, &value);

@@ -17,22 +17,46 @@ const LoadedLibrary& library() {
   return loaded;
 }
 
+// Whether a sound cuDNN has no kernel for this problem on this GPU. Version 9 also says "not supported" of a
+// wrong driver, a wrong runtime and a part of itself that is missing. Those are faults of the installation,
+// and so is any status that is not listed here.
+bool is_not_offered(cudnnStatus_t status) {
+  switch (status) {
+    case CUDNN_STATUS_NOT_SUPPORTED:
+#if CUDNN_MAJOR >= 9
+    case CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN:
+    case CUDNN_STATUS_NOT_SUPPORTED_SHAPE:
+    case CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE:
+    case CUDNN_STATUS_NOT_SUPPORTED_LAYOUT:
+    case CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH:
+    case CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT:
+    case CUDNN_STATUS_NOT_SUPPORTED_PADDING:
+    case CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM:
+#endif
+      return true;
+    default:
+      return false;
+  }
+}
+
+void require_success(cudnnStatus_t status) {
+  if (status != CUDNN_STATUS_SUCCESS)
+    throw Refusal(ULPGATE_FAULT, ULPGATE_LOADED(cudnnGetErrorString)(status));
+}
+
+// For the calls that describe or run a problem.
 void check(cudnnStatus_t status) {
-  if (status == CUDNN_STATUS_SUCCESS) return;
-  // From version 9, a thousand codes give the reasons.
-  const bool not_offered = status == CUDNN_STATUS_NOT_SUPPORTED ||
-                           (CUDNN_MAJOR >= 9 && status / 1000 == CUDNN_STATUS_NOT_SUPPORTED / 1000);
-  if (not_offered)
+  if (is_not_offered(status))
     throw Refusal(ULPGATE_UNSUPPORTED, "cuDNN does not offer this algorithm for this type, layout and shape");
-  throw Refusal(ULPGATE_FAULT, ULPGATE_LOADED(cudnnGetErrorString)(status));
+  require_success(status);
 }
 
 // The harness makes one tensor call at a time.
 cudnnHandle_t handle() {
   static cudnnHandle_t made = nullptr;
   if (made == nullptr) {
-    check(ULPGATE_LOADED(cudnnCreate)(&made));
-    check(ULPGATE_LOADED(cudnnSetStream)(made, cudaStreamPerThread));
+    require_success(ULPGATE_LOADED(cudnnCreate)(&made));
+    require_success(ULPGATE_LOADED(cudnnSetStream)(made, cudaStreamPerThread));
   }
   return made;
 }
@@ -40,7 +64,7 @@ cudnnHandle_t handle() {
 template <class Descriptor>
 auto make(cudnnStatus_t (*create)(Descriptor**), cudnnStatus_t (*destroy)(Descriptor*)) {
   Descriptor* made = nullptr;
-  check(create(&made));
+  require_success(create(&made));
   return std::unique_ptr<Descriptor, decltype(destroy)>(made, destroy);
 }
 #define ULPGATE_DESCRIPTOR(Kind) \
@@ -88,8 +112,12 @@ ulpgate_status forward(const ulpgate_call& call, ulpgate_message* message) {
   check(ULPGATE_LOADED(cudnnGetConvolutionForwardWorkspaceSize)(
       handle(), in.get(), filters.get(), geometry.get(), out.get(), algorithm, &scratch_size));
   void* memory = nullptr;
-  if (const cudaError_t error = cudaMalloc(&memory, scratch_size); error != cudaSuccess)
-    return platform::check(error, message);
+  if (const cudaError_t error = cudaMalloc(&memory, scratch_size); error != cudaSuccess) {
+    const ulpgate_status status = platform::check(error, message);
+    if (status != ULPGATE_OUT_OF_MEMORY || scratch_size <= platform::device_properties().totalGlobalMem)
+      return status;
+    throw Refusal(ULPGATE_UNSUPPORTED, "this algorithm's workspace is larger than the GPU's whole memory");
+  }
   const std::unique_ptr<void, cudaError_t (*)(void*)> scratch(memory, cudaFree);
 
   using Scale = std::conditional_t<type == ULPGATE_F64, double, float>;
@@ -122,7 +150,7 @@ ULPGATE_ALGORITHM(winograd, WINOGRAD)
 ULPGATE_ALGORITHM(winograd_nonfused, WINOGRAD_NONFUSED)
 
 const abi::OnOpen describe([] {
-  if (!library().is_present()) return;
+  if (!library().has("cudnnGetVersion")) return;
   const std::size_t version = ULPGATE_LOADED(cudnnGetVersion)();
   const std::size_t major_unit = CUDNN_MAJOR >= 9 ? 10000 : 1000;
   abi::add_fact("library.cudnn", std::to_string(version / major_unit) + "." +
