@@ -47,6 +47,7 @@ const abi::OnOpen describe([] {
   abi::set_device(&device);
   abi::add_fact("device", device_name());
   abi::add_fact("driver", driver_version());
+  abi::add_fact("memory", std::to_string(device_properties().totalGlobalMem));
 });
 
 }  // namespace

@@ -1,7 +1,9 @@
-// A platform module for the host's kernels that has a GPU's limits: PRETEND_GPUS says how many there are, and
-// PRETEND_BYTES how much memory each has.
+// A platform module for the host's kernels that has a GPU's limits: PRETEND_GPUS says how many there are,
+// PRETEND_BYTES how much of its memory is free, and PRETEND_TOTAL_BYTES, if it is set, how much it has in
+// all.
 #include <malloc.h>
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -48,7 +50,9 @@ ulpgate_status open_gpu(ulpgate_message* message) {
 
 const ulpgate_module* ulpgate_module_entry() {
   static const ulpgate_device device{2, 1 << 20, allocate, release, copy, copy};
-  static const ulpgate_fact name{"device", "a pretend GPU"};
-  static const ulpgate_module module{ULPGATE_ABI_VERSION, "host", open_gpu, &name, 1, nullptr, 0, &device};
+  static const char* const total = std::getenv("PRETEND_TOTAL_BYTES");
+  static const std::array<ulpgate_fact, 2> facts{{{"device", "a pretend GPU"}, {"memory", total}}};
+  static const ulpgate_module module{ULPGATE_ABI_VERSION,        "host",  open_gpu, facts.data(),
+                                     total == nullptr ? 1U : 2U, nullptr, 0,        &device};
   return &module;
 }

@@ -10,11 +10,12 @@
 namespace ulpgate::platform {
 namespace {
 
+// Linux would promise more than this, and then kill a process when it is used.
+size_t half_of_memory() { return static_cast<size_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE)); }
+
 ulpgate_status allocate(size_t bytes, void** data, ulpgate_message* message) {
   constexpr size_t alignment = 256;
-  // Linux would promise more, and then kill a process when it is used.
-  const auto half_of_memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE));
-  if (bytes <= half_of_memory && posix_memalign(data, alignment, bytes) == 0) return ULPGATE_OK;
+  if (bytes <= half_of_memory() && posix_memalign(data, alignment, bytes) == 0) return ULPGATE_OK;
   return abi::answer(message, ULPGATE_OUT_OF_MEMORY, "out of memory for " + std::to_string(bytes) + " bytes");
 }
 
@@ -38,6 +39,7 @@ constexpr ulpgate_device device{0, 1 << 15, allocate, std::free, copy, copy};
 const abi::OnOpen describe([] {
   abi::set_device(&device);
   abi::add_fact("device", processor_name());
+  abi::add_fact("memory", std::to_string(half_of_memory()));
 });
 
 }  // namespace
