@@ -38,6 +38,7 @@ class Backend {
   const Kernel* find(const std::string& name) const;
 
   const ulpgate_device& device() const { return *platform_->table().device; }
+  std::map<std::string, std::string> device_facts() const { return platform_->facts(); }
   // The most elements that a call should hold: where they could be any number, and in a sweep.
   std::size_t chunk_length() const { return chunk_length_; }
   std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }

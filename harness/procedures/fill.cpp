@@ -190,7 +190,8 @@ reports::Case ConstantFill::run(Runner& runner, const Case& subject, const Kerne
     } catch (const Refusal& refusal) {
       if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
       if (reports::Case so_far = ledger.conclude(); so_far.status == reports::Status::fail) return so_far;
-      return tensor::short_of_memory(subject.id, static_cast<std::int64_t>(length * element_.size));
+      return tensor::short_of_memory(runner.backend(), subject.id,
+                                     static_cast<std::int64_t>(length * element_.size));
     }
   }
   return ledger.conclude();

@@ -203,7 +203,7 @@ reports::Case FourChecks::run(Runner& runner, const Case& subject, const Kernel&
   for (std::size_t i = 0; i < problems.size() && result.status != reports::Status::fail; ++i) {
     if (!refusals[i]) continue;
     if (refusals[i]->status == ULPGATE_OUT_OF_MEMORY)
-      return short_of_memory(subject.id, bytes_for(problems[i], type));
+      return short_of_memory(runner.backend(), subject.id, bytes_for(problems[i], type));
     throw Refusal(*refusals[i]);
   }
   return result;

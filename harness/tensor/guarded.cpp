@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 
@@ -95,10 +96,16 @@ std::uint64_t Guarded::broken_guards() const {
   return broken;
 }
 
-reports::Case short_of_memory(const std::string& id, std::int64_t bytes_needed) {
-  return reports::without_figures(
-      id, reports::Status::unsupported,
-      fmt::format("it needs {} MiB of the device's memory", (bytes_needed >> 20) + 1));
+reports::Case short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed) {
+  const std::int64_t total = std::atoll(backend.device_facts()["memory"].c_str());
+  const std::string need = fmt::format("it needs {} MiB of the device's memory", (bytes_needed >> 20) + 1);
+  // Even on an idle device, the driver and the loaded kernels keep a part.
+  if (total > 0 && bytes_needed > total - total / 10) {
+    return reports::without_figures(id, reports::Status::unsupported,
+                                    fmt::format("{}, which is {} MiB in all", need, total >> 20));
+  }
+  return reports::without_figures(id, reports::Status::error,
+                                  "out of memory: " + need + "; free that much, or leave it out with --skip");
 }
 
 reports::Case for_full_effort(const std::string& id) {

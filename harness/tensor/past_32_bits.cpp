@@ -17,7 +17,7 @@ reports::Case Past32Bits::run(Runner& runner, const Case& subject, const Kernel&
     return examine(runner.backend(), subject, kernel, request.budget);
   } catch (const Refusal& refusal) {
     if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
-    return short_of_memory(subject.id,
+    return short_of_memory(runner.backend(), subject.id,
                            arrays() * length_ * static_cast<std::int64_t>(size_of(subject.signature.result)));
   }
 }
