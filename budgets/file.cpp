@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "budgets/json.hpp"
+#include "budgets/parse_json.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::budgets {
@@ -16,7 +17,7 @@ namespace {
 
 constexpr const char* schema = "ulpgate.budgets/1";
 constexpr std::size_t largest_file = std::size_t{4} << 20;
-constexpr int deepest_nesting = 8;
+constexpr std::size_t deepest_nesting = 8;
 
 Json list_of_entries(const std::string& text) {
   const Json document = parse_strictly(text);
@@ -38,24 +39,8 @@ Json list_of_entries(const std::string& text) {
 }  // namespace
 
 Json parse_strictly(const std::string& text) {
-  std::vector<std::set<std::string>> open_objects;
-  int entry = 0;
-  const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > deepest_nesting) throw BadInput(fmt::format("nested more than {} deep", deepest_nesting));
-    if (event == Json::parse_event_t::object_start) {
-      open_objects.emplace_back();
-      entry += depth == 2 ? 1 : 0;
-    }
-    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
-    if (event == Json::parse_event_t::key && !open_objects.back().insert(parsed.get<std::string>()).second) {
-      throw BadInput(fmt::format("{}key '{}' is given twice",
-                                 depth > 1 ? fmt::format("entry {}: ", entry) : "",
-                                 parsed.get<std::string>()));
-    }
-    return true;
-  };
   try {
-    return Json::parse(text, watch);
+    return parse_json(text, deepest_nesting);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     throw BadInput(fmt::format("not valid JSON in UTF-8:{}", what.substr(what.find(']') + 1)));
