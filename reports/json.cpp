@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "budgets/parse_json.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::reports {
@@ -481,13 +482,10 @@ std::string document_text(std::string_view schema, const T& document,
 }
 
 Json parse_document(const std::string& text) {
-  // Copying a value takes stack for each level.
-  const auto watch = [](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    if (depth > 100) throw BadInput("it is not a ulpgate report: it is nested more than 100 deep");
-    return true;
-  };
   try {
-    return Json::parse(text, watch);
+    return budgets::parse_json(text, 100);
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("it is not a ulpgate report: {}", error.what()));
   } catch (const Json::exception& error) {
     const auto* syntax = dynamic_cast<const Json::parse_error*>(&error);
     if (text.empty()) throw BadInput("it is empty");
