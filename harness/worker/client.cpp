@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "harness/backend/installation.hpp"
+#include "harness/worker/present_gpu.hpp"
 #include "harness/worker/rank.hpp"
 #include "text/matching.hpp"
 
@@ -47,8 +48,7 @@ Client::Client(const std::optional<std::string>& choice) {
       passed_over_.clear();
       return;
     } catch (const Unavailable& refusal) {
-      // A GPU that is there and does not work must not turn into a green run on the host.
-      if (!refusal.absent) throw;
+      require_no_gpu(platform, refusal);
       passed_over_.emplace_back(refusal.what());
     }
   }

@@ -28,6 +28,7 @@ class Client {
   const std::vector<std::string>& modules() const { return greeting_.modules; }
   // Which of the node's GPUs it took, under srun or mpirun.
   const std::string& gpu() const { return gpu_; }
+  const std::vector<std::string>& kernels() const { return greeting_.kernels; }
   bool has(const std::string& kernel) const;
 
   // Throws Interrupted.
