@@ -40,6 +40,13 @@ bool parent_has(const std::string& variable) {
   return false;
 }
 
+// The shell of `srun --pty` is the first task of its step, and the only one to run what is typed. The ranks
+// of an srun that is typed there inherit its SLURM_PTY_PORT, but unlike the shell they have no terminal.
+bool is_typed_in_slurm_shell(const Rank& rank) {
+  return std::getenv("SLURM_PTY_PORT") != nullptr && rank.index == 0 && rank.through_a_script &&
+         std::ifstream("/dev/tty").is_open();
+}
+
 // HIP reads both.
 constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"};
 
@@ -60,13 +67,12 @@ std::optional<Rank> launched_rank() {
     if (std::ranges::any_of(std::array{launcher.index, launcher.count, launcher.on_node},
                             [](const char* name) { return std::getenv(name) == nullptr; }))
       continue;
-    // The shell of `srun --pty` is the only one of its tasks to run what is typed.
-    if (&launcher == &launchers.back() && std::getenv("SLURM_PTY_PORT") != nullptr) break;
     const auto number = [](const char* name) { return whole_number(name, std::getenv(name)); };
     const Rank rank{number(launcher.index), number(launcher.count), number(launcher.on_node),
                     launcher.failure_ends_all, parent_has(launcher.index)};
     if (rank.index >= rank.count)
       throw BadInput(fmt::format("{} is not below {}", launcher.index, launcher.count));
+    if (&launcher == &launchers.back() && is_typed_in_slurm_shell(rank)) break;
     return rank.count == 1 ? std::nullopt : std::optional(rank);
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "tests/support/program.hpp"
+#include "text/quoting.hpp"
 
 namespace ulpgate::tests {
 namespace {
@@ -158,11 +159,25 @@ TEST_F(Shards, AJobScriptOrAnInteractiveShellRunsEverything) {
   const std::string run = " ulpgate run '*/libm/exp*/f32' --backend host --out r.json";
   const std::string task = "SLURM_NTASKS=4 SLURM_PROCID=0 SLURM_LOCALID=0";
   const std::string step = task + " SLURM_STEP_NUM_TASKS=4";
-  for (const std::string& command :
-       {task + run, step + " SLURM_PTY_PORT=1" + run, step + run + " --shard 1/1"}) {
+  // The shell of `srun --pty` has the variables itself, and a terminal.
+  write("typed.sh", run + " --shard auto\nexit $?\n");
+  const std::string in_terminal =
+      fmt::format(R"( SLURM_PTY_PORT=1 {} -c 'import pty; pty.spawn(["sh", "typed.sh"])' </dev/null)",
+                  shell_word(ULPGATE_PYTHON));
+  for (const std::string& command : {task + run, step + in_terminal, step + run + " --shard 1/1"}) {
     EXPECT_EQ(shell("rm -f r.json; " + command).status, 0);
     EXPECT_EQ(results_in("r.json")["cases"].size(), 4) << command;
   }
+}
+
+TEST_F(Shards, TheRanksOfAnSrunTypedInAnInteractiveShellTakeTheirShards) {
+  const std::string step = "SLURM_PTY_PORT=1 SLURM_STEP_NUM_TASKS=2 SLURM_LOCALID=0 SLURM_PROCID=";
+  const std::string arguments = "'*/libm/exp*/f32' --backend host";
+  write("rank.sh", "ulpgate run --shard auto --out r.json " + arguments + "\nexit $?\n");
+  // Slurm starts each rank in a session with no terminal.
+  EXPECT_EQ(shell(step + "0 setsid --wait sh rank.sh").status, 0);
+  EXPECT_EQ(shell(step + "1 ulpgate run --out r.json " + arguments).status, 0);
+  expect_merge_to_equal_one_process("r.shard-*", arguments, 0);
 }
 
 }  // namespace
