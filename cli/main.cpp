@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <cfenv>
 #include <csignal>
 #include <cstdio>
@@ -16,10 +18,21 @@ int complain(const char* why, ulpgate::cli::ExitStatus status) {
   return status;
 }
 
+// Some daemons start a program with its standard streams closed. The next files to be opened would get their
+// numbers, and what is printed would then go into a report or to the worker.
+void open_closed_streams() {
+  for (const int stream : {0, 1, 2}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
 }  // namespace
 
 int main(int count, char** words) {
   using namespace ulpgate;  // NOLINT(google-build-using-namespace)
+  open_closed_streams();
+  // If this were inherited as ignored, the exit status of a worker or a compiler would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
   // A preloaded library may have turned on flush-to-zero.
   std::fesetenv(FE_DFL_ENV);
   // A limit on the size of files is then an error like a full disk.
