@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "harness/worker/client.hpp"
+#include "cli/open_backend.hpp"
 #include "suites/catalogue.hpp"
 
 namespace ulpgate::cli {
@@ -9,7 +9,7 @@ namespace ulpgate::cli {
 ExitStatus list(const Options& options) {
   std::vector<const harness::Case*> cases = suites::select(options.globs);
   if (options.backend) {
-    const harness::Client client(options.backend);
+    const harness::Client client = open_backend(options.backend);
     std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->kernel); });
     if (cases.empty()) throw harness::Unavailable("this backend has none of these cases", false);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/open_backend.hpp"
 #include "reports/input_file.hpp"
 #include "suites/catalogue.hpp"
 #include "text/matching.hpp"
@@ -61,7 +62,7 @@ bool is_chosen(const Options& options, const std::string& id) {
 }
 
 Session::Session(const Options& options, const std::optional<std::string>& backend, const BudgetFiles& files)
-    : client(backend), request_(request_of(options)), files_(files), timeout_(options.timeout) {
+    : client(open_backend(backend)), request_(request_of(options)), files_(files), timeout_(options.timeout) {
   for (const std::string& path : options.search_from) add_seeds(reports::read_report(path));
   report.options.search = options.search;
   report.options.search_from = options.search_from;
