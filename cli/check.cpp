@@ -9,6 +9,7 @@
 #include "harness/build/cache.hpp"
 #include "harness/check/file.hpp"
 #include "harness/check/source.hpp"
+#include "harness/worker/present_gpu.hpp"
 #include "text/matching.hpp"
 #include "text/quoting.hpp"
 
@@ -118,8 +119,7 @@ class Bench {
         passed_over.clear();
         return;
       } catch (const harness::Unavailable& refusal) {
-        // A GPU that is there and does not work must not turn into a green run on the host.
-        if (!refusal.absent) throw;
+        harness::require_no_gpu(platform, refusal);
         passed_over.emplace_back(refusal.what());
       }
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/named_cases.hpp"
 #include "cli/notice.hpp"
 #include "cli/progress.hpp"
 #include "cli/stored.hpp"
@@ -126,6 +127,7 @@ ExitStatus diff(const Options& options) {
   std::fputs(reports::terminal_text(found, options.program).c_str(), stdout);
   std::fflush(stdout);
   if (output) output->replace_with(reports::json_text(found));
+  if (!found.cases.empty() && found.is_complete() && !has_named_cases(options, found)) return gate_failed;
   if (!found.cases.empty() || !found.is_complete()) return found.is_green() ? success : gate_failed;
   notify("ulpgate: nothing was compared: neither side ran any of these cases\n");
   return nothing_ran;

@@ -6,7 +6,7 @@
 #include "cli/budget_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/notice.hpp"
-#include "harness/worker/client.hpp"
+#include "cli/open_backend.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
@@ -59,7 +59,7 @@ ExitStatus eval(const Options& options) {
     parse_point(subject.signature, options.arguments);
   }
   const BudgetFiles files(options.budgets);
-  harness::Client client(options.backend);
+  harness::Client client = open_backend(options.backend);
   order.request.budget = budgets::budget_for(subject.id, client.backend().toolchain, files.entries());
   const reports::Case result = client.run(order, options.timeout);
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "cli/named_cases.hpp"
 #include "cli/notice.hpp"
 #include "cli/progress.hpp"
 #include "reports/json.hpp"
@@ -73,6 +74,7 @@ reports::Ruling Gate::hold(const harness::Case& subject, reports::Case& result, 
   reports::Ruling ruling = baseline_ ? baseline_->weigh(subject, result, rerun) : reports::Ruling{};
   ruling.required = matches_any(options_.require, result.id);
   apply_ruling(ruling, result);
+  fail_if_named_and_lacking(options_, result);
   return ruling;
 }
 
@@ -99,8 +101,9 @@ ExitStatus Gate::close(const reports::Report& report, bool may_be_idle) const {
   if (output_) output_->replace_with(reports::json_text(report));
 
   if (report.is_green()) return success;
-  if (!report.complete || report.count(reports::Status::unsupported) != report.cases.size())
-    return gate_failed;
+  if (!report.complete || !std::ranges::all_of(report.cases, is_lacking)) return gate_failed;
+  // Other ranks have cases to run, so it is not true of the whole that nothing ran.
+  if (may_be_idle && std::ranges::any_of(report.cases, &reports::Case::is_red)) return gate_failed;
   if (report.shard) {
     notify("ulpgate: nothing ran in shard {}\n", describe(*report.shard));
   } else {

@@ -4,6 +4,7 @@
 
 #include "cli/fingerprint.hpp"
 #include "cli/journal.hpp"
+#include "cli/named_cases.hpp"
 #include "cli/notice.hpp"
 #include "cli/shards.hpp"
 #include "harness/backend/installation.hpp"
@@ -30,17 +31,20 @@ std::map<std::string, std::string> fingerprints_of(const Options& options, const
   }
   Fingerprint cases;
   Fingerprint required;
+  Fingerprint named;
   Fingerprint search;
   search.add(std::to_string(request_of(options).starts));
   for (const Job& job : jobs) {
     cases.add(job.order.case_id);
     if (matches_any(options.require, job.order.case_id)) required.add(job.order.case_id);
+    if (is_named_in_full(options, job.order.case_id)) named.add(job.order.case_id);
     if (!job.order.request.seeds.empty()) search.add(Json(job.order.request.seeds).dump());
   }
   return {{"backend or program files", build.text()},
           {"budgets", budgets.text()},
           {"cases", cases.text()},
           {"required cases", required.text()},
+          {"cases named in full", named.text()},
           {"search", search.text()},
           {"baseline", gate.fingerprint_of_baseline()}};
 }

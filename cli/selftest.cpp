@@ -13,6 +13,7 @@
 #include "cli/budget_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/notice.hpp"
+#include "cli/open_backend.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/worker/client.hpp"
 #include "reports/terminal.hpp"
@@ -141,7 +142,7 @@ void print_row(std::string_view verdict, std::string_view fault, std::string_vie
 ExitStatus selftest(const Options& options) {
   const std::vector<Fault> faults = suites::select_faults(options.globs);
   harness::catch_interrupts();
-  std::optional<harness::Client> chosen(std::in_place, options.backend);
+  std::optional<harness::Client> chosen = open_backend(options.backend);
   const FaultyFolder folder(*chosen);
   fmt::print("backend {}\n", reports::describe(chosen->backend()));
   for (const std::string& reason : chosen->passed_over()) fmt::print("  ({})\n", one_line(reason));
