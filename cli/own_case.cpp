@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "harness/outputs/conversion_result.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "suites/catalogue.hpp"
@@ -20,6 +21,15 @@ std::string operation_named(std::string subject) {
   return fmt::format("formula_{:08x}", XXH32(subject.data(), subject.size(), 0));
 }
 
+Type result_type_of(const Options& options, const references::Function& function, Type usual) {
+  const std::string& name = options.result_type;
+  const std::string_view converted = harness::converted_type(function);
+  if (name.empty() || name == converted) return usual;
+  if (!converted.empty())
+    throw BadInput(fmt::format("{} gives {}, and --result says {}", function.name, converted, name));
+  return static_cast<Type>(choose("result type", name, {"f16", "bf16", "f32", "f64"}));
+}
+
 }  // namespace
 
 harness::Case case_of_files(const Options& options) {
@@ -31,6 +41,11 @@ harness::Case case_of_files(const Options& options) {
   }
   harness::Case subject{fmt::format("judge/file/{}/{}", operation_named(options.subject), name_of(type)),
                         &function, function.signature(type)};
+  if (const Type result = result_type_of(options, function, subject.signature.result);
+      result != subject.signature.result) {
+    subject.signature.result = result;
+    subject.id += fmt::format("/to_{}", name_of(result));
+  }
   for (const harness::Case& known : suites::catalogue()) {
     if (known.function != &function) continue;
     subject.domain = known.domain;

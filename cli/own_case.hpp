@@ -1,4 +1,4 @@
-// The case that `judge` and `inputs` make of a FUNCTION and a TYPE.
+// The case that `judge` and `inputs` make of a FUNCTION, a TYPE and --result.
 #pragma once
 
 #include "cli/commands.hpp"

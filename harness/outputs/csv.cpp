@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
+#include <map>
+#include <optional>
+#include <tuple>
 
 #include "harness/outputs/digits.hpp"
 #include "harness/outputs/excerpt.hpp"
 #include "harness/outputs/fields.hpp"
+#include "harness/outputs/headings.hpp"
 #include "numbers/names.hpp"
 #include "text/matching.hpp"
 
@@ -18,40 +20,27 @@ namespace {
 // A comma comes late, since it may be a decimal one.
 constexpr std::string_view separators = ";\t, ";
 constexpr std::size_t most_headings = 100;
-
-bool is_among(std::string_view field, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return std::ranges::equal(field, word, {}, [](unsigned char c) { return std::tolower(c); });
-  });
-}
-
-// A number, one that is damaged, or what programs write for one that is missing.
-bool stands_for_a_number(std::string_view field) {
-  constexpr std::string_view typeset_minus = "\xe2\x88\x92";
-  if (field.starts_with(typeset_minus)) field.remove_prefix(typeset_minus.size());
-  const std::size_t first = field.find_first_not_of("+-.\"'([");
-  return is_numeral(field) ||
-         (first != std::string_view::npos && field[first] >= '0' && field[first] <= '9') ||
-         is_among(field, {"na", "n/a", "null", "none", "-", "?", "#n/a", "#num!", "#div/0!", "#value!"});
-}
+constexpr std::string_view title_advice = "; if this is a title, begin it with '# '";
 
 // A spreadsheet's #NUM! is no comment.
 bool is_comment(std::string_view line) {
   return line == "#" || line.starts_with("# ") || line.starts_with("## ");
 }
 
-// "0,1" may as well be exp(0), so it cannot be passed over.
-bool numbers_the_columns(const std::vector<std::string_view>& fields) {
-  for (std::size_t column = 0; column < fields.size(); ++column) {
-    if (fields[column] != std::to_string(column)) return false;
-  }
-  return true;
+// As pandas writes an index or an integer, and never a float.
+bool is_only_digits(std::string_view field) {
+  return !field.empty() && std::ranges::all_of(field, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 class CsvRows final : public Rows {
  public:
-  CsvRows(const Signature& signature, std::istream& stream, std::string name)
-      : signature_(signature), columns_(signature.arity + 1), name_(std::move(name)), lines_(stream) {
+  CsvRows(const Signature& signature, std::istream& stream, std::string name,
+          const ConversionResult& conversion)
+      : signature_(signature),
+        conversion_(conversion),
+        columns_(signature.arity + 1),
+        name_(std::move(name)),
+        lines_(stream) {
     for (int column = 0; column <= signature.arity; ++column)
       digits_.emplace_back(type_of_column(signature, column));
   }
@@ -59,21 +48,33 @@ class CsvRows final : public Rows {
   bool read(OutputRow& row) override {
     if (separator_ == 0) {
       find_first_row();
+      check_header_width();
       check_headings();
     } else if (!read_line()) {
+      check_whole_file();
       return false;
     }
     row = row_in({lines_.number(), line_});
     return true;
   }
 
+  void refuse_as_ambiguous(const OutputRow& row) const override {
+    refuse(row.place,
+           "it may be a row, or the header that pandas gives to unnamed columns; put a header of names above "
+           "it if it is a row, and in its place if it is not");
+  }
+
   std::string place_text(std::uint64_t place) const override { return fmt::format("line {}", place); }
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> all;
-    all.reserve(headings_.size() + 1);
+    all.reserve(headings_.size() + 3);
     for (const Heading& heading : headings_)
       all.push_back(fmt::format("line {} is a title or header: {}", heading.number, excerpt(heading.text)));
+    if (index_columns() != 0) all.emplace_back("the index before the arguments is passed over");
+    if (empty_fields_ != 0)
+      all.push_back(
+          fmt::format("empty fields, read as NaN: {}, first on line {}", empty_fields_, first_empty_field_));
     if (passed_over_ != 0) {
       all.push_back(fmt::format("comments, and rows of only separators: {}, first on line {}", passed_over_,
                                 first_passed_over_));
@@ -117,7 +118,7 @@ class CsvRows final : public Rows {
   }
 
   std::string column_text(std::size_t column) const {
-    return fmt::format("column {} ({})", column + 1,
+    return fmt::format("column {} ({})", index_columns() + column + 1,
                        column + 1 == columns_ ? "the result" : argument_names.at(column));
   }
 
@@ -135,21 +136,45 @@ class CsvRows final : public Rows {
     return false;
   }
 
+  void add_heading() {
+    headings_.push_back({lines_.number(), line_});
+    for (const char separator : separators) {
+      const std::optional<Header> header = header_in(splitter_.split(line_, separator), separator, columns_);
+      if (header) last_headers_[separator] = {header, lines_.number()};
+    }
+  }
+
+  void find_header(char separator) { std::tie(header_, header_line_) = last_headers_[separator]; }
+
+  bool has_header() const { return header_ && header_->named_columns == columns_; }
+  std::size_t index_columns() const { return has_header() ? header_->index_columns : 0; }
+
+  // The fields after the index, less any empty ones that follow the result.
+  LineFields values_among(LineFields fields) const {
+    fields = fields.subspan(std::min(index_columns(), fields.size()));
+    return fields.first(std::max(without_empty_end(fields).size(), std::min(columns_, fields.size())));
+  }
+
   void find_first_row() {
+    const auto is_value = [&](std::string_view field) {
+      return is_numeral(field) || (field.empty() && has_header());
+    };
     while (headings_.size() <= most_headings && read_line()) {
       for (const char separator : separators) {
-        const std::vector<std::string_view>& fields = splitter_.split(line_, separator);
-        if (fields.size() != columns_ || !std::ranges::all_of(fields, is_numeral)) continue;
+        find_header(separator);
+        const LineFields values = values_among(splitter_.split(line_, separator));
+        if (values.size() != columns_ || !std::ranges::all_of(values, is_value)) continue;
         separator_ = separator;
-        if (headings_.empty() && numbers_the_columns(fields)) numbered_header_ = lines_.number();
+        if (!has_header() && numbers_the_columns(values)) numbered_header_ = lines_.number();
         return;
       }
-      headings_.push_back({lines_.number(), line_});
+      add_heading();
     }
     if (headings_.empty()) throw BadInput(fmt::format("{}: it has no rows", name_));
     for (const Heading& heading : headings_) {
       const auto separator = std::ranges::find_first_of(separators, heading.text);
       separator_ = separator == separators.end() ? ',' : *separator;
+      find_header(separator_);
       if (looks_like_a_row(heading)) row_in({heading.number, heading.text});
     }
     refuse(headings_.back().number, fmt::format("no row of {} numbers has come, and this is {}", columns_,
@@ -157,55 +182,107 @@ class CsvRows final : public Rows {
   }
 
   bool looks_like_a_row(const Heading& heading) {
-    const std::vector<std::string_view>& fields = splitter_.split(heading.text, separator_);
-    return !fields.empty() &&
-           (stands_for_a_number(fields.front()) ||
-            (fields.size() == columns_ && std::ranges::any_of(fields, stands_for_a_number)));
+    return heading.number != header_line_ &&
+           could_be_a_row(splitter_.split(heading.text, separator_), separator_, columns_);
+  }
+
+  // Where a header is as wide as the first row, its numbers must not be taken for those of other columns.
+  void check_header_width() {
+    if (!header_ || has_header()) return;
+    if (splitter_.split(line_, separator_).size() < header_->index_columns + header_->named_columns) return;
+    refuse(header_line_,
+           fmt::format("the header names {} column{}{}, and {}{}", header_->named_columns,
+                       header_->named_columns == 1 ? "" : "s",
+                       header_->index_columns == 0 ? "" : " after an index", columns_needed(), title_advice));
   }
 
   // A damaged first row must not pass for a title.
   void check_headings() {
     bool after_header = false;
     for (const Heading& heading : headings_) {
-      if (after_header || looks_like_a_row(heading))
-        row_in({heading.number, heading.text}, "; if this is a title, begin it with '# '");
-      const std::vector<std::string_view>& names = splitter_.split(heading.text, separator_);
-      if (names.size() != columns_) continue;
-      after_header =
-          std::ranges::none_of(names, [](std::string_view name) { return name.find(' ') != name.npos; });
-      if (is_among(names.front(), {"result", "output", "out", "got"}) ||
-          (columns_ == 2 && is_among(names.back(), {"x", "input", "in", "arg", "argument"}))) {
+      if (after_header || looks_like_a_row(heading)) {
+        row_in({heading.number, heading.text}, title_advice);
+        refuse(heading.number, fmt::format("it comes before the header, and could be a row{}", title_advice));
+      }
+      const LineFields names = splitter_.split(heading.text, separator_);
+      const std::optional<Header> header = header_in(names, separator_, columns_);
+      if (!header || header->named_columns != columns_) continue;
+      after_header = std::ranges::none_of(names.subspan(header->index_columns),
+                                          [](std::string_view name) { return name.find(' ') != name.npos; });
+      if (header->has_result_first) {
         refuse(heading.number,
                "the header has the result before an argument, and it must be the last column");
       }
     }
   }
 
-  OutputRow row_in(const Line& line, std::string_view advice = "") {
-    const std::vector<std::string_view>& fields = splitter_.split(line.text, separator_);
-    if (fields.size() != columns_) {
-      if (fields.size() + 1 == columns_ && separator_ != ' ' && line.text.ends_with(separator_))
-        refuse(line.number, fmt::format("{}: it is empty{}", column_text(columns_ - 1), advice));
-      if (fields.size() > columns_ && advice.empty())
-        advice = "; leave out any index or other column, and use semicolons with decimal commas";
-      refuse(line.number, fmt::format("{} has {} column{}, and {} are needed: {} and then the result{}",
-                                      excerpt(line.text), fields.size(), fields.size() == 1 ? "" : "s",
-                                      columns_, columns_ == 2 ? "the argument" : "the arguments", advice));
+  // Only all the rows together can rule out that pandas wrote them, and meant something else.
+  void check_whole_file() const {
+    if (may_lack_results_) {
+      refuse(first_row_,
+             "every row begins with a whole number and ends in a separator, so these may be an index, the "
+             "arguments, and results that are NaN; remove the index, or else the last separators");
     }
-    OutputRow row{.place = line.number};
+    if (numbered_header_ != 0 && !has_whole_number_ && last_row_ != first_row_)
+      refuse_as_ambiguous({.place = numbered_header_});
+  }
+
+  void note_form(LineFields values, const Line& line) {
+    if (first_row_ == 0) {
+      first_row_ = line.number;
+      may_lack_results_ = index_columns() == 0 && !(has_header() && header_->ends_in_separator);
+    } else if (numbered_header_ != 0) {
+      has_whole_number_ = has_whole_number_ || std::ranges::any_of(values, is_only_digits);
+    }
+    last_row_ = line.number;
+    may_lack_results_ = may_lack_results_ && is_only_digits(values.front()) && !values.back().empty() &&
+                        !line.text.starts_with(' ') &&
+                        (line.text.ends_with(separator_) || line.text.ends_with("\"\""));
+  }
+
+  std::string columns_needed() const {
+    return fmt::format("{} are needed: {} and then the result", columns_,
+                       columns_ == 2 ? "the argument" : "the arguments");
+  }
+
+  OutputRow row_in(const Line& line, std::string_view advice = "") {
+    const LineFields values = values_among(splitter_.split(line.text, separator_));
+    if (values.size() != columns_) {
+      if (values.size() > columns_ && advice.empty())
+        advice = "; leave out any index or other column, and use semicolons with decimal commas";
+      refuse(line.number,
+             fmt::format("{} has {} column{}{}, and {}{}", excerpt(line.text), values.size(),
+                         values.size() == 1 ? "" : "s", index_columns() == 0 ? "" : " after its index",
+                         columns_needed(), advice));
+    }
+    OutputRow row{.place = line.number, .may_be_header = line.number == numbered_header_};
     for (std::size_t column = 0; column < columns_; ++column) {
       try {
-        const Numeral numeral =
-            read_numeral(type_of_column(signature_, static_cast<int>(column)), fields[column]);
-        check_mark(numeral.mark, line.number);
-        digits_[column].add(numeral, line.number);
-        (column + 1 == columns_ ? row.got : row.point[column]) = numeral.bits;
+        (column + 1 == columns_ ? row.got : row.point[column]) =
+            value_in(values[column], column, line.number);
       } catch (const BadInput& error) {
-        refuse(line.number, fmt::format("{}: {}{}", column_text(column),
-                                        fields[column].empty() ? "it is empty" : error.what(), advice));
+        refuse(line.number, fmt::format("{}: {}{}", column_text(column), error.what(), advice));
       }
     }
+    note_form(values, line);
     return row;
+  }
+
+  Bits value_in(std::string_view field, std::size_t column, std::uint64_t line) {
+    const Type type = type_of_column(signature_, static_cast<int>(column));
+    if (field.empty()) {
+      // pandas writes NaN so. Without its header, or at a sudden end of the file, a number may have been
+      // lost.
+      if (!has_header()) throw BadInput("it is empty; for NaN, write nan or give the file a header");
+      if (is_integer(type) || !lines_.has_line_break()) throw BadInput("it is empty");
+      if (empty_fields_++ == 0) first_empty_field_ = line;
+      field = "nan";
+    }
+    const Numeral numeral =
+        column + 1 == columns_ ? read_result_numeral(type, conversion_, field) : read_numeral(type, field);
+    check_mark(numeral.mark, line);
+    digits_[column].add(numeral, line);
+    return numeral.bits;
   }
 
   // With both in one file, one of them groups thousands.
@@ -221,6 +298,7 @@ class CsvRows final : public Rows {
   }
 
   Signature signature_;
+  ConversionResult conversion_;
   std::size_t columns_;
   std::string name_;
   LineReader lines_;
@@ -230,7 +308,17 @@ class CsvRows final : public Rows {
   char mark_ = 0;
   std::uint64_t mark_line_ = 0;
   std::vector<Heading> headings_;
-  std::uint64_t numbered_header_ = 0;
+  // Until the first row shows the separator, each has its own last heading in the form of a header.
+  std::map<char, std::pair<std::optional<Header>, std::uint64_t>> last_headers_;
+  std::optional<Header> header_;
+  std::uint64_t header_line_ = 0;
+  std::uint64_t numbered_header_ = 0;  // the line of a first row that is 0,1
+  bool has_whole_number_ = false;      // in a row after that
+  bool may_lack_results_ = false;
+  std::uint64_t first_row_ = 0;
+  std::uint64_t last_row_ = 0;
+  std::uint64_t empty_fields_ = 0;
+  std::uint64_t first_empty_field_ = 0;
   std::uint64_t passed_over_ = 0;
   std::uint64_t first_passed_over_ = 0;
   std::vector<Digits> digits_;
@@ -238,8 +326,9 @@ class CsvRows final : public Rows {
 
 }  // namespace
 
-std::unique_ptr<Rows> csv_rows(const Signature& signature, std::istream& stream, const std::string& name) {
-  return std::make_unique<CsvRows>(signature, stream, name);
+std::unique_ptr<Rows> csv_rows(const Signature& signature, std::istream& stream, const std::string& name,
+                               const ConversionResult& conversion) {
+  return std::make_unique<CsvRows>(signature, stream, name, conversion);
 }
 
 }  // namespace ulpgate::harness

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/outputs/binary_formats.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -12,12 +13,13 @@ bool LineReader::read(std::string& line) {
   if (bytes_.sgetc() == end) return false;
   ++number_;
   int byte = bytes_.sbumpc();
-  for (; byte != end && byte != '\n' && byte != '\r'; byte = bytes_.sbumpc()) {
-    if (byte == 0)
-      throw BadInput("it has a zero byte, as UTF-16 and binary files do; save it as CSV in UTF-8");
+  for (; byte != end && byte != '\n' && byte != '\r' && byte != 0; byte = bytes_.sbumpc()) {
     if (line.size() == longest) throw BadInput(fmt::format("it is longer than {} bytes", longest));
     line += static_cast<char>(byte);
   }
+  if (number_ == 1) refuse_binary_format(line);
+  if (byte == 0) throw BadInput("it has a zero byte, as UTF-16 and binary files do; save it as CSV in UTF-8");
+  has_line_break_ = byte != end;
   if (byte == '\r' && bytes_.sgetc() == '\n') bytes_.sbumpc();
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
@@ -41,7 +43,6 @@ const std::vector<std::string_view>& FieldSplitter::split(std::string_view line,
     csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI);
     fields_ = {line};
   }
-  while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
   return fields_;
 }
 

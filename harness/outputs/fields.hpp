@@ -21,10 +21,13 @@ class LineReader {
   bool read(std::string& line);
   // Of the last line, from 1.
   std::uint64_t number() const { return number_; }
+  // Whether that line has its end. One that does not may have been cut short.
+  bool has_line_break() const { return has_line_break_; }
 
  private:
   std::streambuf& bytes_;
   std::uint64_t number_ = 0;
+  bool has_line_break_ = false;
 };
 
 class FieldSplitter {
@@ -34,7 +37,7 @@ class FieldSplitter {
   FieldSplitter& operator=(const FieldSplitter&) = delete;
   ~FieldSplitter() { csv_free(&parser_); }
 
-  // Without quotes, padding, and empty fields at the end; a run of spaces is one separator. A line whose
+  // Without quotes and padding; a run of spaces is one separator. A line whose
   // quotes do not pair is one field. They last until the next call.
   const std::vector<std::string_view>& split(std::string_view line, char separator);
 

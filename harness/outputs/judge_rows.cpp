@@ -85,6 +85,9 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
   };
   const auto record = [&](const std::vector<OutputRow>& batch, const std::vector<Judgement>& judgements) {
     for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Error& error = judgements[i].error;
+      if (batch[i].may_be_header && (error.steps != 0 || error.mismatch != Mismatch::none))
+        rows.refuse_as_ambiguous(batch[i]);
       digests.add({batch[i].point, batch[i].got, {}, judgements[i], {}});
       coverage.add(batch[i].point);
       worst.add(batch[i], judgements[i]);

@@ -40,12 +40,18 @@ bool holds(std::string_view dtype, Type type) {
 
 class NpyColumn {
  public:
-  NpyColumn(const NpyFile& file, Type type) : file_(file), size_(width_of(type) / 8) {
+  // The results of a conversion to `fp8` may be its bytes, or the values of `type` that equal them.
+  NpyColumn(const NpyFile& file, Type type, std::optional<Type> fp8) : file_(file) {
     try {
       header_ = read_npy_header(file.stream);
     } catch (const BadInput& error) {
       refuse(error.what());
     }
+    if (fp8 && !holds(header_.dtype, type)) {
+      fp8_ = fp8;
+      type = *fp8;
+    }
+    size_ = width_of(type) / 8;
     if (!holds(header_.dtype, type)) {
       refuse(fmt::format("it holds {}, and {} needs {}{}", dtype_text(header_.dtype), name_of(type),
                          kinds_of(type).size() > 1 ? "its raw bits as " : "", dtype_text(dtype_of(type))));
@@ -104,7 +110,7 @@ class NpyColumn {
     for (std::size_t i = 0; i < size_; ++i)
       value =
           value << 8 | static_cast<unsigned char>(bytes_[element * size_ + (big_endian ? i : size_ - 1 - i)]);
-    return value;
+    return fp8_ ? fp8_to_f16(*fp8_, value) : value;
   }
 
   std::uint64_t place_in_fortran_order(std::uint64_t index) const {
@@ -136,7 +142,8 @@ class NpyColumn {
   }
 
   NpyFile file_;
-  std::size_t size_;
+  std::optional<Type> fp8_;
+  std::size_t size_ = 0;
   NpyHeader header_;
   std::vector<std::uint64_t> extents_;
   std::streamoff start_ = 0;
@@ -145,10 +152,12 @@ class NpyColumn {
 
 class NpyRows final : public Rows {
  public:
-  NpyRows(const Signature& signature, const std::vector<NpyFile>& files) : values_(files.size()) {
+  NpyRows(const Signature& signature, const std::vector<NpyFile>& files, const ConversionResult& conversion)
+      : values_(files.size()) {
     columns_.reserve(files.size());
     for (int column = 0; column <= signature.arity; ++column) {
-      columns_.emplace_back(files.at(column), type_of_column(signature, column));
+      columns_.emplace_back(files.at(column), type_of_column(signature, column),
+                            column == signature.arity ? conversion.fp8 : std::nullopt);
       for (const NpyColumn& other : columns_) check_pairing(other, columns_.back());
     }
     count_ = columns_.front().header().elements();
@@ -195,8 +204,9 @@ class NpyRows final : public Rows {
 
 }  // namespace
 
-std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files) {
-  return std::make_unique<NpyRows>(signature, files);
+std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files,
+                               const ConversionResult& conversion) {
+  return std::make_unique<NpyRows>(signature, files, conversion);
 }
 
 std::string npy_bytes(Type type, std::span<const Bits> values) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/outputs/conversion_result.hpp"
 #include "harness/outputs/rows.hpp"
 
 namespace ulpgate::harness {
@@ -17,7 +18,8 @@ struct NpyFile {
 };
 
 // Rows come in C order, however each array is stored. Throws BadInput.
-std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files);
+std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files,
+                               const ConversionResult& conversion = {});
 
 // A type that NumPy lacks is written as unsigned integers.
 std::string npy_bytes(Type type, std::span<const Bits> values);

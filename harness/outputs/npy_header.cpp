@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "harness/outputs/binary_formats.hpp"
 #include "harness/outputs/excerpt.hpp"
 #include "text/matching.hpp"
 
@@ -104,8 +105,10 @@ NpyHeader read_npy_header(std::istream& stream) {
   std::string magic(npy_magic.size(), '\0');
   stream.read(magic.data(), std::ssize(magic));
   if (stream.gcount() == 0) throw BadInput("it is empty");
-  if (magic.starts_with("PK")) throw BadInput("it is an archive, as .npz and .pt files are; use numpy.save");
-  if (magic != npy_magic) throw BadInput("it is not a .npy file");
+  if (magic != npy_magic) {
+    refuse_binary_format(magic);
+    throw BadInput("it is not a .npy file");
+  }
 
   const std::string version = take_bytes(stream, 2);
   if (version[0] < 1 || version[0] > 3 || version[1] != 0) {

@@ -23,6 +23,7 @@ struct Spelling {
   bool negative = false;
   std::string_view figures;  // without the sign and the 0x
   Numeral numeral;
+  std::size_t fortran_exponent = 0;  // how many characters at the end are an exponent that C does not read
 };
 
 constexpr char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -79,40 +80,53 @@ std::optional<Spelling> spelling_of(std::string_view text) {
     if (hex && numeral.mark == 0) spelling.notation = Notation::hex_integer;
     return spelling;
   }
-  const std::optional<int> exponent = exponent_in(text.substr(length + 1));
-  if (lowered(text[length]) != (hex ? 'p' : 'e') || !exponent) return std::nullopt;
+  const std::string_view rest = text.substr(length);
+  const char letter = lowered(rest.front());
+  // Fortran writes D or Q for E, and leaves the letter out to make room for an exponent of three digits.
+  const bool lacks_letter =
+      (letter == '+' || letter == '-') && rest.size() == 4 && rest[1] != '0' && numeral.mark != 0;
+  const bool is_fortran = !hex && (letter == 'd' || letter == 'q' || lacks_letter);
+  const std::optional<int> exponent = exponent_in(rest.substr(lacks_letter ? 0 : 1));
+  if ((letter != (hex ? 'p' : 'e') && !is_fortran) || !exponent) return std::nullopt;
   numeral.last_place += *exponent;
+  if (is_fortran) spelling.fortran_exponent = rest.size();
   return spelling;
 }
 
-std::string with_point(std::string_view text) {
+// With a decimal point, and an e before the exponent. `text` is the numeral, with or without its sign.
+std::string as_in_c(const Spelling& spelling, std::string_view text) {
   std::string copy(text);
   std::ranges::replace(copy, ',', '.');
+  if (spelling.fortran_exponent != 0) {
+    const std::size_t place = copy.size() - spelling.fortran_exponent;
+    copy.replace(place, copy[place] == '+' || copy[place] == '-' ? 0 : 1, 1, 'e');
+  }
   return copy;
 }
 
 // MPFR reads everything, but takes several times as long as from_chars.
 double nearest_double(const Spelling& spelling, std::string_view text) {
-  const std::string pointed = spelling.numeral.mark == ',' ? with_point(spelling.figures) : "";
-  const std::string_view figures = pointed.empty() ? spelling.figures : pointed;
+  const bool is_as_in_c = spelling.numeral.mark != ',' && spelling.fortran_exponent == 0;
+  const std::string respelled = is_as_in_c ? "" : as_in_c(spelling, spelling.figures);
+  const std::string_view figures = is_as_in_c ? spelling.figures : respelled;
   double size = 0;
   const auto [end, error] = std::from_chars(
       figures.data(), figures.data() + figures.size(), size,
       spelling.notation == Notation::hex ? std::chars_format::hex : std::chars_format::general);
   if (error != std::errc{} || end != figures.data() + figures.size())
-    return decode(Type::f64, parse_value(Type::f64, with_point(text)));
+    return decode(Type::f64, parse_value(Type::f64, as_in_c(spelling, text)));
   return spelling.negative ? -size : size;
 }
 
 // Rounding a double again goes wrong only where it has come to lie on a tie.
-Bits rounded_once(Type type, double written, std::string_view text) {
+Bits rounded_once(Type type, double written, const Spelling& spelling, std::string_view text) {
   const auto encoding = bit_cast<Bits>(written);
   if (type == Type::f64) return encoding;
   const Format format = format_of(type);
   const bool is_tie =
       written != 0 && is_finite(written) &&
       round_to(format, bit_cast<double>(encoding - 1)) != round_to(format, bit_cast<double>(encoding + 1));
-  return is_tie ? parse_value(type, with_point(text)) : round_to(format, written);
+  return is_tie ? parse_value(type, as_in_c(spelling, text)) : round_to(format, written);
 }
 
 }  // namespace
@@ -134,10 +148,10 @@ Numeral read_numeral(Type type, std::string_view text) {
     const bool is_whole =
         numeral.written == std::trunc(numeral.written) && magnitude(numeral.written) < 0x1p53;
     const bool as_integer = is_integer(type) && is_whole;
-    return {parse_value(type, as_integer ? fmt::format("{:.0f}", numeral.written) : with_point(text)),
+    return {parse_value(type, as_integer ? fmt::format("{:.0f}", numeral.written) : as_in_c(*spelling, text)),
             numeral.mark};
   }
-  numeral.bits = rounded_once(type, numeral.written, text);
+  numeral.bits = rounded_once(type, numeral.written, *spelling, text);
   if (format_of(type).is_infinite(numeral.bits))
     refuse(fmt::format("is past the range of {}", name_of(type)));
   if (spelling->notation == Notation::decimal) return numeral;

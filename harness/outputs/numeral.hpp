@@ -17,7 +17,8 @@ struct Numeral {
   int last_place = 0;  // the power of ten that the last stands for
 };
 
-// A decimal with a point or a comma, a hex float, inf, infinity or nan in any case, or bits:0x...
+// A decimal with a point or a comma and with C's or Fortran's exponent, a hex float, inf, infinity or nan in
+// any case, or bits:0x...
 bool is_numeral(std::string_view text);
 
 // Rounded once. Throws BadInput, also past the type's range, and for a hex float that is a double but no

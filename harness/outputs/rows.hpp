@@ -12,7 +12,8 @@ namespace ulpgate::harness {
 struct OutputRow {
   Point point{};
   Bits got = 0;
-  std::uint64_t place = 0;  // a line, or an index
+  std::uint64_t place = 0;     // a line, or an index
+  bool may_be_header = false;  // if it is wrong as a row, that may be no fault of the kernel
 };
 
 // The arguments, and then the result.
@@ -28,6 +29,8 @@ class Rows {
   virtual bool read(OutputRow& row) = 0;
   // "line 7"
   virtual std::string place_text(std::uint64_t place) const = 0;
+  // For a row that may be a header. Throws BadInput.
+  virtual void refuse_as_ambiguous(const OutputRow& /*row*/) const {}
 
   // At the end: what was passed over as not being a row.
   virtual std::vector<std::string> notes() const { return {}; }

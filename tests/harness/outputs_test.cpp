@@ -88,7 +88,7 @@ TEST(Csv, NamesTheLineAndTheCause) {
       {"1.5;2;7\n3,4\n", "line 1: '1.5;2;7' has 1 column"},
       {"x,y\nlost,lost\n3,4\n", "line 2: column 1"},
       {"N/A,N/A\n3,4\n", "line 1: column 1"},
-      {",x,y\n0,1.5,2\n", "line 2: '0,1.5,2' has 3 columns"},
+      {"i,x,y\n0,1.5,2\n", "line 2: '0,1.5,2' has 3 columns"},
       {"result,x\n1,2\n", "line 1: the header has the result before"},
       {"1,5;2\n1.024;3\n", "line 2: column 1 (x): it has '.' in a number, and line 1 has ','"},
       {"1;1,024.5\n", "line 1: column 2 (the result): '1,024.5' is not a number"},
@@ -137,7 +137,7 @@ TEST(Csv, WarnsOfTooFewDigitsAndOfNothingElse) {
 }
 
 TEST(Csv, KeepsARowThatMayBePandasHeaderAndWarns) {
-  const Reading reading = read_csv("\n0,1\n2.0,4.0\n");
+  const Reading reading = read_csv("\n0,1\n2,4.0\n");
   EXPECT_EQ(reading.pairs, (Pairs{{0, 0x3f800000}, {0x40000000, 0x40800000}}));
   EXPECT_THAT(reading.warnings, HasSubstr("line 2 is judged as a row, but pandas"));
   for (const char* row : {"x,y\n0,1\n", "2,4\n0,1\n", "0.0,1.0\n", "0,2\n"})
