@@ -120,6 +120,8 @@ void declare_file_commands(CLI::App& app, Options& options) {
   };
   CLI::App& judging = add_command("judge", "Measure outputs that were made elsewhere",
                                   "A CSV of the arguments and then the result, or a .npy file for each");
+  judging.add_option("--result", options.result_type, "The result's type, if it is another")
+      ->type_name("TYPE");
   add_budgets(judging, options);
   add_limits(judging, options);
 

@@ -32,10 +32,12 @@ std::vector<std::ifstream> open_all(const std::vector<std::string>& paths) {
   return streams;
 }
 
-std::unique_ptr<harness::Rows> rows_of(const Signature& signature, const std::vector<std::string>& paths,
+std::unique_ptr<harness::Rows> rows_of(const harness::Case& subject, const std::vector<std::string>& paths,
                                        std::vector<std::ifstream>& streams) {
+  const Signature& signature = subject.signature;
+  const harness::ConversionResult conversion = harness::conversion_result_of(*subject.function);
   if (paths.size() == 1 && !paths[0].ends_with(".npy"))
-    return harness::csv_rows(signature, streams[0], paths[0]);
+    return harness::csv_rows(signature, streams[0], paths[0], conversion);
   if (std::ssize(paths) != signature.arity + 1) {
     throw BadInput(fmt::format(
         "this function needs one CSV, or {} .npy files: one for each argument, and then the result",
@@ -44,7 +46,7 @@ std::unique_ptr<harness::Rows> rows_of(const Signature& signature, const std::ve
   std::vector<harness::NpyFile> files;
   files.reserve(paths.size());
   for (std::size_t i = 0; i < paths.size(); ++i) files.push_back({streams[i], paths[i]});
-  return harness::npy_rows(signature, files);
+  return harness::npy_rows(signature, files, conversion);
 }
 
 reports::Report report_on_files(const Options& options) {
@@ -66,7 +68,7 @@ ExitStatus judge(const Options& given) {
   const Limits limits(options, {&subject});
   const Gate gate(options);
   std::vector<std::ifstream> streams = open_all(options.files);
-  const std::unique_ptr<harness::Rows> rows = rows_of(subject.signature, options.files, streams);
+  const std::unique_ptr<harness::Rows> rows = rows_of(subject, options.files, streams);
 
   reports::Report report = report_on_files(options);
   const budgets::Budget budget = limits.budget_for(subject.id, report.backend.toolchain);
