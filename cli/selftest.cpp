@@ -13,6 +13,7 @@
 #include "cli/budget_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/notice.hpp"
+#include "cli/open_backend.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/worker/client.hpp"
 #include "reports/terminal.hpp"
@@ -142,7 +143,7 @@ ExitStatus selftest(const Options& options) {
   if (options.mutate) return mutate(options);
   const std::vector<Fault> faults = suites::select_faults(options.globs);
   harness::catch_interrupts();
-  std::optional<harness::Client> chosen(std::in_place, options.backend);
+  std::optional<harness::Client> chosen = open_backend(options.backend);
   const FaultyFolder folder(*chosen);
   fmt::print("backend {}\n", reports::describe(chosen->backend()));
   for (const std::string& reason : chosen->passed_over()) fmt::print("  ({})\n", one_line(reason));
