@@ -145,15 +145,25 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
                            searched ? searching : Sequel{});
     if (result.exhaustive) result.input_digest.clear();
   }
-  if (const Kernel* twin = backend_.find(subject.twin)) {
-    const Outputs others =
-        evaluate(backend_, *twin, subject.signature, points_of(inputs), {.whole_packets = true});
+  if (const std::optional<Outputs> others = outputs_of_twin(subject, inputs)) {
     Disagreements disagreements(subject);
     for (std::size_t i = 0; i < inputs.size(); ++i)
-      disagreements.compare(inputs[i], outputs.values[i], others.values[i]);
+      disagreements.compare(inputs[i], outputs.values[i], others->values[i]);
     result.disagreement = disagreements.conclude();
   }
   return result;
+}
+
+std::optional<Outputs> Runner::outputs_of_twin(const Case& subject, std::span<const Judged> inputs) const {
+  const Kernel* twin = backend_.find(subject.twin);
+  if (twin == nullptr) return std::nullopt;
+  try {
+    return evaluate(backend_, *twin, subject.signature, points_of(inputs), {.whole_packets = true});
+  } catch (const Refusal& refusal) {
+    // What was judged of this case must not be lost because another is unsupported.
+    if (refusal.status != ULPGATE_UNSUPPORTED) throw;
+    return std::nullopt;
+  }
 }
 
 const std::vector<Judged>& Runner::inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <tuple>
 #include <vector>
+#include "harness/backend/evaluate.hpp"
 #include "harness/compare/certify.hpp"
 #include "harness/compare/digests.hpp"
 #include "harness/procedure.hpp"
@@ -32,6 +33,8 @@ class Runner {
   Digests digests_for(const Case& subject) const { return {subject.signature, transcript_}; }
   const Backend& backend() const { return backend_; }
   reports::Case run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
+  // None if the case has no twin, or the backend lacks it.
+  std::optional<Outputs> outputs_of_twin(const Case& subject, std::span<const Judged> inputs) const;
   // The case's fixed inputs with their truth. The last answer is kept, since a case's variants ask in a row.
   const std::vector<Judged>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
 

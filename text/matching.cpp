@@ -39,6 +39,15 @@ std::size_t distance(std::string_view typed, std::string_view name) {
 }  // namespace
 
 bool matches(const std::string& glob, const std::string& text) {
+  // A budget file may hold thousands of globs, and each meets thousands of ids. Most pairs differ before the
+  // first wildcard or after the last, which is quicker to see.
+  const auto is_special = [](char each) {
+    return each == '*' || each == '?' || each == '[' || each == ']' || each == '\\';
+  };
+  const auto front = std::ranges::mismatch(glob, text).in1;
+  const auto back = std::mismatch(glob.rbegin(), glob.rend(), text.rbegin(), text.rend()).first;
+  if (front != glob.end() && std::none_of(glob.begin(), front + 1, is_special)) return false;
+  if (back != glob.rend() && std::none_of(glob.rbegin(), back + 1, is_special)) return false;
   return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
 }
 

@@ -51,6 +51,7 @@ std::vector<Point> draw_related_arguments(const Case& subject, Effort effort, st
     points[i] = signature.arity == 2 && i % 2 == 0 ? sample_multiple(subject, random)
                                                    : sample_nearly_equal(subject, random);
   }
+  if (signature.arity == 2) append(points, multiples_of_subnormals(format_of(signature.arguments[0])));
   return points;
 }
 

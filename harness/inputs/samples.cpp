@@ -95,6 +95,17 @@ Point sample_multiple(const Case& subject, Random& random) {
   return {round_to(format, scaled(multiple, static_cast<int>(doublings))), round_to(format, y)};
 }
 
+std::vector<Point> multiples_of_subnormals(Format format) {
+  const int lowest = format.emin() - format.precision + 1;
+  const double all_ones = power_of_two(format.precision - 2) - 1;
+  std::vector<Point> points;
+  for (int place = lowest; place + format.precision <= format.emax(); place += format.precision / 4) {
+    for (const Bits y : {1, 3})
+      points.push_back({round_to(format, scaled(all_ones * static_cast<double>(y), place)), y});
+  }
+  return points;
+}
+
 std::vector<Point> every_exponent(const Case& subject, Random random) {
   const Signature& signature = subject.signature;
   std::vector<Point> points;

@@ -29,6 +29,10 @@ Point sample_nearly_equal(const Case& subject, Random& random);
 // Half of them have a subnormal or barely normal y.
 Point sample_multiple(const Case& subject, Random& random);
 
+// For two arguments: multiples of a subnormal y, with quotients of every size. They do not depend on the
+// seed, since a library that scales such a y first may be wrong for only a narrow band of quotients.
+std::vector<Point> multiples_of_subnormals(Format format);
+
 // Each sign and exponent of each real argument, at the least, the greatest and a random significand.
 std::vector<Point> every_exponent(const Case& subject, Random random);
 

@@ -56,10 +56,7 @@ reports::Case Lengths::run(Runner& runner, const Case& subject, const Kernel& ke
     try_length(large_shape[0] * large_shape[1] * large_shape[2], large);
   }
 
-  const Kernel* twin = runner.backend().find(subject.twin);
-  Outputs others;
-  if (twin != nullptr)
-    others = evaluate(runner.backend(), *twin, signature, points_of(inputs), {.whole_packets = true});
+  const std::optional<Outputs> others = runner.outputs_of_twin(subject, inputs);
   Disagreements disagreements(subject);
   Digests digests = runner.digests_for(subject);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -68,13 +65,13 @@ reports::Case Lengths::run(Runner& runner, const Case& subject, const Kernel& ke
       judge_output(subject, request.budget, got, judged);
       ledger.add(judged, times);
       digests.add(judged, times);
-      if (twin != nullptr) disagreements.compare(inputs[i], got, others.values[i]);
+      if (others) disagreements.compare(inputs[i], got, others->values[i]);
     }
   }
   reports::Case result = ledger.conclude();
   result.certified = inputs.size();
   digests.write_to(result);
-  if (twin != nullptr) result.disagreement = disagreements.conclude();
+  if (others) result.disagreement = disagreements.conclude();
   return result;
 }
 
