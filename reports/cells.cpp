@@ -37,12 +37,21 @@ double Grid::edge(std::size_t cell, std::size_t further) const {
 double Grid::inner(std::size_t cell) const { return edge(cell, 0); }
 double Grid::outer(std::size_t cell) const { return edge(cell, 1); }
 
+std::uint64_t Cells::mismatches_in(std::size_t cell) const {
+  std::uint64_t count = 0;
+  for (const auto& [kind, counts] : mismatches) count += count_in(counts, cell);
+  return count;
+}
+
 void Cells::check() const {
   const std::size_t size = Grid::named(grid).size();
-  const auto fits = [&](const CountsByCell& counts) {
-    return counts.empty() || counts.rbegin()->first < size;
+  const auto fits = [&](const auto& by_cell) { return by_cell.empty() || by_cell.rbegin()->first < size; };
+  const auto steps_fit = [&](const std::optional<StepsByCell>& lists) {
+    return !lists || (lists->size() <= 64 && std::ranges::all_of(*lists, fits));
   };
   if (max_ulp.size() != size || digests.size() != size * digest_digits || !fits(flushed) || !fits(failed) ||
+      !fits(known) || !fits(mismatch_keys) || !steps_fit(steps) || (quick && !steps_fit(quick->steps)) ||
+      !std::ranges::all_of(all_mismatched, [&](std::size_t cell) { return cell < size; }) ||
       !std::ranges::all_of(mismatches, [&](const auto& kind) { return fits(kind.second); })) {
     throw BadInput("its lists do not fit its grid");
   }

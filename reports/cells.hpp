@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,10 +34,22 @@ class Grid {
 };
 
 using CountsByCell = std::map<std::size_t, std::uint64_t>;
+// Item n counts the outputs that are at least 2^n steps off, and fewer than twice that.
+using StepsByCell = std::vector<CountsByCell>;
+using KeysByCell = std::map<std::size_t, std::vector<std::uint64_t>>;
+
+// What the inputs of the quick effort gave in a run at full effort. A quick run can tell from it whether any
+// of its bits have changed.
+struct QuickSample {
+  std::string digest;
+  std::string input_digest;
+  std::optional<StepsByCell> steps{};  // only of a sweep, whose own counts are coarse
+};
 
 struct Cells {
   static constexpr std::size_t digest_digits = 8;
   static constexpr int ulp_digits = 5;
+  static constexpr std::uint64_t key_mask = 0xffffff;
 
   std::string grid;
   std::uint64_t inputs = 0;
@@ -47,12 +60,36 @@ struct Cells {
   CountsByCell flushed;
   CountsByCell failed;
 
+  // A report that has no `steps` has none of the fields from here on.
+  std::optional<StepsByCell> steps{};
+  bool swept = false;           // `steps` is then no finer than the case's histogram
+  bool repeats_inputs = false;  // some input of up to 16 bits was counted more than once
+  CountsByCell known{};
+  // Which inputs had a mismatch. A key is a hash of an input. A cell that is not in `all_mismatched` has
+  // either one key for each of its mismatches, or only the sum of those keys.
+  std::vector<std::size_t> all_mismatched{};
+  KeysByCell mismatch_keys{};
+  std::optional<QuickSample> quick{};
+
   std::string_view digest(std::size_t cell) const {
     return std::string_view(digests).substr(cell * digest_digits, digest_digits);
   }
+  std::uint64_t mismatches_in(std::size_t cell) const;
   // Throws BadInput unless the lists fit the grid.
   void check() const;
 };
+
+// 0 for a key that is not there.
+std::uint64_t count_in(const auto& counts, const auto& key) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? 0 : found->second;
+}
+
+std::uint64_t sum_of(const auto& counts) {
+  std::uint64_t sum = 0;
+  for (const auto& [key, count] : counts) sum += count;
+  return sum;
+}
 
 std::vector<std::size_t> changed_cells(const Cells& before, const Cells& after);
 

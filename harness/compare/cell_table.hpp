@@ -16,18 +16,31 @@ class CellTable {
 
   std::size_t cell_of(const Point& point) const;
 
-  void add_digest(const Point& point, Bits term) { sums_[cell_of(point)] += term; }
+  void add_digest(const Point& point, Bits term) { totals_[cell_of(point)].digest += term; }
   // With no times, only the size of the error is taken: the screen has counted the output.
   void add(const Judged& judged, std::uint64_t times);
-  void add_counts(const Point& point, const Counts& counts);
+  // What the screen counted in the point's cell, and the sum of its mismatches' keys.
+  void add_screened(const Point& point, const Counts& counts, Bits mismatch_keys);
 
   reports::Cells conclude() const;
 
  private:
-  Type argument_;
+  struct Totals {
+    Bits digest = 0;
+    std::uint64_t inputs = 0;
+    Bits sum_of_keys = 0;
+    std::vector<std::uint64_t> keys;  // the first few; a screen gives none
+  };
+
+  void add_counts(std::size_t cell, const Counts& counts);
+  void add_steps(std::size_t cell, std::uint64_t steps, std::uint64_t count);
+  void name_mismatched_inputs(reports::Cells& cells) const;
+
+  Signature signature_;
   reports::Cells cells_;
   const reports::Grid* grid_;
-  std::vector<Bits> sums_;
+  std::vector<Totals> totals_;
+  std::vector<bool> seen_;  // by input, for inputs of up to 16 bits
 };
 
 }  // namespace ulpgate::harness

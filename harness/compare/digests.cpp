@@ -38,4 +38,19 @@ void Digests::write_to(reports::Case& result) const {
   result.cells = cells_.conclude();
 }
 
+reports::QuickSample Digests::as_quick_sample() const {
+  return {fmt::format("{:016x}", outputs_), fmt::format("{:016x}", inputs_), cells_.conclude().steps};
+}
+
+reports::QuickSample quick_sample_of(const Signature& signature, std::span<const Point> points,
+                                     std::span<const Bits> outputs) {
+  Bits digest = 0;
+  Bits input_digest = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    digest += digest_term(signature, points[i], outputs[i]);
+    input_digest += input_key(points[i]);
+  }
+  return {fmt::format("{:016x}", digest), fmt::format("{:016x}", input_digest)};
+}
+
 }  // namespace ulpgate::harness

@@ -30,6 +30,8 @@ class Digests {
   void add(const Judged& judged, std::span<const Bits> parts, std::uint64_t times = 1);
 
   void write_to(reports::Case& result) const;
+  // For a sweep, where the inputs that were added are those of the quick effort.
+  reports::QuickSample as_quick_sample() const;
 
  private:
   Signature signature_;
@@ -38,5 +40,9 @@ class Digests {
   CellTable cells_;
   Transcript* transcript_;
 };
+
+// The digests that a quick run would have, from its inputs and outputs. It needs no truth.
+reports::QuickSample quick_sample_of(const Signature& signature, std::span<const Point> points,
+                                     std::span<const Bits> outputs);
 
 }  // namespace ulpgate::harness
