@@ -183,6 +183,12 @@ void visit(const auto& field, Like<Search> auto& search) {
   field.always("lower_bound", search.lower_bound);
 }
 
+void visit(const auto& field, Like<QuickSample> auto& sample) {
+  field.required("digest", sample.digest);
+  field.required("input_digest", sample.input_digest);
+  field.if_any("steps", sample.steps);
+}
+
 void visit(const auto& field, Like<Cells> auto& cells) {
   field.required("grid", cells.grid);
   field.required("inputs", cells.inputs);
@@ -192,6 +198,13 @@ void visit(const auto& field, Like<Cells> auto& cells) {
   field.if_any("mismatches", cells.mismatches);
   field.if_any("flushed", cells.flushed);
   field.if_any("failed", cells.failed);
+  field.if_any("known", cells.known);
+  field.if_any("steps", cells.steps);
+  field.if_any("swept", cells.swept);
+  field.if_any("repeats_inputs", cells.repeats_inputs);
+  field.if_any("all_mismatched", cells.all_mismatched);
+  field.if_any("mismatch_keys", cells.mismatch_keys);
+  field.if_any("quick", cells.quick);
 }
 
 void visit(const auto& field, Like<ChangedRange> auto& range) {
@@ -340,8 +353,8 @@ template <class T, class... Plain>
 concept AnyOf = (Like<T, Plain> || ...);
 template <class T>
 concept Structure = AnyOf<T, Sample, Region, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells,
-                          ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend, RunOptions,
-                          Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff>;
+                          QuickSample, ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend,
+                          RunOptions, Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
@@ -410,6 +423,14 @@ void Reader::decode(const Json& json, T& value) {
     for (const std::vector<std::uint64_t>& pair : pairs) {
       insist(pair.size() == 2, "a list of [cell, count]");
       value[pair[0]] = pair[1];
+    }
+  } else if constexpr (Like<T, KeysByCell>) {
+    insist(json.is_array(), "a list");
+    for (const Json& pair : json) {
+      insist(pair.is_array() && pair.size() == 2, "a list of [cell, keys]");
+      std::size_t cell = 0;
+      decode(pair[0], cell);
+      decode(pair[1], value[cell]);
     }
   } else if constexpr (Like<T, budgets::Entry>) {
     value = known_terms(json);
