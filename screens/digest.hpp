@@ -36,4 +36,9 @@ constexpr Bits digest_term(const Signature& signature, const Point& point, Bits 
                             static_cast<std::uint32_t>(output));
 }
 
+// Stands for an input at which there is a mismatch, whatever the output was.
+constexpr Bits mismatch_key(const Signature& signature, const Point& point) {
+  return digest_term(signature, point, 0);
+}
+
 }  // namespace ulpgate

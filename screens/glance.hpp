@@ -27,11 +27,13 @@ struct Summary {
   Key steps = 0;
   Key absolute = 0;
   std::uint64_t bins = 0;  // only glances add to these
+  std::uint32_t mismatch_keys = 0;
 
   ULPGATE_DEVICE void merge(const Summary& other) {
     inputs += other.inputs;
     misrounded += other.misrounded;
     digest += other.digest;
+    mismatch_keys += other.mismatch_keys;
     ulp = ulp > other.ulp ? ulp : other.ulp;
     steps = steps > other.steps ? steps : other.steps;
     absolute = absolute > other.absolute ? absolute : other.absolute;

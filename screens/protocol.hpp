@@ -18,7 +18,7 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes, so that a screen from another release is refused.
-constexpr const char* job_attribute = "job.2";
+constexpr const char* job_attribute = "job.3";
 
 // A cell is the inputs that share their top nine bits: for f32, a sign and an exponent.
 constexpr int cell_bits = 23;
@@ -73,6 +73,7 @@ constexpr std::uint32_t index_in(Key key, std::uint32_t any_index_of_cell) {
 struct Tally {
   Counts counts;
   std::uint64_t digest = 0;
+  std::uint64_t mismatch_keys = 0;  // the sum of `mismatch_key` over the mismatches; its low 32 bits count
   std::uint64_t broken_guards = 0;
   std::array<Key, record_kinds> keys{};
   std::array<Bits, record_kinds> outputs{};

@@ -43,7 +43,10 @@ ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, s
     platform::raise(&tally.keys[judgement.verdict == Verdict::fail ? worst_failure : worst_known],
                     key_of(has_size ? figure_of(error.ulp) : ~Figure{0}, index));
   }
-  if (!has_size) return summary;
+  if (!has_size) {
+    summary.mismatch_keys = static_cast<std::uint32_t>(mismatch_key(signature, point_at(signature, index)));
+    return summary;
+  }
   if (span.job.task.rule.promise.max_rel >= 0) {
     platform::raise(&tally.keys[largest_rel], key_of(figure_of(error.relative), index));
   }
@@ -65,6 +68,7 @@ ULPGATE_DEVICE_COLD bool enter_plateau_outside_domain(const Span<type>& span, st
   count_exceptions(span.tally->counts, judgement,
                    [](std::uint64_t& counter) { platform::add(&counter, platform::batch_size - 1); });
   total.merge({platform::batch_size, platform::batch_size, plateau_digest(first, got)});
+  total.mismatch_keys += static_cast<std::uint32_t>(plateau_digest(first, 0));
   return true;
 }
 
@@ -73,6 +77,7 @@ ULPGATE_DEVICE void add_to_tally(Tally& tally, const Summary& total) {
   platform::add_together(&tally.counts.inputs, total.inputs);
   platform::add_together(&tally.counts.misrounded, total.misrounded);
   platform::add_together(&tally.digest, total.digest);
+  platform::add_together(&tally.mismatch_keys, total.mismatch_keys);
   for (int bin = 0; bin < packed_bins; ++bin) {
     platform::add_together(&tally.counts.at_least[first_packed_bin + bin],
                            (total.bins >> (bin * packed_bin_bits)) % (1 << packed_bin_bits));

@@ -20,6 +20,7 @@ static_assert(margin >= guard_length * element_size && margin >= sizeof(screen::
 void merge(screen::Tally& total, const screen::Tally& more) {
   total.counts += more.counts;
   total.digest += more.digest;
+  total.mismatch_keys += more.mismatch_keys;
   total.broken_guards += more.broken_guards;
   for (std::size_t kind = 0; kind < screen::record_kinds; ++kind) {
     if (more.keys[kind] <= total.keys[kind]) continue;

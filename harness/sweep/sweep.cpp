@@ -8,7 +8,8 @@
 #include <map>
 #include <mutex>
 
-#include "harness/compare/cell_table.hpp"
+#include "harness/backend/evaluate.hpp"
+#include "harness/compare/digests.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
@@ -140,6 +141,16 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
                                ask_reference(subject, fixed_inputs(subject, Effort::quick, *seed).points);
                        });
 
+  Digests sample(subject.signature, nullptr);
+  if (seed) {
+    const Outputs outputs = evaluate(backend_, kernel, subject.signature, points_of(audited),
+                                     {.whole_packets = subject.whole_packets});
+    std::vector<Judged> judged = audited;
+    tbb::parallel_for(std::size_t{0}, judged.size(),
+                      [&](std::size_t i) { judge_output(subject, budget, outputs.values[i], judged[i]); });
+    for (const Judged& each : judged) sample.add(each);
+  }
+
   Ledger ledger(subject, budget);
   CellTable cells(subject.signature);
   Bits digest = 0;
@@ -149,7 +160,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
     counts.inputs += counts.undecided;
     const Point first = point_at(subject.signature, cell.first);
     ledger.add_counts(cell.second, first, counts);
-    cells.add_counts(first, counts);
+    cells.add_screened(first, counts, tally.mismatch_keys);
     cells.add_digest(first, tally.digest);
     ledger.add_broken_guards(tally.broken_guards);
     digest += tally.digest;
@@ -187,6 +198,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   result.certified = audited.size() + findings.deferred.size();
   result.digest = fmt::format("{:016x}", digest);
   result.cells = cells.conclude();
+  if (seed) result.cells->quick = sample.as_quick_sample();
   return result;
 }
 
