@@ -22,6 +22,11 @@ using references::Domain;
 // Which screens may sweep a case: the function's own, or else also the one for formulas.
 enum class Screening : std::uint8_t { none, own, any };
 
+// A stored report can be compared only on the inputs that it had. So a release that changes the fixed inputs
+// raises this number, and makes the change only for a case whose `input_edition` is at least the new one.
+// Edition 2 added arguments that are nearly equal, or multiples of each other.
+constexpr int latest_input_edition = 2;
+
 struct Case;
 class Procedure;
 
@@ -52,6 +57,7 @@ struct Case {
   Searching search = Searching::thorough;
   bool (*off_limits)(const Signature&, const Point&) = nullptr;  // to a search
   Screening screening = Screening::own;
+  int input_edition = latest_input_edition;
 
   // Other inputs are not to be tried, and are never judged.
   bool admits(const Point& point) const {

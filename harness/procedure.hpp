@@ -21,6 +21,7 @@ struct Request {
   std::uint64_t starts = 1;  // of a search
   std::vector<std::vector<std::string>> seeds{};  // inputs that it begins with
   std::uint64_t first_start = 0;                  // the earlier ones are other shards'
+  int input_edition = latest_input_edition;       // an earlier one repeats a baseline's inputs
 };
 
 class Runner;

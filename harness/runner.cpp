@@ -73,6 +73,11 @@ reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const
 }
 
 reports::Case Runner::run(const Case& subject, const Request& request) {
+  if (subject.input_edition != request.input_edition) {
+    Case earlier = subject;
+    earlier.input_edition = request.input_edition;
+    return run(earlier, request);
+  }
   const Kernel* kernel = backend_.find(subject.kernel);
   if (kernel == nullptr) {
     const std::string& platform = backend_.description().toolchain.platform;
@@ -139,6 +144,12 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
         judge_outputs(subject, request.budget, inputs, outputs, transcript_, searched ? searching : Sequel{});
     result.exhaustive = exhaustive;
     if (result.exhaustive) result.input_digest.clear();
+    if (request.effort == Effort::full && subject.signature.input_width() > 16) {
+      const std::vector<Point> points = fixed_inputs(subject, Effort::quick, request.seed).points;
+      const Placement placement{.whole_packets = subject.whole_packets};
+      result.cells->quick = quick_sample_of(
+          subject.signature, points, evaluate(backend_, kernel, subject.signature, points, placement).values);
+    }
   }
   if (const Kernel* twin = backend_.find(subject.twin)) {
     const Outputs others =
@@ -152,7 +163,7 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
 }
 
 const std::vector<Judged>& Runner::inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed) {
-  if (const std::tuple key(subject.inputs_id, effort, seed); key != kept_for_) {
+  if (const std::tuple key(subject.inputs_id, effort, seed, subject.input_edition); key != kept_for_) {
     kept_ = {};
     kept_ = ask_reference(subject, fixed_inputs(subject, effort, seed).points);
     kept_for_ = key;

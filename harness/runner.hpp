@@ -39,7 +39,7 @@ class Runner {
   const Backend& backend_;
   Sweeper sweeper_;
   Transcript* transcript_ = nullptr;
-  std::tuple<std::string, Effort, std::uint64_t> kept_for_;
+  std::tuple<std::string, Effort, std::uint64_t, int> kept_for_;
   std::vector<Judged> kept_;
 };
 

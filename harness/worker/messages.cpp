@@ -30,6 +30,7 @@ std::string to_line(const Order& order) {
   json["starts"] = request.starts;
   json["first_start"] = request.first_start;
   json["seeds"] = request.seeds;
+  json["input_edition"] = request.input_edition;
   json["cells"] = order.changed_cells;
   json["check"] = order.check;
   for (const budgets::Entry& entry : request.budget.entries)
@@ -58,6 +59,7 @@ Order read_order(const std::string& line) {
   json["starts"].get_to(order.request.starts);
   json["first_start"].get_to(order.request.first_start);
   json["seeds"].get_to(order.request.seeds);
+  json["input_edition"].get_to(order.request.input_edition);
   json["cells"].get_to(order.changed_cells);
   json["check"].get_to(order.check);
   for (const Json& entry : json["budget"])
