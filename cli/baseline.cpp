@@ -8,6 +8,7 @@
 
 #include "cli/fingerprint.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/conditions.hpp"
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
 
@@ -18,6 +19,31 @@ using reports::Change;
 
 reports::Output output_in(const reports::Sample& sample) {
   return {sample.got, sample.verdict == "flushed" ? "flushed" : sample.mismatch, sample.ulp};
+}
+
+bool is_no_worse(const reports::Comparison& comparison) { return comparison.change <= Change::better; }
+
+// But for its numbers, such as the seconds after which it timed out.
+bool is_the_same_error(const reports::Case& stored, const reports::Case& result) {
+  const auto cause = [](std::string reason) {
+    std::erase_if(reason, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
+    return reason;
+  };
+  return result.status == reports::Status::error && cause(stored.reason) == cause(result.reason);
+}
+
+// A report lists the entries that were used, but not their order. Those for all inputs must come first, and
+// a known failure after its promise.
+budgets::Budget budget_in(const reports::Case& stored) {
+  budgets::Budget budget;
+  for (const reports::Region& region : reports::regions_of(stored)) {
+    if (region.budget) budget.entries.push_back(*region.budget);
+    if (region.known_failure) budget.entries.push_back(*region.known_failure);
+  }
+  std::ranges::stable_sort(budget.entries, {}, [](const budgets::Entry& entry) {
+    return std::pair(entry.is_known_failure(), !entry.ranges.empty());
+  });
+  return budget;
 }
 
 }  // namespace
@@ -37,26 +63,85 @@ Baseline::Baseline(const Options& options)
     refuse("this baseline ran none of the chosen cases");
 }
 
-bool Baseline::compare_on_other_inputs(const reports::Case& stored, reports::Case& result,
-                                       const Rerun& rerun) const {
-  reports::Comparison& comparison = *result.comparison;
-  if (stored.exhaustive && !result.exhaustive) {
-    const std::string why = reports::regression_from_exhaustive(stored, result, slack_);
-    comparison.change = why.empty() ? Change::incomparable : Change::worse;
-    comparison.reason = why.empty() ? "this sample is no worse than the baseline was on all inputs" : why;
-    return true;
-  }
-  if (!rerun.run) return false;
-  // The baseline's inputs are run as well, unless they cost more than was asked for.
-  const bool same_effort = stored_.effort == rerun.report.effort;
-  if (same_effort ? stored_.seed == rerun.report.seed : stored_.effort == "full") return false;
+bool Baseline::quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+                                    const Rerun& rerun) const {
+  if (!stored.cells || !stored.cells->quick) return false;
+  const reports::QuickSample& sample = *stored.cells->quick;
+  if (result.input_digest == sample.input_digest) return result.digest != sample.digest;
   harness::Order order = rerun.order;
+  order.request.effort = harness::Effort::quick;
   order.request.seed = stored_.seed;
   order.request.starts = 0;
-  if (!same_effort) order.request.effort = harness::Effort::quick;
   const reports::Case again = rerun.run(order);
-  comparison = *reports::compare(&stored, &again, true, slack_);
-  return comparison.change != Change::incomparable;
+  return !again.ran() || (again.input_digest == sample.input_digest && again.digest != sample.digest);
+}
+
+// The baseline's inputs cost far more than was asked for, so they are run only where there is a reason to.
+std::optional<bool> Baseline::compare_with_larger_run(const reports::Case& stored, reports::Case& result,
+                                                      const Rerun& rerun) const {
+  // A sample of another seed is not part of the stored sample, and exceeds it here and there by chance.
+  const bool is_part = stored.exhaustive || stored_.seed == rerun.report.seed;
+  const reports::Comparison found = reports::compare_sample(stored, result, is_part ? slack_ : slack_ + 1);
+  reports::Comparison& comparison = *result.comparison;
+  if (!is_no_worse(found)) {
+    const bool is_proven = stored.exhaustive && found.change == Change::worse;
+    if (rerun.run && !is_proven) return std::nullopt;
+    comparison.change = is_proven ? Change::worse : Change::incomparable;
+    comparison.reason = found.reason;
+    return false;
+  }
+  if (rerun.run && found.change != Change::identical &&
+      ((options_.regressions_only && result.is_red()) || quick_sample_changed(stored, result, rerun)))
+    return std::nullopt;
+  comparison.reason = "only a sample was run, which is no worse than the baseline was on more inputs";
+  return stored.exhaustive || found.change == Change::identical;
+}
+
+std::optional<reports::Case> Baseline::run_on_stored_inputs(const reports::Case& stored,
+                                                            const Rerun& rerun) const {
+  harness::Order order = rerun.order;
+  order.request.effort = stored_.effort == "full" ? harness::Effort::full : harness::Effort::quick;
+  order.request.seed = stored_.seed;
+  order.request.starts = 0;
+  std::vector<harness::Order> orders;
+  if (!has_same_options(rerun)) orders.push_back(order);
+  // A tensor's data are chosen for the arithmetic that its budget declares.
+  if (stored.tensor) {
+    orders.push_back(order);
+    orders.back().request.budget = budget_in(stored);
+  }
+  while (--order.request.input_edition > 0) orders.push_back(order);
+
+  for (const harness::Order& each : orders) {
+    reports::Case again = rerun.run(each);
+    if (!again.ran() || reports::had_the_same_inputs(stored, again, true)) return again;
+  }
+  return std::nullopt;
+}
+
+bool Baseline::compare_on_other_inputs(const reports::Case& stored, reports::Case& result,
+                                       const Rerun& rerun) const {
+  if (stored.exhaustive ? !result.exhaustive : stored_.effort == "full" && rerun.report.effort == "quick") {
+    if (const std::optional<bool> shown = compare_with_larger_run(stored, result, rerun)) return *shown;
+  }
+  if (!rerun.run) return false;
+  reports::Comparison& comparison = *result.comparison;
+  const std::optional<reports::Case> again = run_on_stored_inputs(stored, rerun);
+  if (!again) {
+    reports::find_regression_on_other_inputs(stored, result, has_same_options(rerun), slack_, comparison);
+    return false;
+  }
+  comparison = *reports::compare(&stored, &*again, true, slack_);
+  if (comparison.change == Change::identical) {
+    comparison.reason = stored.status == result.status ? "" : reports::describe_new_status(stored, result);
+    return true;
+  }
+  // The kernel has changed, so a failure that only the new inputs show may well be its own.
+  if (is_no_worse(comparison) && result.is_red() && !again->is_red()) {
+    comparison.change = Change::incomparable;
+    comparison.reason = "its bits changed, and it fails only at inputs that the baseline did not try";
+  }
+  return is_no_worse(comparison);
 }
 
 void Baseline::retry_worst(const reports::Case& stored, reports::Comparison& comparison,
@@ -88,17 +173,18 @@ reports::Ruling Baseline::weigh(const harness::Case& subject, reports::Case& res
   const reports::Case* stored = found == by_id_.end() ? nullptr : found->second;
   const bool left_for_full_effort = !result.ran() && result.reason.find("--effort full") != std::string::npos;
   if (left_for_full_effort) return {};
-  const bool same_options = stored_.effort == rerun.report.effort && stored_.seed == rerun.report.seed;
+  const bool same_options = has_same_options(rerun);
   result.comparison = reports::compare(stored, &result, same_options, slack_);
   if (!result.comparison || result.comparison->change == Change::added) return {};
 
   reports::Comparison& comparison = *result.comparison;
-  if (stored->ran() && result.ran() && !reports::ask_the_same(*stored, result))
+  const bool both_ran = stored->ran() && result.ran();
+  if (both_ran && !reports::ask_the_same(*stored, result))
     return {"it cannot be held to the baseline: " + comparison.reason};
-  const bool both_ran =
-      stored->status != reports::Status::error && result.status != reports::Status::error && result.ran();
-  const bool compared = !both_ran || comparison.change != Change::incomparable ||
-                        compare_on_other_inputs(*stored, result, rerun);
+  bool shown_no_worse = stored->ran() ? is_no_worse(comparison) : is_the_same_error(*stored, result);
+  if (both_ran && comparison.change == Change::incomparable &&
+      !reports::had_the_same_inputs(*stored, result, same_options))
+    shown_no_worse = compare_on_other_inputs(*stored, result, rerun);
   // Equal digests speak for every input but those that a search added.
   const bool settled = comparison.change == Change::identical && !stored->search;
   if (rerun.run && both_ran && !settled && result.cells && !reports::has_undefined_results(result) &&
@@ -107,10 +193,14 @@ reports::Ruling Baseline::weigh(const harness::Case& subject, reports::Case& res
 
   if (comparison.change == Change::worse) return {"worse than the baseline: " + comparison.reason};
   if (comparison.change == Change::removed) return {"the baseline ran it, but " + comparison.reason};
-  if (!compared && !rerun.run) return {"it cannot be held to the baseline: " + comparison.reason};
-  const bool unmet_requirement = matches_any(options_.require, result.id) &&
-                                 (!both_ran || result.figures.unbounded == result.figures.inputs);
-  return {.excusable = options_.regressions_only && stored->is_red() && compared && !unmet_requirement};
+  if (!shown_no_worse && both_ran && !rerun.run)
+    return {"it cannot be held to the baseline: " + comparison.reason};
+  if (!options_.regressions_only) return {};
+  if (!shown_no_worse) return {result.is_red() ? "not excused, as " + comparison.reason : ""};
+  const bool unmet_requirement =
+      matches_any(options_.require, result.id) &&
+      (result.status == reports::Status::error || result.figures.unbounded == result.figures.inputs);
+  return {.excusable = !unmet_requirement};
 }
 
 std::string Baseline::fingerprint() const {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,20 @@ class Baseline {
   std::vector<reports::Case> lost_cases(const Cases& cases) const;
 
  private:
-  // Answers whether it could tell that nothing got worse.
+  bool has_same_options(const Rerun& rerun) const {
+    return stored_.effort == rerun.report.effort && stored_.seed == rerun.report.seed;
+  }
+
+  // These set the result's comparison, and answer whether it shows that nothing got worse.
   bool compare_on_other_inputs(const reports::Case& stored, reports::Case& result, const Rerun& rerun) const;
+  // Nothing if only a run on the baseline's own inputs can tell.
+  std::optional<bool> compare_with_larger_run(const reports::Case& stored, reports::Case& result,
+                                              const Rerun& rerun) const;
+
+  bool quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+                            const Rerun& rerun) const;
+  // Nothing if no order gives the baseline's inputs.
+  std::optional<reports::Case> run_on_stored_inputs(const reports::Case& stored, const Rerun& rerun) const;
   void retry_worst(const reports::Case& stored, reports::Comparison& comparison, const Rerun& rerun) const;
 
   const Options& options_;

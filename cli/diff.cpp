@@ -7,6 +7,7 @@
 #include "cli/progress.hpp"
 #include "cli/stored.hpp"
 #include "harness/backend/installation.hpp"
+#include "reports/compare.hpp"
 #include "reports/input_file.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
@@ -70,14 +71,45 @@ void count_inputs(reports::CaseChange& change, harness::Order order, std::option
     return;
   }
   comparison.inputs = counted.comparison->inputs;
-  // The cells miss a mismatch that only moved.
+}
+
+// Seen side by side, the outputs settle what two reports leave open.
+void revise_by_inputs(reports::Comparison& comparison, const reports::Case& before,
+                      const reports::Case& after, double slack) {
+  if (!comparison.inputs || comparison.change == Change::identical || comparison.change == Change::worse)
+    return;
+  const reports::Changes& inputs = *comparison.inputs;
+  const auto conclude = [&](Change change, std::string reason) {
+    comparison.change = change;
+    comparison.reason = std::move(reason);
+  };
+  // New mismatches come first in the list, so none is missing from it.
   const auto is_new_mismatch = [](const reports::ChangedInput& input) {
     return input.before.mismatch.empty() && !input.after.mismatch.empty();
   };
-  if (comparison.change == Change::worse || std::ranges::none_of(comparison.inputs->worst, is_new_mismatch))
-    return;
-  comparison.change = Change::worse;
-  comparison.reason = "an input has a new mismatch";
+  if (std::ranges::any_of(inputs.worst, is_new_mismatch))
+    return conclude(Change::worse, "an input has a new mismatch");
+  if (inputs.undecided == 0) {
+    const reports::Comparison settled = *reports::compare(&before, &after, true, slack, true);
+    conclude(settled.change, settled.reason);
+  }
+  if (reports::has_undefined_results(after)) return;
+
+  // The cells would take this error for that of a mismatch that was mended beside it.
+  double old_largest = 0;
+  for (const reports::ChangedRange& range : comparison.ranges)
+    old_largest = std::max(old_largest, range.old_max_ulp);
+  for (const reports::ChangedInput& input : inputs.worst) {
+    if (input.change == Change::worse && after.figures.flushed == 0 &&
+        reports::is_regression({"", "", old_largest}, input.after, slack))
+      return conclude(Change::worse, fmt::format("{:.5g} ulp became {:.5g} at one input", input.before.ulp,
+                                                 input.after.ulp));
+  }
+  if (inputs.worse <= inputs.better) return;
+  // The counts know no slack, so with one they can only deny that the case is better.
+  if (slack == 0 || comparison.change == Change::better)
+    conclude(slack == 0 ? Change::worse : Change::changed,
+             "more inputs changed for the worse than for the better");
 }
 
 reports::Diff diff_backends(const Options& options) {
@@ -97,6 +129,8 @@ reports::Diff diff_backends(const Options& options) {
       for (reports::CaseChange& change :
            reports::diff_of(sessions[0].report, sessions[1].report, slack).cases) {
         count_inputs(change, sessions[1].order_for(each->id), both, options);
+        revise_by_inputs(change.comparison, sessions[0].report.cases.front(),
+                         sessions[1].report.cases.front(), slack);
         diff.cases.push_back(std::move(change));
       }
       progress.end(sessions[1].report.cases.front());

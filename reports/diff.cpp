@@ -76,10 +76,14 @@ Diff diff_of(Report before, Report after, double slack) {
   const std::vector<Case> old_cases = std::exchange(before.cases, {});
   const std::vector<Case> new_cases = std::exchange(after.cases, {});
   const bool same_options = before.effort == after.effort && before.seed == after.seed;
+  const bool same_draw = same_options && after.backend.toolchain.platform != budgets::platform_of_files;
   Diff diff{ULPGATE_VERSION, toolchain_changes(before, after), before, after, slack, {}, {}};
   const auto add = [&](const std::string& id, const Case* old_case, const Case* new_case) {
-    const std::optional<Comparison> comparison = compare(old_case, new_case, same_options, slack);
+    std::optional<Comparison> comparison = compare(old_case, new_case, same_options, slack);
     if (!comparison) return;
+    if (comparison->change == Change::incomparable && old_case->ran() && ask_the_same(*old_case, *new_case) &&
+        !had_the_same_inputs(*old_case, *new_case, same_options))
+      find_regression_on_other_inputs(*old_case, *new_case, same_draw, slack, *comparison);
     diff.cases.push_back({id, *comparison, trimmed(old_case, comparison->change == Change::identical),
                           trimmed(new_case, false)});
   };

@@ -29,22 +29,48 @@ std::string changed_case(const CaseChange& each, const Diff& diff, const std::st
   return text + "\n";
 }
 
-std::string uncompared_cases(const Diff& diff) {
-  std::map<std::string, std::vector<std::string>> by_cause;
-  for (const CaseChange& each : diff.cases) {
-    const Comparison& comparison = each.comparison;
-    if (comparison.change <= Change::worse) continue;
-    by_cause[fmt::format("{}{}{}", name_of(comparison.change), comparison.reason.empty() ? "" : ", as ",
-                         comparison.reason)]
-        .push_back(each.id);
+// Cases that get no paragraph of their own, with a line for each cause.
+class CasesByCause {
+ public:
+  void add(const std::string& id, const Comparison& comparison) {
+    if (comparison.change == Change::identical ? comparison.reason.empty()
+                                               : comparison.change <= Change::worse)
+      return;
+    const char* link = comparison.change == Change::identical ? ", but " : ", as ";
+    ids_[fmt::format("{}{}{}", name_of(comparison.change), comparison.reason.empty() ? "" : link,
+                     comparison.reason)]
+        .push_back(id);
   }
-  std::string text;
-  for (const auto& [cause, ids] : by_cause)
-    text += one_line(fmt::format("{}: {}", cause, first_few(ids))) + "\n";
+
+  std::string lines(std::string_view indent) const {
+    std::string text;
+    for (const auto& [cause, ids] : ids_)
+      text += one_line(fmt::format("{}{}: {}", indent, cause, first_few(ids))) + "\n";
+    return text;
+  }
+
+ private:
+  std::map<std::string, std::vector<std::string>> ids_;
+};
+
+std::string uncompared_cases(const Diff& diff) {
+  CasesByCause cases;
+  for (const CaseChange& each : diff.cases) cases.add(each.id, each.comparison);
+  const std::string text = cases.lines("");
   return text.empty() ? text : text + "\n";
 }
 
 }  // namespace
+
+std::string baseline_notes(const Report& report) {
+  CasesByCause cases;
+  for (const Case& each : report.cases) {
+    if (each.comparison &&
+        (each.comparison->change == Change::identical || each.comparison->change == Change::incomparable))
+      cases.add(each.id, *each.comparison);
+  }
+  return cases.lines("  ");
+}
 
 std::string terminal_text(const Diff& diff, const std::string& program) {
   std::string text = what_differs(diff);

@@ -72,6 +72,8 @@ TEST(Compare, ANewMismatchOrFlushIsWorseWhateverTheSlack) {
   Case mended_badly = with_other_bits(before, 1, 50);
   mended_badly.digest = "newer";
   mended_badly.cells->digests[8 * f32_grid().cell_of(1)] = '3';
+  EXPECT_EQ(change_of(mismatched, mended_badly), Change::better);
+  mismatched.cells->failed[f32_grid().cell_of(1)] = mended_badly.cells->failed[f32_grid().cell_of(1)] = 1;
   EXPECT_EQ(change_of(mismatched, mended_badly), Change::worse);
 
   Case flushed = with_other_bits(before, 0, 0);
@@ -117,8 +119,8 @@ TEST(Compare, OtherInputsAreNeverIdentical) {
   sampled.exhaustive = false;
   sampled.input_digest = "some";
   EXPECT_EQ(change_of(before, sampled), Change::incomparable);
-  EXPECT_EQ(regression_from_exhaustive(before, with_other_bits(sampled, 1, 0.7), 0), "");
-  EXPECT_EQ(regression_from_exhaustive(before, with_other_bits(sampled, 1, 0.9), 0),
+  EXPECT_EQ(compare_sample(before, with_other_bits(sampled, 1, 0.7), 0).change, Change::changed);
+  EXPECT_EQ(compare_sample(before, with_other_bits(sampled, 1, 0.9), 0).reason,
             "0.8 ulp became 0.9 for x in [1, 2)");
   Case undecided = with_other_bits(before, 1, 0.6);
   undecided.figures.undecided = 1;
@@ -162,6 +164,96 @@ TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
   after.status = Status::known;
   after.budget->arithmetic.repeatable = true;
   EXPECT_EQ(change_of(before, after), Change::worse);
+}
+
+// Such as a packet's bit rule or a fill, which have no cells.
+Case without_cells(const std::string& digest, std::uint64_t mismatches,
+                   const std::vector<std::string>& listed) {
+  Case result = without_figures("packet/x/pand/f32", mismatches == 0 ? Status::pass : Status::fail, "");
+  result.digest = digest;
+  result.input_digest = "rows";
+  result.figures.inputs = 100;
+  result.figures.misrounded = result.figures.failed = mismatches;
+  if (mismatches != 0) result.figures.mismatches["bits"] = mismatches;
+  for (const std::string& row : listed) {
+    Sample& sample = result.figures.worst.emplace_back();
+    sample.eval_args = {row};
+    sample.mismatch = "bits";
+  }
+  return result;
+}
+
+TEST(Compare, WithoutCellsOnlyListedMismatchesCanBeShownToHaveShrunk) {
+  const Case two = without_cells("old", 2, {"a", "b"});
+  EXPECT_EQ(change_of(two, without_cells("new", 1, {"b"})), Change::better);
+  EXPECT_EQ(change_of(two, without_cells("new", 1, {"c"})), Change::worse);
+  const Case many = without_cells("old", 9, {"a", "b", "c"});
+  EXPECT_EQ(change_of(many, without_cells("new", 9, {"a", "b", "c"})), Change::incomparable);
+  EXPECT_EQ(change_of(many, without_cells("new", 1, {"d"})), Change::incomparable);
+  EXPECT_EQ(change_of(many, without_cells("new", 0, {})), Change::better);
+  EXPECT_EQ(change_of(many, many), Change::identical);
+}
+
+TEST(Compare, AFailingTensorIsHeldToItsCountOfFailures) {
+  Case before = without_figures("reduction/x/sum/f32", Status::fail, "");
+  before.figures.inputs = 1000;
+  before.figures.failed = 1;
+  before.digest = "exact";
+  before.tensor = {1, 1000, 1, 50, {}, 24, {}, true, "one"};
+  Case after = before;
+  after.tensor->rounded_digest = "other";
+  after.tensor->bound_share = 5;
+  EXPECT_EQ(change_of(before, after), Change::better);
+  after.figures.failed = 500;
+  EXPECT_EQ(change_of(before, after), Change::worse);
+  after.tensor->repeatable = false;
+  EXPECT_EQ(change_of(before, after), Change::incomparable);
+
+  // A race that failed before shows nothing about the outputs that are wrong now.
+  before.figures.mismatches = after.figures.mismatches = {{"bits", 1}};
+  after.figures.failed = 1;
+  EXPECT_EQ(change_of(before, after), Change::incomparable);
+}
+
+TEST(Compare, EdgesThatOnlyTheNewRunJudgedAreNoRegression) {
+  Case before = swept();
+  before.figures.worst.emplace_back().args = {"1"};
+  before.left_out = {{"non_finite", 1 << 24}, {"singular", 5}};
+  Case same_bits = swept();
+  same_bits.status = Status::fail;
+  same_bits.figures.inputs += 5;
+  same_bits.figures.failed = same_bits.figures.mismatches["nan"] = 2;
+  for (const double x : {-inf, -1.0})
+    same_bits.cells->failed[f32_grid().cell_of(x)] =
+        same_bits.cells->mismatches["nan"][f32_grid().cell_of(x)] = 1;
+  const Comparison found = *compare(&before, &same_bits, true, 0);
+  EXPECT_EQ(found.change, Change::identical);
+  EXPECT_THAT(found.reason, testing::HasSubstr("from measured to fail"));
+
+  EXPECT_EQ(change_of(before, with_other_bits(with_other_bits(same_bits, -inf, 0.8), 1, 0.8)),
+            Change::changed);
+  EXPECT_EQ(change_of(before, with_other_bits(same_bits, -1, 0.8)), Change::incomparable);
+  EXPECT_EQ(change_of(before, with_other_bits(same_bits, 1, 0.9)), Change::worse);
+}
+
+TEST(Compare, AddedInputsExplainOnlyAsManyErrors) {
+  const auto change_with = [](std::uint64_t wrong) {
+    Report before;
+    Case& old_case = before.cases.emplace_back(swept());
+    old_case.exhaustive = false;
+    old_case.input_digest = "first";
+    old_case.cells->inputs = 5000;
+    old_case.histogram = {{0, 4991}, {1, 9}};
+    Report after = before;
+    Case& new_case = after.cases.front();
+    new_case.input_digest = "second";
+    new_case.cells->inputs += 100;
+    new_case.cells->steps =
+        StepsByCell{CountsByCell{{f32_grid().cell_of(1), 9}}, CountsByCell{{f32_grid().cell_of(1), wrong}}};
+    return diff_of(before, after, 0).cases.at(0).comparison.change;
+  };
+  EXPECT_EQ(change_with(100), Change::incomparable);
+  EXPECT_EQ(change_with(101), Change::worse);
 }
 
 }  // namespace
