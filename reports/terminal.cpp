@@ -125,15 +125,7 @@ std::string unsupported(const std::vector<Case>& cases) {
 
 std::string against_baseline(const Report& report) {
   if (report.options.baseline.empty()) return "";
-  std::vector<std::string> unchecked;
-  for (const Case& result : report.cases) {
-    if (result.comparison && result.comparison->change == Change::incomparable)
-      unchecked.push_back(result.id);
-  }
-  return fmt::format("against the baseline: {}\n", describe_baseline(report)) +
-         (unchecked.empty()
-              ? ""
-              : fmt::format("  not compared on all its inputs: {}\n", one_line(first_few(unchecked))));
+  return fmt::format("against the baseline: {}\n{}", describe_baseline(report), baseline_notes(report));
 }
 
 std::string totals(const Report& report) {

@@ -163,7 +163,7 @@ std::string describe_baseline(const Report& report) {
   });
   const auto excused = std::ranges::count_if(
       report.cases, [](const Case& each) { return each.is_red() && !each.fails_the_gate(); });
-  return excused == 0 ? changes : fmt::format("{}; {} red as before, and excused", changes, excused);
+  return excused == 0 ? changes : fmt::format("{}; {} red but no worse, and excused", changes, excused);
 }
 
 std::string describe_totals(const Diff& diff) {
