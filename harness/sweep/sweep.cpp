@@ -10,6 +10,7 @@
 
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/cell_table.hpp"
+#include "harness/compare/digests.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
@@ -115,7 +116,7 @@ void check_claims(const Signature& signature, const std::vector<Judged>& witness
 std::vector<Judged> judge_audit_sample(const Backend& backend, const Kernel& kernel, const Case& subject,
                                        const budgets::Budget& budget, std::uint64_t seed) {
   const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
-  const Outputs outputs = evaluate(backend, kernel, subject.signature, points, {.whole_packets = true});
+  const Outputs outputs = evaluate(backend, kernel, subject.signature, points, {.whole_packets = subject.whole_packets});
   return certify(subject, budget, points, outputs.values);
 }
 
@@ -196,6 +197,9 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
                          if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
                        });
 
+  Digests sample(subject.signature, nullptr);
+  for (const Judged& each : audited) sample.add(each);
+
   Ledger ledger(subject, budget);
   CellTable cells(subject.signature);
   Bits digest = 0;
@@ -205,7 +209,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
     counts.inputs += counts.undecided;
     const Point first = point_at(subject.signature, cell.first);
     ledger.add_counts(cell.second, first, counts);
-    cells.add_counts(first, counts);
+    cells.add_screened(first, counts, tally.mismatch_keys);
     cells.add_digest(first, tally.digest);
     ledger.add_broken_guards(tally.broken_guards);
     digest += tally.digest;
@@ -247,6 +251,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   result.certified = audited.size() + findings.deferred.size();
   result.digest = fmt::format("{:016x}", digest);
   result.cells = cells.conclude();
+  if (seed) result.cells->quick = sample.as_quick_sample();
   return result;
 }
 

@@ -31,6 +31,7 @@ std::string to_line(const Order& order) {
   json["first_start"] = request.first_start;
   json["seeds"] = request.seeds;
   json["mutation"] = request.mutation;
+  json["input_edition"] = request.input_edition;
   json["cells"] = order.changed_cells;
   json["check"] = order.check;
   for (const budgets::Entry& entry : request.budget.entries)
@@ -60,6 +61,7 @@ Order read_order(const std::string& line) {
   json["first_start"].get_to(order.request.first_start);
   json["seeds"].get_to(order.request.seeds);
   json["mutation"].get_to(order.request.mutation);
+  json["input_edition"].get_to(order.request.input_edition);
   json["cells"].get_to(order.changed_cells);
   json["check"].get_to(order.check);
   for (const Json& entry : json["budget"])
