@@ -105,7 +105,7 @@ class Bench {
     const auto start = [&](const std::string& platform, bool may_be_absent) {
       recipe.platform = platform;
       backend_.emplace(options.cache ? std::filesystem::path(*options.cache) : harness::usual_cache(), recipe,
-                       source, list.includes);
+                       source);
       // Nothing is compiled for a GPU that is not there. Once it is, the backend itself says so, and sooner.
       if (may_be_absent && !backend_->was_built()) harness::Client{platform};
       session.emplace(options, backend_->update(), files);

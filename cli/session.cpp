@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/input_file.hpp"
+#include "reports/provenance.hpp"
 #include "suites/catalogue.hpp"
 #include "text/matching.hpp"
 
@@ -91,6 +92,7 @@ harness::Order Session::order_for(const std::string& id) const {
 reports::Case Session::run(const harness::Order& order) {
   reports::Case result = client.run(order, timeout_);
   result.check = order.check;
+  add_opened_later(report.backend, client.backend().opened_later);
   return result;
 }
 

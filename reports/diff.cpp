@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "reports/compare.hpp"
+#include "reports/provenance.hpp"
 #include "reports/wording.hpp"
 
 namespace ulpgate::reports {
@@ -53,6 +54,7 @@ std::vector<ToolchainChange> toolchain_changes(const Report& before, const Repor
     same->after = value;
   }
   std::erase_if(changes, [](const ToolchainChange& each) { return each.before == each.after; });
+  std::ranges::copy(provenance_changes(before.backend, after.backend), std::back_inserter(changes));
   return changes;
 }
 

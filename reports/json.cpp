@@ -282,6 +282,10 @@ void visit(const auto& field, Like<Backend> auto& backend) {
   field.always("libraries", backend.toolchain.libraries);
   field.if_any("tools", backend.tools);
   field.if_any("arithmetic", backend.arithmetic);
+  field.if_any("functions", backend.functions);
+  field.if_any("files", backend.files);
+  field.if_any("opened_later", backend.opened_later);
+  field.if_any("environment", backend.environment);
 }
 
 void visit(const auto& field, Like<RunOptions> auto& options) {

@@ -176,7 +176,15 @@ struct Backend {
   std::string architecture;
   std::map<std::string, std::string> tools;  // that the compiler called on
   std::map<std::string, bool> arithmetic;    // what the probes found
+  // The libraries that its kernels call each function in, and those files' digests.
+  std::map<std::string, std::vector<std::string>> functions;
+  std::map<std::string, std::string> files;
+  std::map<std::string, std::string> opened_later;  // libraries that kernels opened, with their fingerprints
+  std::optional<std::map<std::string, std::string>> environment;  // the variables that change arithmetic
 };
+
+// In place of the fingerprint of a library that had more than one.
+constexpr const char* changed_during_the_run = "changed during the run";
 
 // Of the command line, what the commands that repeat a case need.
 struct RunOptions {

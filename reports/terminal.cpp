@@ -162,6 +162,9 @@ std::string describe(const Backend& backend) {
   if (!backend.toolchain.flags.empty()) text += " " + backend.toolchain.flags;
   for (const auto& [name, version] : backend.toolchain.libraries)
     text += fmt::format(", {} {}", name, version);
+  if (backend.environment) {
+    for (const auto& [name, value] : *backend.environment) text += fmt::format(", {}={}", name, value);
+  }
   return one_line(text);
 }
 

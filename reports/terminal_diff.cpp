@@ -12,7 +12,7 @@ namespace {
 std::string what_differs(const Diff& diff) {
   std::string text = diff.toolchain.empty() ? "the toolchains are the same\n" : "what differs\n";
   for (const ToolchainChange& each : diff.toolchain)
-    text += one_line(fmt::format("  {:<15}{} -> {}", each.what, each.before, each.after)) + "\n";
+    text += one_line(fmt::format("  {:<14} {} -> {}", each.what, each.before, each.after)) + "\n";
   return text +
          fmt::format("old {}\nnew {}\n\n", describe(diff.before.backend), describe(diff.after.backend));
 }

@@ -101,7 +101,9 @@ reports::Case Client::run(const Order& order, double timeout_seconds) {
     failed_starts_ = 0;
     start = std::chrono::steady_clock::now();
     worker_->send(to_line(order));
-    result = read_result(worker_->receive(timeout_seconds));
+    Reply reply = read_reply(worker_->receive(timeout_seconds));
+    result = std::move(reply.result);
+    greeting_.backend.opened_later = std::move(reply.opened_later);
   } catch (const WorkerLost& loss) {
     result = reports::without_figures(order.case_id, reports::Status::error, loss.what());
   } catch (const Unavailable& refusal) {
