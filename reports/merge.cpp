@@ -8,6 +8,7 @@
 
 #include "reports/combine.hpp"
 #include "reports/diff.hpp"
+#include "reports/provenance.hpp"
 #include "reports/status.hpp"
 #include "reports/wording.hpp"
 #include "text/matching.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 // Takes the `shard` out of each, and returns one of them.
 Shard check_shards(std::vector<NamedReport>& shards) {
-  const NamedReport& first = shards.front();
+  NamedReport& first = shards.front();
   std::map<std::uint64_t, std::string> names;
   std::optional<Shard> model;
   for (auto& [name, report] : shards) {
@@ -30,6 +31,8 @@ Shard check_shards(std::vector<NamedReport>& shards) {
     if (!differences.empty())
       throw BadInput(
           fmt::format("{} and {} are not of one run: they differ in {}", first.name, name, differences));
+    // The first shard gathers them all, so that each later one is compared with every one before it.
+    add_opened_later(first.report.backend, report.backend.opened_later);
     if (shard.index == 0 || shard.index > shard.count || shard.cases != model->cases)
       throw BadInput(fmt::format("{}: its key 'shard' is damaged", name));
     if (const auto [earlier, is_new] = names.emplace(shard.index, name); !is_new)

@@ -1,12 +1,12 @@
 #include "harness/backend/backend.hpp"
 
 #include <fmt/format.h>
-#include <link.h>
 
 #include <array>
 #include <set>
 
 #include "harness/backend/installation.hpp"
+#include "harness/backend/provenance.hpp"
 #include "screens/protocol.hpp"
 
 namespace ulpgate::harness {
@@ -15,16 +15,11 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::vector<std::string> loaded_files() {
+std::vector<std::string> loaded_files(const Loader& loader) {
   std::vector<std::string> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
-        // The program itself and the kernel's vDSO have no path.
-        if (std::string_view(object->dlpi_name).find('/') != std::string_view::npos)
-          static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
-        return 0;
-      },
-      &files);
+  for (const SharedObject object : loader.objects()) {
+    if (has_file(object)) files.emplace_back(object->l_name);
+  }
   return files;
 }
 
@@ -48,19 +43,22 @@ Backend::Backend(const fs::path& folder) {
   if (error) throw Unavailable(error.message(), false);
   if (tested.empty()) throw Unavailable("the folder holds no module to test", false);
 
-  const std::ptrdiff_t of_the_program = std::ssize(loaded_files());
-  for (const fs::path& path : tested) adopt(modules_.emplace_back(path));
+  const std::ptrdiff_t of_the_program = std::ssize(loaded_files(loader_));
+  for (const fs::path& path : tested) adopt(modules_.emplace_back(path, loader_.load_tested(path)));
+  const auto load_own = [&](const fs::path& path) {
+    return &modules_.emplace_back(path, loader_.load_own(path));
+  };
   for (const fs::path& name : own) {
-    const Module* module = fs::exists(folder / name) ? &modules_.emplace_back(folder / name) : nullptr;
+    const Module* module = fs::exists(folder / name) ? load_own(folder / name) : nullptr;
     // A folder kept from another release has a screen that this one cannot talk to.
     const bool serves =
         module != nullptr && (name != "screen.so" || module->facts()["protocol"] == screen::job_attribute);
-    adopt(serves ? *module
-                 : modules_.emplace_back(installed_backend(description_.toolchain.platform) / name));
+    adopt(serves ? *module : *load_own(installed_backend(description_.toolchain.platform) / name));
   }
   if (platform_ == nullptr) throw Unavailable("its platform.so offers no device", false);
 
-  files_ = loaded_files();
+  record_provenance(loader_, description_);
+  files_ = loaded_files(loader_);
   // On the host, the program's own libm is under test too.
   if (description_.toolchain.platform != "host")
     files_.erase(files_.begin(), files_.begin() + of_the_program);

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/backend/loader.hpp"
 #include "harness/backend/module.hpp"
 #include "reports/report.hpp"
 
@@ -35,6 +36,7 @@ class Backend {
   std::vector<std::string> kernel_names() const;
   // Its modules, and the libraries that they run on.
   const std::vector<std::string>& files() const { return files_; }
+  const Loader& loader() const { return loader_; }
   const Kernel* find(const std::string& name) const;
 
   const ulpgate_device& device() const { return *platform_->table().device; }
@@ -51,6 +53,7 @@ class Backend {
  private:
   void adopt(const Module& module);
 
+  Loader loader_;
   std::deque<Module> modules_;
   const Module* platform_ = nullptr;
   std::map<std::string, Kernel> kernels_;

@@ -5,12 +5,13 @@
 
 #include <span>
 
+#include "harness/backend/shared_object.hpp"
+
 namespace ulpgate::harness {
 
-Module::Module(const std::filesystem::path& path) {
+Module::Module(const std::filesystem::path& path, void* library) {
   // A library linked with -ffast-math turns on flush-to-zero as it loads. Its kernels get that, and nothing
   // else.
-  void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
   std::fegetenv(&environment_);
   std::fesetenv(FE_DFL_ENV);
   // It does so only the first time, and the two backends of a diff may share a library.
@@ -21,6 +22,8 @@ Module::Module(const std::filesystem::path& path) {
     const std::string why = dlerror();
     throw Unavailable(why, why.find(path.filename().string() + ":") == std::string::npos);
   }
+  if (namespace_of(library) != LM_ID_BASE)
+    use_locale_ = reinterpret_cast<decltype(use_locale_)>(dlsym(library, "uselocale"));
   const auto entry =
       reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(library, "ulpgate_module_entry"));
   table_ = entry == nullptr ? nullptr : entry();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cfenv>
+#include <clocale>
 #include <filesystem>
 #include <map>
 #include <stdexcept>
@@ -26,8 +27,8 @@ struct Refusal : std::runtime_error {
 // Never unloaded: GPU runtimes do not survive it.
 class Module {
  public:
-  // Throws Unavailable.
-  explicit Module(const std::filesystem::path& path);
+  // `library` is what a Loader has just returned for the path. Throws Unavailable.
+  Module(const std::filesystem::path& path, void* library);
 
   const ulpgate_module& table() const { return *table_; }
   std::map<std::string, std::string> facts() const;
@@ -36,6 +37,7 @@ class Module {
   template <class Function, class... Arguments>
   void call(Function function, Arguments... arguments) const {
     ulpgate_message message{};
+    if (use_locale_ != nullptr) use_locale_(LC_GLOBAL_LOCALE);
     std::fesetenv(&environment_);
     const ulpgate_status status = function(arguments..., &message);
     std::fesetenv(FE_DFL_ENV);
@@ -46,6 +48,9 @@ class Module {
  private:
   const ulpgate_module* table_ = nullptr;
   std::fenv_t environment_{};
+  // A module in another link namespace has a C library of its own, which has never seen the harness's
+  // threads. Its uselocale gives a thread the tables that isdigit and the like read.
+  locale_t (*use_locale_)(locale_t) = nullptr;
 };
 
 }  // namespace ulpgate::harness

@@ -37,7 +37,11 @@ std::string to_line(const Order& order) {
   return line_of(json);
 }
 
-std::string to_line(const reports::Case& result) { return line_of(reports::to_json(result)); }
+std::string to_line(const Reply& reply) {
+  Json json = reports::to_json(reply.result);
+  json["opened_later"] = reply.opened_later;
+  return line_of(json);
+}
 
 Greeting read_greeting(const std::string& line) {
   const Json json = Json::parse(line);
@@ -65,6 +69,9 @@ Order read_order(const std::string& line) {
   return order;
 }
 
-reports::Case read_result(const std::string& line) { return reports::case_from_json(Json::parse(line)); }
+Reply read_reply(const std::string& line) {
+  const Json json = Json::parse(line);
+  return {reports::case_from_json(json), json["opened_later"].get<std::map<std::string, std::string>>()};
+}
 
 }  // namespace ulpgate::harness

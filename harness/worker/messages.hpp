@@ -23,14 +23,19 @@ struct Order {
   std::map<std::string, std::string> check{};  // the fields of a user's case, which the worker does not have
 };
 
+struct Reply {
+  reports::Case result;
+  std::map<std::string, std::string> opened_later;  // as in a report, since the worker started
+};
+
 std::string to_line(const Greeting& greeting);
 std::string to_line(const Unavailable& refusal);
 std::string to_line(const Order& order);
-std::string to_line(const reports::Case& result);
+std::string to_line(const Reply& reply);
 
 // Throws the Unavailable that was sent in its place.
 Greeting read_greeting(const std::string& line);
 Order read_order(const std::string& line);
-reports::Case read_result(const std::string& line);
+Reply read_reply(const std::string& line);
 
 }  // namespace ulpgate::harness

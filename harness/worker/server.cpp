@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "harness/backend/probes.hpp"
+#include "harness/backend/provenance.hpp"
 #include "harness/changes/counter.hpp"
 #include "harness/check/run_check.hpp"
 #include "harness/worker/channel.hpp"
@@ -16,7 +17,13 @@
 namespace ulpgate::harness {
 namespace {
 
-reports::Case count_changes(ChangeCounter& counter, const Case& subject, const Order& order) {
+reports::Case count_changes(ChangeCounter& counter, const Backend& second, const Case& subject,
+                            const Order& order) {
+  if (const std::string& library = second.loader().borrowed_library(); !library.empty()) {
+    return reports::without_figures(
+        subject.id, reports::Status::error,
+        "each backend has its own " + library + ", and on a GPU one process cannot load both");
+  }
   reports::Case result = reports::without_figures(subject.id, reports::Status::measured, "");
   try {
     result.comparison.emplace().inputs =
@@ -39,9 +46,14 @@ void serve(const std::vector<std::string>& backend_folders, std::span<const Case
   ignore_interrupts();
   // A copy, so that the socket stays open, and ulpgate keeps its watch, until this process has really gone.
   Channel channel(dup(worker_socket));
+  keep_preloaded_math_from_the_program();
   try {
     const std::deque<Backend> backends(backend_folders.begin(), backend_folders.end());
     const Backend& backend = backends.back();
+    LaterLibraries later(backend.loader(), backend.description().toolchain.platform == "host");
+    const auto reply = [&](reports::Case result) {
+      channel.send(to_line(Reply{std::move(result), later.update()}));
+    };
     Greeting greeting{backend.description(), backend.kernel_names(), backend.files()};
     greeting.backend.arithmetic = probe_arithmetic(backend);
     channel.send(to_line(greeting));
@@ -51,13 +63,13 @@ void serve(const std::vector<std::string>& backend_folders, std::span<const Case
          channel.receive(line, std::chrono::duration<double>(inf)) == Channel::Outcome::received;) {
       const Order order = read_order(line);
       if (!order.check.empty()) {
-        channel.send(to_line(run_check(runner, Check::from(order.check), order.request)));
+        reply(run_check(runner, Check::from(order.check), order.request));
         continue;
       }
       const auto subject = std::ranges::find(cases, order.case_id, &Case::id);
       if (subject == cases.end()) throw std::logic_error("the worker has no case " + order.case_id);
-      channel.send(to_line(backends.size() == 1 ? runner.run(*subject, order.request)
-                                                : count_changes(counter, *subject, order)));
+      reply(backends.size() == 1 ? runner.run(*subject, order.request)
+                                 : count_changes(counter, backend, *subject, order));
     }
   } catch (const Unavailable& refusal) {
     channel.send(to_line(refusal));
