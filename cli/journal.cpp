@@ -8,13 +8,16 @@
 
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
+#include <utility>
 
 #include "cli/notice.hpp"
 #include "harness/worker/interrupts.hpp"
 #include "reports/json.hpp"
+#include "reports/output_file.hpp"
 #include "text/matching.hpp"
 #include "text/quoting.hpp"
 
@@ -47,18 +50,38 @@ struct stat status_of(int file) {
   return status;
 }
 
+// Returns the descriptor, which holds the lock, or -1.
+int open_when_free(const std::filesystem::path& path, int flags, const std::string& report_path) {
+  while (true) {
+    const int file = open(path.c_str(), flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
+    if (file < 0) return file;
+    wait_for_lock(file, report_path);
+    // The run before may have removed or replaced the file while this one waited.
+    struct stat named{};
+    if (stat(path.c_str(), &named) == 0 && named.st_ino == status_of(file).st_ino) return file;
+    close(file);
+  }
+}
+
+bool append(int file, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(file, text.data(), text.size());
+    if (written < 0) return false;
+    text.remove_prefix(written);
+  }
+  return true;
+}
+
+// A line with this key is no case. It replaces the heading's backend, which has opened more libraries.
+constexpr const char* backend_key = "backend";
+
 std::string line_for(const reports::Case& result) { return reports::json_text(reports::to_json(result), -1); }
 
 }  // namespace
 
 Journal::Journal(const std::string& report_path) : path_(journal_of(report_path)) {
-  // The run before may have removed the file while this one waited.
-  while (file_ < 0 || status_of(file_).st_nlink == 0) {
-    if (file_ >= 0) close(file_);
-    file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (file_ < 0) refuse();
-    wait_for_lock(file_, report_path);
-  }
+  file_ = open_when_free(path_, O_CREAT, report_path);
+  if (file_ < 0) refuse();
 }
 
 Journal::~Journal() {
@@ -69,47 +92,61 @@ Journal::~Journal() {
 std::optional<reports::Report> Journal::read() const {
   std::optional<reports::Report> report;
   std::ifstream lines(path_);
-  for (std::string line; std::getline(lines, line);) {
+  std::size_t number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
     // A kill or a full disk cuts a line short. What follows is run again.
     const Json json = Json::parse(line, nullptr, false);
     if (json.is_discarded()) break;
     try {
-      if (report) {
+      if (report && json.contains(backend_key)) {
+        report->backend = reports::backend_from_json(json[backend_key]);
+      } else if (report) {
         report->cases.push_back(reports::case_from_json(json));
       } else {
         report = reports::heading_from_json(json);
       }
     } catch (const BadInput& error) {
       throw BadInput(fmt::format("cannot resume {}: line {}: {}; run without --resume to start afresh",
-                                 path_.string(), report ? report->cases.size() + 2 : 1, error.what()));
+                                 path_.string(), number, error.what()));
     }
   }
   return report;
 }
 
-void Journal::begin(const reports::Report& report) const {
+// The old journal stays until the new one is whole and on the disk, so a kill at any moment leaves one of
+// them.
+void Journal::begin(const reports::Report& report) {
   std::string lines = reports::json_text(reports::heading_to_json(report), -1);
   for (const reports::Case& each : report.cases) lines += line_for(each);
-  discard();
-  append(lines);
+  const std::filesystem::path draft = reports::draft_beside(path_);
+  const int file = open(draft.c_str(), O_RDWR | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+  if (file < 0) refuse();
+  // A run that waits for the old file must find the new one locked.
+  flock(file, LOCK_EX | LOCK_NB);
+  if (!append(file, lines) || (!report.cases.empty() && fdatasync(file) != 0) ||
+      std::rename(draft.c_str(), path_.c_str()) != 0) {
+    const int error = errno;
+    close(file);
+    unlink(draft.c_str());
+    errno = error;
+    refuse();
+  }
+  close(std::exchange(file_, file));
+  opened_later_ = report.backend.opened_later;
 }
 
-void Journal::add(const reports::Case& result) const {
-  append(line_for(result));
+void Journal::add(const reports::Case& result, const reports::Backend& backend) {
+  std::string lines;
+  // The libraries come first, so that no case is ever here without those that it used.
+  if (std::exchange(opened_later_, backend.opened_later) != backend.opened_later)
+    lines = reports::json_text(Json{{backend_key, reports::to_json(backend)}}, -1);
+  if (!append(file_, lines + line_for(result))) refuse();
   // The machine itself may go down, but a quick case is not worth the wait for the disk.
   if (result.seconds > 1 && fdatasync(file_) != 0) refuse();
 }
 
 void Journal::discard() const {
   if (ftruncate(file_, 0) != 0) refuse();
-}
-
-void Journal::append(const std::string& lines) const {
-  for (std::string_view rest = lines; !rest.empty();) {
-    const ssize_t written = write(file_, rest.data(), rest.size());
-    if (written < 0) refuse();
-    rest.remove_prefix(written);
-  }
 }
 
 void Journal::refuse() const {
@@ -125,10 +162,7 @@ void Journal::wait_for(const std::string& report_path, std::filesystem::file_tim
          std::filesystem::file_time_type::clock::now() < latest_start) {
     pause_unless_interrupted();
   }
-  const int file = open(journal_of(report_path).c_str(), O_RDWR | O_CLOEXEC);
-  if (file < 0) return;
-  wait_for_lock(file, report_path);
-  close(file);
+  if (const int file = open_when_free(journal_of(report_path), 0, report_path); file >= 0) close(file);
 }
 
 }  // namespace ulpgate::cli

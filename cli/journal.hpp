@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,8 +23,9 @@ class Journal {
   // What a killed run had finished.
   std::optional<reports::Report> read() const;
   // Replaces that with this report's heading and cases.
-  void begin(const reports::Report& report) const;
-  void add(const reports::Case& result) const;
+  void begin(const reports::Report& report);
+  // `backend` is the report's, as it is after this case.
+  void add(const reports::Case& result, const reports::Backend& backend);
   // Once the report holds all of it.
   void discard() const;
 
@@ -31,11 +33,11 @@ class Journal {
   static void wait_for(const std::string& report_path, std::filesystem::file_time_type start);
 
  private:
-  void append(const std::string& lines) const;
   [[noreturn]] void refuse() const;
 
   std::filesystem::path path_;
   int file_ = -1;
+  std::map<std::string, std::string> opened_later_;  // as last written
 };
 
 }  // namespace ulpgate::cli

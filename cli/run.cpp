@@ -7,6 +7,7 @@
 #include "cli/notice.hpp"
 #include "cli/shards.hpp"
 #include "harness/backend/installation.hpp"
+#include "harness/backend/provenance.hpp"
 #include "harness/worker/rank.hpp"
 #include "reports/input_file.hpp"
 #include "reports/json.hpp"
@@ -45,9 +46,10 @@ std::map<std::string, std::string> fingerprints_of(const Options& options, const
           {"baseline", gate.fingerprint_of_baseline()}};
 }
 
-// The journal of a run that was killed, or else the report of one that ended.
+// The journal of a run that was killed, or else the report of one that ended. The libraries that
+// its kernels opened are added to `now`.
 std::vector<reports::Case> cases_to_resume(const Journal& journal, const std::string& path,
-                                           const reports::Report& now) {
+                                           reports::Report& now) {
   std::optional<reports::Report> earlier = journal.read();
   const std::string source = earlier ? journal.path().string() : path;
   if (!earlier && std::filesystem::exists(path)) earlier = reports::read_report(path);
@@ -55,6 +57,8 @@ std::vector<reports::Case> cases_to_resume(const Journal& journal, const std::st
   if (earlier->fingerprints.empty())
     throw BadInput(
         fmt::format("cannot resume {}: it is from another command, or an earlier release", source));
+  for (const auto& [file, fingerprint] : earlier->backend.opened_later)
+    now.backend.opened_later[file] = harness::fingerprint_of_library(file);
   if (const std::string differences = differences_between_runs(*earlier, now); !differences.empty())
     throw BadInput(fmt::format("cannot resume {}: that run and this one differ in {}", source, differences));
   return std::move(earlier->cases);
@@ -100,7 +104,7 @@ ExitStatus run_shard(const Options& options, const std::optional<reports::Shard>
   files.warn_of_unused(report.backend.toolchain);
   if (journal) journal->begin(report);
   gate.run(session, jobs, cases, [&](const reports::Case& result) {
-    if (journal) journal->add(result);
+    if (journal) journal->add(result, report.backend);
   });
   const ExitStatus status = gate.close(report, may_be_idle);
   if (journal) journal->discard();

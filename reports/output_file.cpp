@@ -27,6 +27,10 @@ int write_file(const fs::path& path, const std::string& text, bool is_draft) {
 
 }  // namespace
 
+fs::path draft_beside(const fs::path& file) {
+  return file.parent_path() / fmt::format(".ulpgate-{}-{:x}.tmp", getpid(), std::random_device()());
+}
+
 OutputFile::OutputFile(const fs::path& path) : name_(path), target_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -36,7 +40,7 @@ OutputFile::OutputFile(const fs::path& path) : name_(path), target_(path) {
   if (fs::is_other(status)) return;
 
   if (fs::exists(status)) target_ = fs::canonical(path);
-  draft_ = target_.parent_path() / fmt::format(".ulpgate-{}-{:x}.tmp", getpid(), std::random_device()());
+  draft_ = draft_beside(target_);
   const int failure = write_file(draft_, "\n", true);
   fs::remove(draft_, error);
   if (failure != 0) refuse(failure);

@@ -6,6 +6,9 @@
 
 namespace ulpgate::reports {
 
+// A new name in the same folder, from which a file can be renamed to this one.
+std::filesystem::path draft_beside(const std::filesystem::path& file);
+
 class OutputFile {
  public:
   // Throws BadInput if the file could not be written, so that no run is wasted on it.
