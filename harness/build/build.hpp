@@ -4,7 +4,6 @@
 #include <array>
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +29,9 @@ struct Recipe {
 // Unavailable if the build fails; the folder's modules are then as they were.
 std::vector<std::string> build_backend(const Recipe& recipe, const std::filesystem::path& folder);
 
-// Every source and header that the last build in the folder depends on.
-std::set<std::string> files_compiled(const std::filesystem::path& folder);
+// Builds in a tree that is wholly ulpgate's, whose path is canonical, and leaves the modules in it. Throws as
+// `build_backend` does.
+void build_modules(const Recipe& recipe, const std::filesystem::path& tree);
+std::filesystem::path modules_folder(const std::filesystem::path& tree);
 
 }  // namespace ulpgate::harness

@@ -4,9 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
-#include <set>
 #include <string>
-#include <vector>
 
 #include "harness/build/build.hpp"
 
@@ -17,9 +15,8 @@ std::filesystem::path usual_cache();
 
 class CachedBackend {
  public:
-  // `source` is the text of the kernels, and includes `headers`.
-  CachedBackend(const std::filesystem::path& cache, Recipe recipe, std::string source,
-                const std::vector<std::string>& headers);
+  // `source` is the text of the kernels.
+  CachedBackend(const std::filesystem::path& cache, Recipe recipe, std::string source);
 
   bool was_built() const;
   // Builds what is missing or stale, and returns the backend's folder. Other processes that want it wait
@@ -32,7 +29,7 @@ class CachedBackend {
   Recipe recipe_;
   std::string source_;
   std::filesystem::path folder_;
-  std::set<std::filesystem::path> searched_;  // the user's folders of headers
+  std::filesystem::path tree_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_{nullptr, std::fclose};
 };
 

@@ -33,8 +33,7 @@ std::string kernel_for(const Check& check, std::size_t number) {
   for (int i = 0; i < signature.arity; ++i)
     parameters.push_back(
         fmt::format("[[maybe_unused]] {} {}", name_of(signature.arguments[i]), argument_names[i]));
-  // The expression has lines of its own, since it may end in a comment. No #line names them: nvcc would
-  // list that name among the headers, and build again every time.
+  // The expression has lines of its own, since it may end in a comment.
   return fmt::format(R"(
 struct Check{number} {{
   static ULPGATE_DEVICE {result} apply({parameters}) {{

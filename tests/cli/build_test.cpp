@@ -47,7 +47,7 @@ TEST_F(Build, FastMathIsProbedDiffedAndGatedAgainstItsOwnBudgets) {
       "build --platform host --flags='-ffast-math -mavx2 -mfma' --only libm --out 'fast one'";
   const Outcome built = ulpgate(command);
   ASSERT_EQ(built.status, 0) << built.err;
-  EXPECT_THAT(ulpgate(command).err, HasSubstr("no work to do"));
+  EXPECT_THAT(ulpgate(command).err, testing::Not(HasSubstr("Building")));
 
   const json strict = report_of("'*/libm/add/f32' --backend host", 0)["backend"]["arithmetic"];
   const json fast = report_of("'*/libm/add/f32' --backend 'fast one'", 1)["backend"];

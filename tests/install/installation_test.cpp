@@ -45,12 +45,16 @@ class Installed : public Program {
   }
 
   // Neither by a link, nor in a file, nor in anything that `build` and `check` compiled.
+  // The record of their steps names every folder on PATH in which a tool was looked for.
   void expect_no_use_of_the_checkout() const {
     EXPECT_EQ(there("find 'a place' -type l -exec realpath -e {} + | grep -v '/a place/'").out, "");
-    EXPECT_EQ(there(fmt::format("grep -rIF -e {} -e {} 'a place' 'my backend' cache | grep -v :PATH=",
-                                shell_word(ULPGATE_SOURCE_DIR "/"), shell_word(build_folder() / "")))
-                  .out,
-              "");
+    EXPECT_EQ(
+        there(
+            fmt::format(
+                "grep -rIF --exclude=steps.msgpack -e {} -e {} 'a place' 'my backend' cache | grep -v :PATH=",
+                shell_word(ULPGATE_SOURCE_DIR "/"), shell_word(build_folder() / "")))
+            .out,
+        "");
   }
 
   void configure_the_example() const {
