@@ -5,7 +5,7 @@
 #   screen_options, screen_libraries
 #   eigen_platform_options
 #   warning_options, werror_options
-#   tools, tool_files                     what the compiler calls on, as NAME=VERSION, and its files
+#   tools                                 what the compiler calls on, as NAME=VERSION
 #   unseen_flags                          what the compiler takes from the environment
 set(backends_dir "${CMAKE_CURRENT_LIST_DIR}")
 set(platform_dir "${backends_dir}/platforms/${ULPGATE_PLATFORM}")
@@ -21,11 +21,11 @@ function(ulpgate_record_by_hash name path)
     file(SHA256 "${path}" hash)
     string(SUBSTRING ${hash} 0 12 hash)
     set(tools ${tools} "${name}=sha256:${hash}" PARENT_SCOPE)
-    set(tool_files ${tool_files} "${path}" PARENT_SCOPE)
   endif()
 endfunction()
 
 include("${platform_dir}/platform.cmake")
+include("${backends_dir}/tested_flags.cmake")
 
 # ulpgate_add_module(NAME [STRICT] [FOLDER DIR] SOURCES ... [OPTIONS ...] [LIBRARIES ...])
 # makes NAME.so. A STRICT module is ulpgate's own code; any other is under test.
@@ -67,11 +67,19 @@ function(ulpgate_add_module name)
     ${language}_VISIBILITY_PRESET hidden BUILD_RPATH "$ORIGIN/../../lib")
   target_include_directories(${target} PRIVATE "${backends_dir}/.." "${platform_dir}" "${generated}")
   target_compile_options(${target} PRIVATE ${platform_options} ${warning_options} ${module_OPTIONS}
-    "$<$<BOOL:${ULPGATE_WERROR}>:${werror_options}>" "SHELL:${tested_flags}")
+    "$<$<BOOL:${ULPGATE_WERROR}>:${werror_options}>")
   # Two modules must never share an inline function or its statics.
   target_link_options(${target} PRIVATE "LINKER:--version-script=${backends_dir}/abi/exports.map" LINKER:-z,defs)
-  if(language STREQUAL CXX)
-    target_link_options(${target} PRIVATE "SHELL:${tested_flags}")
+  # With an RPATH, unlike a RUNPATH, no library on LD_LIBRARY_PATH takes the place of one that was linked.
+  if(sleef IN_LIST module_LIBRARIES)
+    cmake_path(GET SLEEF_LIBRARY PARENT_PATH sleef_dir)
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${sleef_dir}")
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  elseif(NOT module_STRICT AND tested_link_words)
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  endif()
+  if(NOT module_STRICT)
+    ulpgate_apply_tested_flags(${target})
   endif()
   target_link_libraries(${target} PRIVATE ${platform_libraries} ${module_LIBRARIES})
 endfunction()

@@ -25,17 +25,12 @@ elseif(platform_compiler)
   set(CMAKE_CXX_COMPILER "${platform_compiler}" CACHE FILEPATH "")
 endif()
 
-# Checks that nothing requested is missing, and lists the files whose change must start the build afresh.
+# Checks that nothing requested is missing.
 function(ulpgate_conclude_recipe)
   foreach(library IN LISTS only)
     if(NOT library STREQUAL found AND NOT TARGET ${library}_module)
       message(FATAL_ERROR "${library} was asked for, but its headers were not found, or it is not for ${ULPGATE_PLATFORM}")
     endif()
   endforeach()
-  foreach(folder IN ITEMS "${ULPGATE_EIGEN}" "${ULPGATE_SYSTEM_EIGEN}")
-    list(APPEND tool_files "${folder}/Eigen/Version" "${folder}/Eigen/src/Core/util/Macros.h")
-  endforeach()
-  list(JOIN tool_files "\n" lines)
-  file(WRITE "${CMAKE_BINARY_DIR}/tools.txt" "${CMAKE_${language}_COMPILER}\n${lines}")
 endfunction()
 cmake_language(DEFER CALL ulpgate_conclude_recipe)

@@ -32,6 +32,5 @@ find_program(ptxas ptxas HINTS ${toolkit_roots} PATH_SUFFIXES bin NO_CACHE REQUI
 execute_process(COMMAND "${ptxas}" --version OUTPUT_VARIABLE version_text)
 string(REGEX MATCH "V([0-9.]+)" unused "${version_text}")
 set(tools "ptxas=${CMAKE_MATCH_1}")
-set(tool_files "${ptxas}")
 find_file(libdevice libdevice.10.bc HINTS ${toolkit_roots} PATH_SUFFIXES nvvm/libdevice NO_CACHE)
 ulpgate_record_by_hash(libdevice "${libdevice}")

@@ -1,0 +1,97 @@
+# Sorts ULPGATE_KERNEL_FLAGS, which is one line as a compiler's driver would take it, into:
+#   tested_compile_words   all but what only a linker uses
+#   tested_link_words      libraries, objects, their folders and the linker's options, as g++ takes them
+#   tested_library_dirs    the folders that its shared libraries may come from
+separate_arguments(words UNIX_COMMAND "${ULPGATE_KERNEL_FLAGS}")
+set(tested_compile_words "")
+set(tested_link_words "")
+set(tested_library_dirs "")
+set(expanded "")
+while(NOT "${words}" STREQUAL "")
+  list(POP_FRONT words word)
+  if(word MATCHES "^-[lL]$")
+    list(POP_FRONT words value)
+    string(APPEND word "${value}")
+  elseif(word MATCHES "^(-Xlinker|--linker-options|--library|--library-path|--options-file|-optf)$")
+    list(POP_FRONT words value)
+    string(APPEND word "=${value}")
+  endif()
+  # These are nvcc's spellings.
+  string(REGEX REPLACE "^(-Xlinker|--linker-options)=" "-Wl," word "${word}")
+  string(REGEX REPLACE "^--library-path=" "-L" word "${word}")
+  string(REGEX REPLACE "^--library=" "-l" word "${word}")
+
+  # The words of a response file are sorted too, unless CMake would act on some of its characters.
+  if(word MATCHES "^(@|--options-file=|-optf=)(/.*)$" AND NOT word IN_LIST expanded)
+    set(response_file "${CMAKE_MATCH_2}")
+    if(EXISTS "${response_file}")
+      file(READ "${response_file}" text)
+      if(NOT text MATCHES "[];$[]")
+        list(APPEND expanded "${word}")
+        separate_arguments(inner UNIX_COMMAND "${text}")
+        list(PREPEND words ${inner})
+        continue()
+      endif()
+    endif()
+  endif()
+
+  if(word MATCHES "^(-X[a-z_-]+|--[a-z]+-options|-mllvm|-include|-D)$")
+    list(POP_FRONT words value)  # which is not the driver's, whatever it looks like
+    list(APPEND tested_compile_words "${word}" "${value}")
+  elseif(language STREQUAL CUDA AND word MATCHES "^-l(ineinfo|dir(=.*)?|to|toir)$")
+    list(APPEND tested_compile_words "${word}")
+  elseif(word MATCHES "^-L(.+)")
+    list(APPEND tested_library_dirs "${CMAKE_MATCH_1}")
+    list(APPEND tested_link_words "${word}")
+  elseif(word MATCHES "^(/.*)/[^/]+\\.so(\\.[0-9]+)*$")
+    list(APPEND tested_library_dirs "${CMAKE_MATCH_1}")
+    list(APPEND tested_link_words "${word}")
+  elseif(word MATCHES "^-(l|Wl,)" OR word MATCHES "^[^-@].*\\.(o|a|so)$")
+    list(APPEND tested_link_words "${word}")
+  else()
+    list(APPEND tested_compile_words "${word}")
+  endif()
+endwhile()
+
+# Joins words for "SHELL:", which keeps CMake from dropping one that is repeated.
+function(ulpgate_join_words result)
+  list(TRANSFORM ARGN REPLACE "([\\\\\"])" "\\\\\\1")
+  list(TRANSFORM ARGN PREPEND "\"")
+  list(TRANSFORM ARGN APPEND "\"")
+  list(JOIN ARGN " " line)
+  set(${result} "${line}" PARENT_SCOPE)
+endfunction()
+
+# A linker takes from a library only what the objects before it need, so the flags must follow the objects.
+if(language STREQUAL CXX)
+  string(REPLACE "<LINK_FLAGS>" "" rule "${CMAKE_CXX_CREATE_SHARED_MODULE}")
+  string(REPLACE "<OBJECTS>" "<OBJECTS> <LINK_FLAGS>" CMAKE_CXX_CREATE_SHARED_MODULE "${rule}")
+endif()
+
+function(ulpgate_apply_tested_flags target)
+  ulpgate_join_words(compile_line ${tested_compile_words})
+  target_compile_options(${target} PRIVATE "SHELL:${compile_line}")
+  # The library that was linked is the one to load, and not another of its name that the system would find.
+  if(tested_library_dirs)
+    get_target_property(own_rpath ${target} BUILD_RPATH)
+    set_property(TARGET ${target} PROPERTY BUILD_RPATH ${tested_library_dirs} ${own_rpath})
+  endif()
+  if(language STREQUAL CXX)
+    target_link_options(${target} PRIVATE "SHELL:${ULPGATE_KERNEL_FLAGS}")
+    return()
+  endif()
+
+  # CUDA's modules are linked by the host's compiler, which knows none of the other flags. CMake hands these
+  # words to the device's linker too, and puts an option on the shell's command line as it is.
+  foreach(word IN LISTS tested_link_words)
+    if(word MATCHES "^(-.)(.*[^-A-Za-z0-9_./,=+].*)$")
+      set(option "${CMAKE_MATCH_1}")
+      string(REPLACE "'" "'\\''" value "${CMAKE_MATCH_2}")
+      set(word "${option}'${value}'")
+    endif()
+    target_link_libraries(${target} PRIVATE "${word}")
+  endforeach()
+  if(";${tested_compile_words};" MATCHES ";(-rdc|--relocatable-device-code)[=;]true;")
+    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  endif()
+endfunction()
