@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/backend/loader.hpp"
 #include "harness/backend/module.hpp"
 #include "reports/report.hpp"
 
@@ -40,6 +41,7 @@ class Backend {
   std::vector<std::string> kernel_names() const;
   // Its modules, and the libraries that they run on.
   const std::vector<std::string>& files() const { return files_; }
+  const Loader& loader() const { return loader_; }
   const Kernel* find(const std::string& name) const;
 
   const ulpgate_device& device() const { return *platform_->table().device; }
@@ -57,6 +59,7 @@ class Backend {
  private:
   void adopt(const Module& module);
 
+  Loader loader_;
   std::deque<Module> modules_;
   const Module* platform_ = nullptr;
   std::map<std::string, Kernel> kernels_;
