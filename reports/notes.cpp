@@ -115,6 +115,7 @@ std::string omissions(const std::vector<Case>& cases) {
 
 std::string describe_omissions(const Case& result) {
   const std::map<std::string, std::string> meanings{
+      {"indeterminate", "inputs where the formula is indeterminate"},
       {"non_finite", "inputs that are not finite"},
       {"singular", "inputs where the formula has no value"},
       {"unscreened", "inputs that the screen cannot decide, but for a sample"},

@@ -11,9 +11,9 @@ namespace ulpgate {
 
 using MismatchCounts = std::array<std::uint64_t, mismatch_kinds>;
 
-// What a user's formula left unjudged. Under `zero_sign`, all else of the output was judged.
-enum class Omission : std::uint8_t { none, non_finite, singular, zero_sign };
-using OmissionCounts = std::array<std::uint64_t, 4>;
+// Why an input of a user's formula was not judged: the formula comes to inf - inf, 0 / 0 or the like there.
+enum class Omission : std::uint8_t { none, indeterminate };
+using OmissionCounts = std::array<std::uint64_t, 2>;
 
 // The histogram's bins, by the fewest steps that each holds.
 constexpr int bin_count = 8;

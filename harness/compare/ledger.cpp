@@ -13,7 +13,7 @@ namespace ulpgate::harness {
 namespace {
 
 constexpr std::size_t kept_samples = reports::Figures::kept_samples;
-constexpr std::array omission_names{"none", "non_finite", "singular", "zero_sign"};
+constexpr std::array omission_names{"none", "indeterminate"};
 
 bool has_size(const Judged& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
 

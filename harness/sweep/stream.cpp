@@ -63,10 +63,8 @@ screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Ta
     const std::size_t count = last - first - job.unjudged_before - job.unjudged_after;
     const screen::Tally tally = sweep_span(kernel, screen, job, last - first);
     const std::size_t undecided = tally.counts.undecided;
-    const OmissionCounts& left_out = tally.counts.left_out;
-    const std::size_t seen = tally.counts.inputs + undecided +
-                             left_out[static_cast<int>(Omission::non_finite)] +
-                             left_out[static_cast<int>(Omission::singular)];
+    const std::size_t seen =
+        tally.counts.inputs + undecided + tally.counts.left_out[static_cast<int>(Omission::indeterminate)];
     if (seen != count) throw FailedAudit(fmt::format("it saw {} outputs of a span of {}", seen, count));
     if (undecided != 0 && undecided <= deferred_capacity_) {
       deferred.resize(deferred.size() + undecided);

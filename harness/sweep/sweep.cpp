@@ -181,8 +181,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   if (screen.program && findings.undecided != findings.deferred.size())
     result.left_out["unscreened"] = findings.undecided - findings.deferred.size();
   std::uint64_t tried = result.figures.inputs;
-  for (const auto& [reason, count] : result.left_out)
-    tried += reason == "non_finite" || reason == "singular" ? count : 0;
+  for (const auto& [reason, count] : result.left_out) tried += reason == "indeterminate" ? count : 0;
   result.exhaustive = static_cast<double>(tried) == count_of_inputs(subject);
   result.certified = audited.size() + findings.deferred.size();
   result.digest = fmt::format("{:016x}", digest);
