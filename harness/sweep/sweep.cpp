@@ -30,7 +30,15 @@ bool is_close(double claimed, double certified) {
   return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-20;
 }
 
-bool confirms(const Judgement& judgement, const Claim& claim) {
+// A formula's screen may not know on which side of a power of two the truth lies. It then counts the error in
+// the smaller ulp, and so claims twice the error of a truth that is just over.
+bool may_be_doubled(const Screen& screen, const Judged& witness) {
+  return screen.program && witness.truth && is_ordinary(*witness.truth) &&
+         magnitude(witness.truth->head) < 1 + 0x1p-32;
+}
+
+bool confirms(const Screen& screen, const Judged& witness, const Claim& claim) {
+  const Judgement& judgement = witness.judgement;
   if (judgement.verdict == Verdict::undecided || judgement.verdict == Verdict::left_out) return false;
   switch (claim.record) {
     case screen::worst_failure:
@@ -39,8 +47,11 @@ bool confirms(const Judgement& judgement, const Claim& claim) {
       return judgement.verdict == Verdict::known;
     case screen::most_steps:
       return judgement.error.steps == screen::figure_in(claim.key);
-    case screen::largest_ulp:
-      return is_close(screen::size_in(screen::figure_in(claim.key)), judgement.error.ulp);
+    case screen::largest_ulp: {
+      const double claimed = screen::size_in(screen::figure_in(claim.key));
+      return is_close(claimed, judgement.error.ulp) ||
+             (may_be_doubled(screen, witness) && is_close(claimed, 2 * judgement.error.ulp));
+    }
     default:
       return judgement.error.mismatch == Mismatch::none;
   }
@@ -75,7 +86,7 @@ Candidates deferred_inputs(const Signature& signature, std::span<const screen::D
   return candidates;
 }
 
-void check_claims(const Signature& signature, const std::vector<Judged>& witnesses,
+void check_claims(const Screen& screen, const Signature& signature, const std::vector<Judged>& witnesses,
                   const std::vector<Claim>& claims, const std::map<Cell, screen::Tally>& tallies) {
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const Judged& witness = witnesses[i];
@@ -84,7 +95,7 @@ void check_claims(const Signature& signature, const std::vector<Judged>& witness
     const auto tally = tallies.find({cell, witness.region});
     const bool missed_failure = tally == tallies.end() || (witness.judgement.verdict == Verdict::fail &&
                                                            tally->second.counts.failed == 0);
-    if (missed_failure || !confirms(witness.judgement, claims[i])) {
+    if (missed_failure || !confirms(screen, witness, claims[i])) {
       throw FailedAudit(fmt::format("the reference does not confirm its verdict at {}",
                                     point_text(signature, witness.point)));
     }
@@ -159,7 +170,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   const std::vector<Judged> witnesses = certify(subject, budget, records.points, records.outputs);
   audited.insert(audited.end(), witnesses.begin(), witnesses.end());
   audit(backend_, screen, subject, audited);
-  check_claims(subject.signature, witnesses, records.claims, findings.tallies);
+  check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
   for (const Judged& witness : witnesses) {
     ledger.add_witness(witness);
     cells.add(witness, 0);
