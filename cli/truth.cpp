@@ -31,13 +31,21 @@ Answer real_truth(const Options& options, Type type) {
   }
   const Point point = parse_point(signature, options.arguments);
   if (function.formula != nullptr) {
-    const references::Statement statement =
-        function.formula->at(references::question_at(signature, point, Rounding::nearest));
+    const std::vector<references::Statement> alternatives =
+        function.formula->alternatives_at(references::question_at(signature, point, Rounding::nearest));
+    const references::Statement& statement = alternatives.front();
     if (statement.kind == references::Statement::no_value)
-      throw BadInput("the formula states no value there");
+      throw BadInput("the formula has no value there: it is indeterminate, as 0/0 is");
     const Format format = format_of(signature.result);
-    if (steps_between(format, round_to(format, statement.lowest), round_to(format, statement.highest)) != 0)
+    if (statement.kind == references::Statement::undecided ||
+        steps_between(format, round_to(format, statement.lowest), round_to(format, statement.highest)) != 0) {
       return {signature, point, {}};
+    }
+    for (const references::Statement& other : std::span(alternatives).subspan(1)) {
+      notify("ulpgate: a computed zero may have either sign, so {} is right too\n",
+             value_text(signature.result, round_to(format, other.nearest)));
+    }
+    return {signature, point, {statement.nearest}};
   }
   const std::optional<Exact> exact = references::truth_at(function, signature, point);
   return {signature, point, exact ? std::vector{*exact} : std::vector<Exact>{}};

@@ -26,14 +26,37 @@ struct Single {
   Kind kind;
 };
 
-ULPGATE_DEVICE Single run_one(const Program& program, std::uint32_t index) {
+ULPGATE_DEVICE Single run_one_form(const Program& program, int start, Sign sign, std::uint32_t index) {
   const Arguments arguments = arguments_at(program.argument, index);
-  const Answer answer = run(program, arguments.x, arguments.y);
+  const Answer answer = run_form(program, start, sign, arguments.x, arguments.y);
 #if ULPGATE_HAS_LANES
   return {{answer.enclosure.one.values()[0], answer.enclosure.other.values()[0]}, answer.kind};
 #else
   return {{answer.enclosure.one, answer.enclosure.other}, answer.kind};
 #endif
+}
+
+ULPGATE_DEVICE Single run_restated(const Program& program, std::uint32_t index) {
+  if (program.restated_start == 0) return {{-inf, inf}, Kind::undecided};
+  return run_one_form(program, program.restated_start, Sign::open, index);
+}
+
+ULPGATE_DEVICE Single run_one(const Program& program, std::uint32_t index) {
+  const Single written = run_one_form(program, 0, Sign::open, index);
+  return written.kind == Kind::undecided ? run_restated(program, index) : written;
+}
+
+// For an input whose value depends on the sign of a computed zero: the value that is nearer to the output.
+ULPGATE_DEVICE_COLD Single run_with_both_signs(const Program& program, std::uint32_t index, Format format,
+                                               std::uint32_t got) {
+  const Single positive = run_one_form(program, 0, Sign::positive, index);
+  const Single negative = run_one_form(program, 0, Sign::negative, index);
+  if (positive.kind == Kind::no_value || negative.kind == Kind::no_value)
+    return {{inf, -inf}, Kind::no_value};
+  if (!has_value(positive.kind) || !has_value(negative.kind)) return {{-inf, inf}, Kind::undecided};
+  const bool negative_is_nearer = remoteness(format, got, ulpgate::exactly(negative.ends.one)) <
+                                  remoteness(format, got, ulpgate::exactly(positive.ends.one));
+  return negative_is_nearer ? negative : positive;
 }
 
 ULPGATE_DEVICE Saying saying_of(const Single& single) {
@@ -65,11 +88,15 @@ struct Truths {
       y[k] = arguments.y;
     }
     for (std::uint32_t k = 0; k < platform::batch_size; k += Lanes::count) {
+      const auto run_from = [&](int start) {
+        const Answer answer = run_form(program, start, Sign::open, Lanes::load(&x[k]), Lanes::load(&y[k]));
+        answer.enclosure.one.store(&one[k]);
+        answer.enclosure.other.store(&other[k]);
+        std::fill_n(&kinds[k], Lanes::count, answer.kind);
+      };
       Lanes::diverged = false;
-      const Answer answer = run(program, Lanes::load(&x[k]), Lanes::load(&y[k]));
-      answer.enclosure.one.store(&one[k]);
-      answer.enclosure.other.store(&other[k]);
-      std::fill_n(&kinds[k], Lanes::count, answer.kind);
+      run_from(0);
+      if (kinds[k] == Kind::undecided && program.restated_start != 0) run_from(program.restated_start);
       const bool diverged = Lanes::diverged;
       for (std::uint32_t i = k; diverged && i < k + Lanes::count; ++i) set(i, run_one(program, first + i));
     }
@@ -94,31 +121,71 @@ ULPGATE_DEVICE Ends around_output(double output, Ends ends) {
   return {straddles ? farthest : ends.one, straddles ? farthest : ends.other};
 }
 
-struct Omissions {
-  std::uint32_t non_finite = 0;
-  std::uint32_t singular = 0;
-  std::uint32_t zero_sign = 0;
-};
-
 struct Oracle {
   const Program& program;
   const Signature& signature;
+  std::uint32_t got;
 
   ULPGATE_DEVICE Saying operator()(const Point& point) const {
-    return saying_of(run_one(program, static_cast<std::uint32_t>(index_of(signature, point))));
+    const auto index = static_cast<std::uint32_t>(index_of(signature, point));
+    const Single single = run_one(program, index);
+    if (single.kind != Kind::open_sign) return saying_of(single);
+    return saying_of(run_with_both_signs(program, index, format_of(signature.result), got));
   }
 };
 
+ULPGATE_DEVICE_COLD Ruling rule_between(const Program& program, const Task& task, const Point& point,
+                                        std::uint32_t got, Single own) {
+  return judge_by_formula(task, point, got, saying_of(own), Oracle{program, task.signature, got});
+}
+
+// For a value that lies in one of two parts. It is decided if they agree, and has the larger error.
+ULPGATE_DEVICE_COLD Ruling rule_on_parts(const Program& program, const Task& task, const Point& point,
+                                         std::uint32_t got, Single first, Single second) {
+  const Ruling one = rule_between(program, task, point, got, first);
+  const Ruling other = rule_between(program, task, point, got, second);
+  if (one.judgement.verdict != other.judgement.verdict ||
+      one.judgement.error.steps != other.judgement.error.steps ||
+      one.judgement.error.mismatch != other.judgement.error.mismatch) {
+    return {};
+  }
+  return one.judgement.error.ulp >= other.judgement.error.ulp ? one : other;
+}
+
+// For a value of unknown sign that is far under an ulp. An output of zero lies between the ends, so they
+// cannot show that it is wrong.
+ULPGATE_DEVICE Ruling rule_around_zero(const Program& program, const Task& task, const Point& point,
+                                       std::uint32_t got, Single own) {
+  const Ruling ruling = rule_on_parts(program, task, point, got, {{own.ends.one, own.ends.one}, own.kind},
+                                      {{own.ends.other, own.ends.other}, own.kind});
+  const bool is_zero = format_of(task.signature.result).is_zero(got);
+  return is_zero && !ulpgate::detail::is_accepted(ruling.judgement.verdict) ? Ruling{} : ruling;
+}
+
+// For ends on both sides of a power of two, where the ulp doubles. If the value is on the outer side, the
+// error given is twice the true one, so this is a last resort.
+ULPGATE_DEVICE Ruling rule_across_binades(const Program& program, const Task& task, std::uint32_t index,
+                                          std::uint32_t got, Single own) {
+  constexpr int fraction_bits = 52;
+  const Bits outer_binade = bit_cast<Bits>(own.ends.other) >> fraction_bits;
+  if (!has_value(own.kind) || (bit_cast<Bits>(own.ends.one) >> fraction_bits) + 1 != outer_binade) return {};
+  const Bits power = outer_binade << fraction_bits;
+  return rule_on_parts(program, task, point_at(task.signature, index), got,
+                       {{own.ends.one, bit_cast<double>(power - 1)}, own.kind},
+                       {{bit_cast<double>(power), own.ends.other}, own.kind});
+}
+
 ULPGATE_DEVICE_COLD Ruling rule_on(const Program& program, const Task& task, std::uint32_t index,
                                    std::uint32_t got, Single own) {
-  if (own.ends.one == -inf && own.ends.other == inf) return {};
+  if (own.kind == Kind::undecided) return {};
   const Point point = point_at(task.signature, index);
+  if (own.ends.one < 0 && own.ends.other > 0) return rule_around_zero(program, task, point, got, own);
   const Ends farthest = around_output(decode(task.signature.result, got), own.ends);
   if (farthest.one == farthest.other && own.ends.one != own.ends.other) {
     const Judgement judgement = ulpgate::detail::judge_between(task, point, got, bracket_of(farthest));
     return ulpgate::detail::is_accepted(judgement.verdict) ? Ruling{judgement} : Ruling{};
   }
-  return judge_by_formula(task, point, got, saying_of(own), Oracle{program, task.signature});
+  return rule_between(program, task, point, got, own);
 }
 
 template <Type type>
@@ -129,35 +196,32 @@ struct FormulaJudge {
   Span<type> span;
   Program program;
 
-  ULPGATE_DEVICE void leave_out(std::uint32_t first, const Batch<std::uint32_t>& got, Summary& total,
-                                Omissions& omissions) const {
-    ULPGATE_UNROLL
-    for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
-      const std::uint32_t index = first + k * platform::group_size;
-      const Arguments arguments = arguments_at(program.argument, index);
-      const std::uint32_t finite = is_finite(arguments.x + arguments.y) ? 1 : 0;
-      omissions.singular += finite;
-      omissions.non_finite += 1 - finite;
-      total.digest += narrow_digest_term(index, without_payload<type>(got[k]));
-    }
+  ULPGATE_DEVICE void leave_out(std::uint32_t index, std::uint32_t got, Summary& total,
+                                std::uint32_t& left_out) const {
+    ++left_out;
+    total.digest += narrow_digest_term(index, without_payload<type>(got));
   }
 
   // As `judge_by_formula`, for a batch with nothing to say but figures.
   ULPGATE_DEVICE bool settle(std::uint32_t start, const Truths& truths, Summary& total,
-                             Omissions& omissions) const {
+                             std::uint32_t& left_out) const {
     constexpr Format format = format_of(type);
     constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
     const double rounds_to_zero = power_of_two(format.emin() - format.precision);
     Batch<std::uint32_t> got;
     std::uint32_t without_value = 0;
-    std::uint32_t waived = 0;
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) {
       got[k] = span.results[start + k * platform::group_size];
       without_value += truths.kinds[k] == Kind::no_value ? 1 : 0;
     }
-    if (without_value == platform::batch_size) leave_out(span.first + start, got, total, omissions);
-    if (without_value != 0) return without_value == platform::batch_size;
+    if (without_value != 0) {
+      if (without_value != platform::batch_size) return false;
+      ULPGATE_UNROLL
+      for (std::uint32_t k = 0; k < platform::batch_size; ++k)
+        leave_out(span.first + start + k * platform::group_size, got[k], total, left_out);
+      return true;
+    }
     Batch<double> ones;
     Batch<double> others;
     ULPGATE_UNROLL
@@ -170,25 +234,25 @@ struct FormulaJudge {
       const double side = got[k] == 0 ? 1 : -1;
       ones[k] = waives ? magnitude(ends.one) * side : ends.one;
       others[k] = waives ? magnitude(ends.other) * side : ends.other;
-      waived += waives ? 1 : 0;
     }
-    if (!glance<type, false>(span.allowance, span.first + start, got, ones, others, total)) return false;
-    omissions.zero_sign += waived;
-    return true;
+    return glance<type, false>(span.allowance, span.first + start, got, ones, others, total);
   }
 
   ULPGATE_DEVICE void scrutinise(std::uint32_t place, Single own, Summary& total,
-                                 Omissions& omissions) const {
+                                 std::uint32_t& left_out) const {
     const std::uint32_t index = span.first + place;
     const std::uint32_t got = span.results[place];
-    const Ruling ruling = rule_on(program, span.job.task, index, got, own);
-    omissions.non_finite += ruling.omission == Omission::non_finite ? 1 : 0;
-    omissions.singular += ruling.omission == Omission::singular ? 1 : 0;
-    omissions.zero_sign += ruling.omission == Omission::zero_sign ? 1 : 0;
-    if (ruling.judgement.verdict == Verdict::left_out) {
-      total.digest += narrow_digest_term(index, without_payload<type>(got));
+    if (own.kind == Kind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
+    Judgement judgement = rule_on(program, span.job.task, index, got, own).judgement;
+    // The other form may know on which side of a short number the value lies, or that it is exactly a tie.
+    if (judgement.verdict == Verdict::undecided && own.kind != Kind::undecided)
+      judgement = rule_on(program, span.job.task, index, got, run_restated(program, index)).judgement;
+    if (judgement.verdict == Verdict::undecided)
+      judgement = rule_across_binades(program, span.job.task, index, got, own).judgement;
+    if (judgement.verdict == Verdict::left_out) {
+      leave_out(index, got, total, left_out);
     } else {
-      total.merge(enter(span, index, got, ruling.judgement));
+      total.merge(enter(span, index, got, judgement));
     }
   }
 
@@ -196,25 +260,26 @@ struct FormulaJudge {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
     Summary total;
-    Omissions omissions;
+    std::uint32_t left_out = 0;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
       Truths truths;
       truths.compute(program, span.first + batch + lane);
-      if (batch + per_batch <= end && settle(batch + lane, truths, total, omissions)) continue;
+      if (batch + per_batch <= end && settle(batch + lane, truths, total, left_out)) continue;
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
         const std::uint32_t place = batch + lane + k * platform::group_size;
         if (place < end)
-          scrutinise(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, omissions);
+          scrutinise(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, left_out);
       }
     }
     add_to_tally(*span.tally, total);
-    OmissionCounts& counts = span.tally->counts.left_out;
-    platform::add_together(&counts[static_cast<int>(Omission::non_finite)], omissions.non_finite);
-    platform::add_together(&counts[static_cast<int>(Omission::singular)], omissions.singular);
-    platform::add_together(&counts[static_cast<int>(Omission::zero_sign)], omissions.zero_sign);
+    platform::add_together(&span.tally->counts.left_out[static_cast<int>(Omission::indeterminate)], left_out);
   }
 };
+
+ULPGATE_DEVICE Ends ascending(Ends ends) {
+  return ends.one <= ends.other ? ends : Ends{ends.other, ends.one};
+}
 
 struct FormulaEncloser {
   const std::uint32_t* indices;
@@ -224,7 +289,16 @@ struct FormulaEncloser {
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::int64_t i = group * platform::group_size + lane;
-    if (i < count) ends[i] = run_one(program, indices[i]).ends;
+    if (i >= count) return;
+    const Single usual = run_one(program, indices[i]);
+    const Single restated = run_restated(program, indices[i]);
+    ends[i] = usual.ends;
+    // Either form may come to decide an input, so the audit sees what the two have in common.
+    if (has_value(usual.kind) && has_value(restated.kind) && !is_nan(usual.ends.one)) {
+      const Ends a = ascending(usual.ends);
+      const Ends b = ascending(restated.ends);
+      ends[i] = {a.one >= b.one ? a.one : b.one, a.other <= b.other ? a.other : b.other};
+    }
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <sstream>
 
 #include "harness/inputs/ranges.hpp"
@@ -33,8 +34,11 @@ std::string name_for(const Check& check, const references::Function& function) {
 }
 
 budgets::Range interval_in(const std::string& text) {
+  constexpr double largest = std::numeric_limits<double>::max();
+  if (text == "finite") return {0, false, -largest, largest};
   const std::size_t colon = text.find(':');
-  if (colon == std::string::npos) throw BadInput("it takes LO:HI, or a list such as x=0:1,y=-inf:8");
+  if (colon == std::string::npos)
+    throw BadInput("it takes LO:HI or finite, or a list such as x=0:1,y=finite");
   const auto end = [](const std::string& number) {
     return decode(Type::f64, parse_value(Type::f64, number));
   };
@@ -48,6 +52,9 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
   std::istringstream list(text);
   for (std::string item; std::getline(list, item, ',');) items.push_back(item);
   if (items.size() == 1 && text.find('=') == std::string::npos) items.resize(signature.arity, items.front());
+  // An integer is always finite.
+  while (text == "finite" && !items.empty() && !is_real(signature.arguments[items.size() - 1]))
+    items.pop_back();
   std::vector<budgets::Range> ranges;
   for (const std::string& item : items) {
     const std::size_t equals = item.find('=');
@@ -77,6 +84,16 @@ Check Check::from(Fields fields) {
   return {fields["expr"], fields["truth"], fields["type"], fields["result"], fields["range"], fields["name"]};
 }
 
+void confine_to_range(Case& subject, const std::string& range) {
+  try {
+    subject.ranges = ranges_in(range, subject.signature);
+    if (count_of_inputs(subject) == 0)
+      throw BadInput(fmt::format("it holds no value of {}", name_of(subject.signature.arguments[0])));
+  } catch (const BadInput& error) {
+    throw BadInput(fmt::format("the range '{}': {}", range, error.what()));
+  }
+}
+
 Case case_of(const Check& check) {
   const Type type = real_type("type", check.type);
   const references::Function& function = references::function_or_formula(check.truth);
@@ -91,12 +108,7 @@ Case case_of(const Check& check) {
   if (signature.result != type) id += fmt::format("/to_{}", name_of(signature.result));
   Case subject{id, &function, signature};
   subject.screening = Screening::any;
-  try {
-    subject.ranges = ranges_in(check.range, signature);
-    if (count_of_inputs(subject) == 0) throw BadInput(fmt::format("it holds no value of {}", name_of(type)));
-  } catch (const BadInput& error) {
-    throw BadInput(fmt::format("the range '{}': {}", check.range, error.what()));
-  }
+  confine_to_range(subject, check.range);
   return subject;
 }
 

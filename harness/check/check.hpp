@@ -15,7 +15,7 @@ struct Check {
   std::string truth;
   std::string type;
   std::string result{};
-  std::string range{};  // "LO:HI" for every argument, or a list such as "x=LO:HI,y=LO:HI"
+  std::string range{};  // "LO:HI" or "finite" for every argument, or a list such as "x=LO:HI,y=finite"
   std::string name{};
 
   // For an order to the worker, and for the report.
@@ -23,6 +23,9 @@ struct Check {
   Fields fields() const;
   static Check from(Fields fields);
 };
+
+// The range is written as a Check's. Throws BadInput.
+void confine_to_range(Case& subject, const std::string& range);
 
 // Its id is check/user/NAME/TYPE, and then /to_RESULT if that differs. Throws BadInput.
 Case case_of(const Check& check);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/check/finite_range.hpp"
 #include "harness/inputs/ranges.hpp"
 #include "reports/combine.hpp"
 
@@ -54,6 +55,7 @@ reports::Case run_check(Runner& runner, const Check& check, const Request& reque
     result.warnings.push_back(fmt::format("not exhaustive, since {}; its errors are lower bounds",
                                           why_sampled(subject, request, is_partial)));
   }
+  offer_finite_range(subject.signature, result);
   return result;
 }
 

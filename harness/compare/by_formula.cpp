@@ -1,5 +1,7 @@
 #include "harness/compare/by_formula.hpp"
 
+#include <algorithm>
+
 #include "references/formula/formula.hpp"
 #include "screens/formula/verdict.hpp"
 
@@ -21,7 +23,11 @@ bool is_plain(const Exact& truth) { return static_cast<Bits>(magnitude(truth.tai
 
 void judge_against_formula(const references::Formula& formula, const Task& task, Judged& judged) {
   const auto statement_at = [&](const Point& point) {
-    return formula.at(references::question_at(task.signature, point, task.rounding));
+    return std::ranges::min(
+        formula.alternatives_at(references::question_at(task.signature, point, task.rounding)), {},
+        [&](const Statement& each) {
+          return remoteness(format_of(task.signature.result), judged.got, each.nearest);
+        });
   };
   const auto rule = [&](const Saying& own) {
     return judge_by_formula(task, judged.point, judged.got, own, [&](const Point& point) {
@@ -34,6 +40,7 @@ void judge_against_formula(const references::Formula& formula, const Task& task,
     ruling = rule({{true, *judged.truth, *judged.truth}});
   } else {
     const Statement own = statement_at(judged.point);
+    if (own.kind == Statement::value) judged.truth = own.nearest;
     ruling = rule(saying_of(own, own.nearest));
     for (const Exact& end : {own.lowest, own.highest}) {
       const Judgement other = rule(saying_of(own, end)).judgement;

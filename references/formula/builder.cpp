@@ -42,13 +42,10 @@ int Builder::with_sign(bool negative, int operand) {
 
 int Builder::sign_bit(int operand) {
   const Node node = (*this)[operand];
-  if (node.operation == Operation::argument) return add({Operation::sign_bit, {}, node.value});
   if (node.operation == Operation::stated) return integer(is_negative(node.value) ? 1 : 0);
   if (node.operation == Operation::negate) return choice(sign_bit(node.operands[0]), integer(0), integer(1));
-  const int negative = apply(Operation::less, {operand, integer(0)});
-  if (node.operation == Operation::number || node.operation == Operation::abs) return negative;
-  // A zero that was computed has no sign here, and may have either in the kernel.
-  return choice(apply(Operation::equal, {operand, integer(0)}), apply(Operation::no_value, {}), negative);
+  if (node.operation == Operation::abs) return apply(Operation::less, {operand, integer(0)});
+  return apply(Operation::sign_bit, {operand});
 }
 
 std::optional<int> Builder::whole_power(int base, int exponent) {
@@ -57,11 +54,14 @@ std::optional<int> Builder::whole_power(int base, int exponent) {
   while (count <= largest && !is_integer(exponent, count) && !is_integer(exponent, -count)) ++count;
   if (count > largest) return std::nullopt;
   std::optional<int> power;
-  for (int square = base; count != 0; count /= 2) {
+  // The reciprocal comes first, where a zero still has its sign.
+  const bool is_inverse = (*this)[exponent].text[0] == '-';
+  for (int square = is_inverse ? apply(Operation::divide, {integer(1), base}) : base; count != 0;
+       count /= 2) {
     if (count % 2 == 1) power = power ? apply(Operation::multiply, {*power, square}) : square;
     if (count > 1) square = apply(Operation::multiply, {square, square});
   }
-  return (*this)[exponent].text[0] == '-' ? apply(Operation::divide, {integer(1), *power}) : *power;
+  return power;
 }
 
 bool Builder::is_integer(int node, int value) const {

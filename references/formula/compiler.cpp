@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "references/formula/parser.hpp"
@@ -15,19 +16,24 @@ using screen::Step;
 
 struct CannotScreen : std::exception {};
 
-Step step_for(const Node& node) {
+Step step_for(const Tree& tree, const Node& node) {
   static const std::map<Operation, Step> operations{
       {Operation::negate, Step::negate},     {Operation::abs, Step::abs},
       {Operation::is_nan, Step::is_nan},     {Operation::add, Step::add},
       {Operation::subtract, Step::subtract}, {Operation::multiply, Step::multiply},
-      {Operation::divide, Step::divide},     {Operation::less, Step::less},
-      {Operation::at_most, Step::at_most},   {Operation::equal, Step::equal}};
+      {Operation::less, Step::less},         {Operation::at_most, Step::at_most},
+      {Operation::equal, Step::equal}};
   static const std::map<std::string, Step> functions{
-      {"floor", Step::floor}, {"sqrt", Step::sqrt},   {"cbrt", Step::cbrt},   {"exp", Step::exp},
-      {"expm1", Step::expm1}, {"log", Step::log},     {"log1p", Step::log1p}, {"sin", Step::sin},
-      {"cos", Step::cos},     {"asin", Step::asin},   {"atan", Step::atan},   {"sinh", Step::sinh},
-      {"tanh", Step::tanh},   {"asinh", Step::asinh}, {"acosh", Step::acosh}, {"atanh", Step::atanh},
-      {"erf", Step::erf},     {"erfc", Step::erfc}};
+      {"floor", Step::floor}, {"sqrt", Step::sqrt},   {"cbrt", Step::cbrt},      {"exp", Step::exp},
+      {"expm1", Step::expm1}, {"log", Step::log},     {"log1p", Step::log1p},    {"sin", Step::sin},
+      {"cos", Step::cos},     {"asin", Step::asin},   {"atan", Step::atan},      {"sinh", Step::sinh},
+      {"tanh", Step::tanh},   {"asinh", Step::asinh}, {"acosh", Step::acosh},    {"atanh", Step::atanh},
+      {"erf", Step::erf},     {"erfc", Step::erfc},   {"erfcx", Step::far_erfcx}};
+  const bool has_own_sign = tree.has_own_sign(node.operands.back());
+  if (node.operation == Operation::sign_bit)
+    return has_own_sign ? Step::sign_bit : Step::sign_bit_of_computed;
+  if (node.operation == Operation::divide) return has_own_sign ? Step::divide : Step::divide_by_computed;
+  if (node.operation == Operation::multiply && node.value == 1) return Step::multiply_damped;
   if (node.operation != Operation::call) return operations.at(node.operation);
   if (!functions.contains(node.text)) throw CannotScreen();
   return functions.at(node.text);
@@ -38,7 +44,7 @@ double end_below(const Value& value) {
   Ball bound;
   arb_get_lbound_arf(arb_midref(bound.get()), value.ball().get(), precision);
   const double end = std::nextafter(arf_get_d(arb_midref(bound.get()), ARF_RND_FLOOR), -inf);
-  if (magnitude(end) < screen::least_kept) return value.sign() == 1 ? 0 : -screen::least_kept;
+  if (magnitude(end) < screen::least_bound) return value.sign() == 1 ? 0 : -screen::least_bound;
   return end < -screen::most_kept ? -inf : std::min(end, screen::most_kept);
 }
 
@@ -61,11 +67,16 @@ class Compiler {
 
   screen::Program program() {
     if (prepared_.tree.arity > 2) throw CannotScreen();
-    conclude(prepared_.tree.root, {});
-    assign_registers();
-    program_.states_nan = prepared_.tree.states_nan;
-    program_.states_infinity = prepared_.tree.states_infinity;
-    return program_;
+    append_form(prepared_.tree.root);
+    if (!prepared_.tree.restated_root) return program_;
+    screen::Program as_written = program_;
+    try {
+      program_.restated_start = static_cast<std::uint16_t>(start_);
+      append_form(*prepared_.tree.restated_root);
+      return program_;
+    } catch (const CannotScreen&) {
+      return as_written;
+    }
   }
 
  private:
@@ -78,13 +89,20 @@ class Compiler {
   // By node: what every way to this step has computed.
   using Places = std::map<int, int>;
 
+  void append_form(int root) {
+    conclude(root, {});
+    assign_registers();
+    start_ += drafts_.size();
+    drafts_.clear();
+  }
+
   std::size_t emit(Draft draft) {
-    if (drafts_.size() == program_.instructions.size()) throw CannotScreen();
+    if (start_ + drafts_.size() == program_.instructions.size()) throw CannotScreen();
     drafts_.push_back(draft);
     return drafts_.size() - 1;
   }
 
-  void land(std::size_t jump) { drafts_[jump].to = static_cast<int>(drafts_.size()); }
+  void land(std::size_t jump) { drafts_[jump].to = static_cast<int>(start_ + drafts_.size()); }
 
   int constant(int node, const Term& term) {
     if (term.kind == Term::no_value || !term.value.is_known()) {
@@ -93,12 +111,10 @@ class Compiler {
     }
     const auto [place, is_new] = constants_.try_emplace(node, constants_.size());
     if (place->second == std::ssize(program_.constants)) throw CannotScreen();
-    const Node& source = prepared_.tree.nodes[node < 0 ? ~node : node];
+    const bool is_edge = term.kind == Term::not_finite || term.value.sign() == 0;
     if (is_new) {
       program_.constants.at(place->second) =
-          source.operation == Operation::stated ? screen::Bounded<double>{source.value, 0, 0}
-          : term.kind == Term::not_finite       ? screen::Bounded<double>{term.special, 0, 0}
-                                                : bounds_of(term.value);
+          is_edge ? screen::Bounded<double>{term.special, 0, 0} : bounds_of(term.value);
     }
     return -1 - place->second;
   }
@@ -123,32 +139,46 @@ class Compiler {
     return Term{Term::real, reciprocal};
   }
 
+  // The jumps that are taken if the condition fails. Each side of an && gets its own, which saves steps.
+  std::vector<std::size_t> jumps_unless(int condition, Places& places) {
+    const int node = followed(condition);
+    const Node& source = prepared_.tree.nodes[node];
+    const auto is_number = [&](int place, const char* text) {
+      return prepared_.tree.nodes[place].operation == Operation::number &&
+             prepared_.tree.nodes[place].text == text;
+    };
+    if (is_number(node, "1")) return {};
+    if (source.operation != Operation::choose || !is_number(source.operands[2], "0"))
+      return {emit({Step::jump_unless, 0, compute(node, places)})};
+    std::vector<std::size_t> jumps = jumps_unless(source.operands[0], places);
+    Places if_so = places;
+    std::ranges::copy(jumps_unless(source.operands[1], if_so), std::back_inserter(jumps));
+    return jumps;
+  }
+
   int compute(int any_node, Places& places) {
     const int node = followed(any_node);
     if (const auto found = places.find(node); found != places.end()) return found->second;
     if (const std::optional<Term>& term = prepared_.constants[node]) return constant(node, *term);
     const Node& source = prepared_.tree.nodes[node];
-    const auto argument = static_cast<int>(source.value);
-    if (source.operation == Operation::argument) return argument;
+    if (source.operation == Operation::argument) return static_cast<int>(source.value);
     const int place = place_count_++;
-    if (source.operation == Operation::sign_bit) {
-      emit({Step::sign_bit, place, argument, argument});
-    } else if (source.operation == Operation::choose) {
+    if (source.operation == Operation::choose) {
       const auto branch = [&](int operand, Places known) {
         const int value = compute(operand, known);
         emit({Step::copy, place, value, value});
       };
-      const std::size_t to_other = emit({Step::jump_unless, 0, compute(source.operands[0], places)});
+      const std::vector<std::size_t> to_other = jumps_unless(source.operands[0], places);
       branch(source.operands[1], places);
       const std::size_t to_end = emit({Step::jump});
-      land(to_other);
+      for (const std::size_t jump : to_other) land(jump);
       branch(source.operands[2], places);
       land(to_end);
     } else if (const std::optional<Term> factor = reciprocal_of_divisor(source)) {
       emit({Step::multiply, place, compute(source.operands[0], places),
             constant(~source.operands[1], *factor)});
     } else {
-      const Step step = step_for(source);
+      const Step step = step_for(prepared_.tree, source);
       const int first = compute(source.operands.front(), places);
       emit({step, place, first, source.operands.size() == 1 ? first : compute(source.operands[1], places)});
     }
@@ -163,9 +193,9 @@ class Compiler {
             compute(node, places)});
       return;
     }
-    const std::size_t to_other = emit({Step::jump_unless, 0, compute(source.operands[0], places)});
+    const std::vector<std::size_t> to_other = jumps_unless(source.operands[0], places);
     conclude(source.operands[1], places);
-    land(to_other);
+    for (const std::size_t jump : to_other) land(jump);
     conclude(source.operands[2], places);
   }
 
@@ -174,7 +204,7 @@ class Compiler {
     std::vector<std::size_t> last_use(place_count_);
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
       const Draft& draft = drafts_[i];
-      for (const int place : {draft.first, draft.second, draft.step >= Step::sign_bit ? draft.to : 0}) {
+      for (const int place : {draft.first, draft.second, draft.step >= Step::copy ? draft.to : 0}) {
         if (place >= 0) last_use[place] = i;
       }
     }
@@ -185,11 +215,12 @@ class Compiler {
     };
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
       const Draft& draft = drafts_[i];
-      screen::Instruction& instruction = program_.instructions[i];
+      screen::Instruction& instruction = program_.instructions[start_ + i];
       instruction = {draft.step, static_cast<std::uint8_t>(draft.to),
                      static_cast<std::uint8_t>(register_of(draft.first)),
                      static_cast<std::uint8_t>(register_of(draft.second))};
-      if (draft.step < Step::sign_bit) continue;
+      if (draft.step == Step::jump || draft.step == Step::jump_unless) instruction.aim_at(draft.to);
+      if (draft.step < Step::copy) continue;
       if (register_of(draft.to) == std::ssize(holders)) {
         const auto free = std::ranges::find_if(holders, [&](int place) { return last_use[place] <= i; });
         (free == holders.end() ? holders.emplace_back() : *free) = draft.to;
@@ -201,6 +232,7 @@ class Compiler {
 
   Prepared prepared_;
   screen::Program program_;
+  std::size_t start_ = 0;  // of the form that is being drafted
   std::vector<Draft> drafts_;
   std::map<int, int> constants_;  // by node, or by its complement for its reciprocal
   int place_count_ = 2;

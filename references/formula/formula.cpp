@@ -21,6 +21,8 @@ constexpr slong last_precision = 5120;
 constexpr slong patient_precision = 640;
 // Far outside every format, only the direction matters.
 constexpr slong out_of_range = 1200;
+// Each computed zero whose sign matters doubles the work.
+constexpr std::size_t most_open_signs = 6;
 
 Statement certain(const Exact& exact) { return {Statement::value, exact, exact, exact}; }
 
@@ -68,6 +70,40 @@ Statement statement_of(const Value& value, bool asked_a_reference) {
   return {Statement::value, nearest, ball.lowest(), ball.highest()};
 }
 
+Statement statement_at(const formula::Tree& tree, int root, formula::Evaluation& evaluation) {
+  const int outcome = evaluation.outcome_of(root);
+  if (tree.nodes[outcome].operation == formula::Operation::stated) {
+    Statement statement = certain({tree.nodes[outcome].value});
+    statement.states_sign = true;
+    return statement;
+  }
+  const formula::Term& term = evaluation.term(outcome);
+  if (term.kind == formula::Term::no_value) return {Statement::no_value};
+  if (term.kind == formula::Term::not_finite) return certain({term.special});
+  return statement_of(term.value, evaluation.asked_a_reference());
+}
+
+bool is_certain(const Statement& statement) {
+  return statement.kind == Statement::value && formula::is_same(statement.lowest, statement.highest);
+}
+
+// Raises `open_signs` to the number of `sign_bits` that mattered.
+Statement statement_with_signs(const formula::Prepared& prepared, const Question& question, Bits sign_bits,
+                               std::size_t& open_signs) {
+  const formula::Tree& tree = prepared.tree;
+  for (slong bits = formula::first_precision; bits <= last_precision; bits *= 2) {
+    formula::Evaluation evaluation(prepared, question, bits, sign_bits);
+    Statement statement = statement_at(tree, tree.root, evaluation);
+    if (tree.restated_root && statement.kind != Statement::no_value && !is_certain(statement)) {
+      const Statement second = statement_at(tree, *tree.restated_root, evaluation);
+      if (is_certain(second)) statement = second;
+    }
+    open_signs = std::max(open_signs, evaluation.take_count_of_signs());
+    if (statement.kind != Statement::undecided) return statement;
+  }
+  return {};
+}
+
 }  // namespace
 
 Formula::Formula(std::string text)
@@ -78,26 +114,27 @@ Formula::Formula(std::string text)
 Formula::~Formula() = default;
 
 Statement Formula::at(const Question& question) const {
-  const formula::Tree& tree = prepared_->tree;
-  for (const double argument : std::span(question.arguments).first(tree.arity)) {
-    if (!is_finite(argument) && !(is_nan(argument) ? tree.states_nan : tree.states_infinity))
-      return {Statement::no_value};
+  const std::vector<Statement> alternatives = alternatives_at(question);
+  return alternatives.size() == 1 ? alternatives.front() : Statement{Statement::several_values};
+}
+
+std::vector<Statement> Formula::alternatives_at(const Question& question) const {
+  std::vector<Statement> alternatives;
+  std::size_t open_signs = 0;
+  bool undecided = false;
+  for (Bits sign_bits = 0; sign_bits >> open_signs == 0; ++sign_bits) {
+    const Statement statement = statement_with_signs(*prepared_, question, sign_bits, open_signs);
+    // A kernel whose zeros have these signs may give anything.
+    if (statement.kind == Statement::no_value) return {statement};
+    if (open_signs > most_open_signs) return {Statement{}};
+    undecided = undecided || statement.kind == Statement::undecided;
+    const auto repeats = [&](const Statement& other) {
+      return formula::is_same(other.nearest, statement.nearest) && other.states_sign == statement.states_sign;
+    };
+    if (std::ranges::none_of(alternatives, repeats)) alternatives.push_back(statement);
   }
-  for (slong bits = formula::first_precision; bits <= last_precision; bits *= 2) {
-    formula::Evaluation evaluation(*prepared_, question, bits);
-    const int outcome = evaluation.outcome_of(tree.root);
-    if (tree.nodes[outcome].operation == formula::Operation::stated) {
-      Statement statement = certain({tree.nodes[outcome].value});
-      statement.states_sign = true;
-      return statement;
-    }
-    const formula::Term& term = evaluation.term(outcome);
-    if (term.kind == formula::Term::no_value) return {Statement::no_value};
-    if (term.kind == formula::Term::not_finite) return certain({term.special});
-    const Statement statement = statement_of(term.value, evaluation.asked_a_reference());
-    if (statement.kind != Statement::undecided) return statement;
-  }
-  return {};
+  if (undecided) return {Statement{}};
+  return alternatives;
 }
 
 const Function& function_or_formula(const std::string& text) {

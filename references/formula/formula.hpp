@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "references/functions.hpp"
 
@@ -14,7 +15,12 @@ struct Prepared;
 
 // What a formula says of one input.
 struct Statement {
-  enum Kind : std::uint8_t { value, no_value, undecided };
+  enum Kind : std::uint8_t {
+    value,
+    several_values,  // see `alternatives_at`
+    no_value,        // it is indeterminate
+    undecided,
+  };
 
   Kind kind = undecided;
   // Equal, unless the value is too close to a short number, or rests on too few bits, to round it for sure.
@@ -36,6 +42,9 @@ class Formula {
   // Its name is the text. Its arguments are x, y and z, up to the last that the text uses.
   const Function& function() const { return function_; }
   Statement at(const Question& question) const;
+  // A computed zero may have either sign, so 1 / (x - 1) has two values at 1, and either is right. This gives
+  // each value, or else just what `at` gives.
+  std::vector<Statement> alternatives_at(const Question& question) const;
 
  private:
   std::string text_;

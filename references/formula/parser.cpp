@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "references/formula/builder.hpp"
+#include "references/formula/restatement.hpp"
 #include "references/functions.hpp"
 #include "text/matching.hpp"
 
@@ -217,12 +218,6 @@ class Parser {
     return builder_.number(digits, hex ? 2 : 10, exponent - std::ssize(fraction) * (hex ? 4 : 1));
   }
 
-  void note_statement(std::string_view name) {
-    if (!is_users()) return;
-    if (name == "nan" || name == "isnan" || name == "isfinite") builder_.tree.states_nan = true;
-    if (name == "inf" || name == "isinf" || name == "isfinite") builder_.tree.states_infinity = true;
-  }
-
   int value_named(std::string_view name, std::size_t start) {
     if (name == "x" || name == "y" || name == "z") {
       const int which = name[0] - 'x';
@@ -230,7 +225,6 @@ class Parser {
       builder_.tree.arity = std::max(builder_.tree.arity, which + 1);
       return builder_.add({Operation::argument, {}, static_cast<double>(which)});
     }
-    note_statement(name);
     if (name == "pi") return builder_.apply(Operation::pi, {});
     if (name == "e") return call("exp", {builder_.integer(1)});
     if (name == "inf" || name == "nan")
@@ -254,7 +248,6 @@ class Parser {
       refuse(start, fmt::format("{} takes {} argument{}, not {}", name, known->second,
                                 known->second == 1 ? "" : "s", operands.size()));
     }
-    note_statement(name);
     return call(name, operands);
   }
 
@@ -269,14 +262,38 @@ class Parser {
     return std::nullopt;
   }
 
-  // Of sin(pi * a) and cos(pi * a), the a. No precision would find their zeros.
-  std::optional<int> half_turns(std::string_view name, int operand) const {
-    const Node& node = builder_[operand];
-    if (!is_users() || (name != "sin" && name != "cos") || node.operation != Operation::multiply)
+  // Of a product that has pi among its factors, such as 2 * pi * x, the rest.
+  std::optional<int> without_pi(int product) {
+    Node node = builder_[product];
+    if (node.operation == Operation::pi) return builder_.integer(1);
+    const bool is_product = node.operation == Operation::multiply;
+    if (!is_product && node.operation != Operation::divide && node.operation != Operation::negate)
       return std::nullopt;
-    for (int one = 0; one < 2; ++one) {
-      if (builder_[node.operands[one]].operation == Operation::pi) return node.operands[1 - one];
+    for (int side = 0; side < (is_product ? 2 : 1); ++side) {
+      // A square has its factors twice, and nested squares would take exponential time.
+      if (is_product && node.operands[0] == node.operands[1]) break;
+      const std::optional<int> rest = without_pi(node.operands[side]);
+      if (!rest) continue;
+      if (is_product && builder_.is_integer(*rest, 1)) return node.operands[1 - side];
+      node.operands[side] = *rest;
+      return builder_.add(node);
     }
+    return std::nullopt;
+  }
+
+  // Of sin(pi * a) and cos(pi * a), the a. No precision would find their zeros.
+  std::optional<int> half_turns(std::string_view name, int operand) {
+    return is_users() && (name == "sin" || name == "cos") ? without_pi(operand) : std::nullopt;
+  }
+
+  // None unless the exponent or the base spares the power most of its cases.
+  std::optional<int> simple_power(int base, int exponent) {
+    if (const std::optional<int> power = builder_.whole_power(base, exponent)) return power;
+    const std::optional<int> logarithm = builder_.argument_of(base, "exp");
+    if (logarithm && builder_.is_integer(*logarithm, 1)) return call("exp", {exponent});
+    const bool is_positive_number = builder_[base].operation == Operation::number &&
+                                    builder_[base].text[0] != '-' && !builder_.is_integer(base, 0);
+    if (is_positive_number && !builder_.is_integer(base, 1)) return call("_exponential", {base, exponent});
     return std::nullopt;
   }
 
@@ -286,9 +303,9 @@ class Parser {
       return builder_.is_integer(first, 0) ? builder_.with_sign(false, first)
                                            : builder_.apply(Operation::abs, operands);
     if (name == "isnan") return builder_.apply(Operation::is_nan, operands);
+    if (name == "_damped") return builder_.add({Operation::multiply, operands, 1});
     if (name == "signbit") return builder_.sign_bit(first);
-    if (const auto power = name == "pow" ? builder_.whole_power(first, operands[1]) : std::nullopt)
-      return *power;
+    if (const auto power = name == "pow" ? simple_power(first, operands[1]) : std::nullopt) return *power;
     if (const auto exponent = softplus_argument(name, first)) return call("softplus", {*exponent});
     if (const auto turns = half_turns(name, first)) return call(std::string(name) + "pi", {*turns});
     if (const Definition* definition = definition_of(name)) {
@@ -314,6 +331,7 @@ Tree parse(std::string_view text, Purpose purpose) {
   Builder builder;
   const int root = Parser(text, purpose, builder).whole();
   builder.tree.root = root;
+  builder.tree.restated_root = restate(builder, root, purpose);
   return std::move(builder.tree);
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,6 @@ namespace ulpgate::references::formula {
 
 enum class Operation : std::uint8_t {
   argument,  // `value` says which
-  sign_bit,  // of that argument
   number,    // the fraction in `text`
   stated,    // `value` is inf, -inf, nan, +0 or -0
   pi,
@@ -18,9 +18,10 @@ enum class Operation : std::uint8_t {
   negate,
   abs,
   is_nan,
+  sign_bit,
   add,
   subtract,
-  multiply,
+  multiply,  // if `value` is 1, the second operand vanishes faster than the first grows, so inf * 0 is 0
   divide,
   less,
   at_most,
@@ -39,10 +40,17 @@ struct Node {
 struct Tree {
   std::vector<Node> nodes;
   int root = 0;
+  std::optional<int> restated_root;  // of another form, for where the first cannot be bounded well enough
   int arity = 1;
-  // Whether the user's text speaks of these. Otherwise such inputs are left out.
-  bool states_nan = false;
-  bool states_infinity = false;
+
+  // Whether the node's zeros and NaNs have a sign of their own. One that was computed may have either, since
+  // a kernel that takes other steps to the same value may well get the other.
+  bool has_own_sign(int node) const {
+    const Operation operation = nodes[node].operation;
+    if (operation == Operation::negate) return has_own_sign(nodes[node].operands[0]);
+    return operation == Operation::argument || operation == Operation::number ||
+           operation == Operation::stated || operation == Operation::abs;
+  }
 };
 
 }  // namespace ulpgate::references::formula

@@ -19,6 +19,12 @@ inline thread_local slong precision = 64;
 constexpr slong farthest_exponent = 1 << 20;
 inline Exact underflowing(double sign) { return {sign, sign * 0x1p-105, -farthest_exponent}; }
 
+// Any two NaNs are the same, and the two zeros are not.
+inline bool is_same(const Exact& a, const Exact& b) {
+  if (is_nan(a.head)) return is_nan(b.head);
+  return bit_cast<Bits>(a.head) == bit_cast<Bits>(b.head) && a.tail == b.tail && a.exponent == b.exponent;
+}
+
 class Ball {
  public:
   Ball() {

@@ -42,7 +42,7 @@ ULPGATE_DEVICE Gap operator+(const Gap& a, const Gap& b) { return {a.low + b.low
 
 ULPGATE_DEVICE Real kept_below(Real end) {
   const Real size = f64::abs(end);
-  if (size < least_kept) return end < 0 ? -least_kept : 0;
+  if (size < least_bound) return end < 0 ? -least_bound : 0;
   if (size > most_kept) return end < 0 ? -inf : most_kept;
   return end;
 }
@@ -57,7 +57,8 @@ ULPGATE_DEVICE Gap times(const Gap& gap, Real factor) {
 
 // For gaps that are not exactly 0.
 ULPGATE_DEVICE Gap times(const Gap& a, const Gap& b) {
-  const Real largest = largest_in(a) * largest_in(b) * (1 + rounding_error);
+  // The last term keeps a product that underflows from coming out as exactly 0.
+  const Real largest = f64::fma(largest_in(a) * largest_in(b), 1 + rounding_error, 0x1p-1000);
   if (f64::fmin(least_in(a), least_in(b)) < 0) return {-largest, largest};
   const Gap size{least_in(a) * least_in(b) * (1 - rounding_error), largest};
   return (a.low < 0) == (b.low < 0) ? size : negative_of(size);
@@ -107,13 +108,13 @@ ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) {
   if (is_exact(b)) {
     if (b.head == 0) return exactly(0);
     tail = tail + times(tail_of(a), b.head);
-  } else if (is_exact(a) && a.head == 0) {
-    return exactly(0);
+  } else if (is_exact(a)) {
+    if (a.head == 0) return exactly(0);
+    tail = tail + times(tail_of(b), a.head);
   } else if (head == 0) {
     tail = times(hull_of(a), hull_of(b));
   } else {
-    tail = tail + times(tail_of(b), a.head);
-    if (!is_exact(a)) tail = tail + times(tail_of(a), hull_of(b));
+    tail = tail + times(tail_of(b), a.head) + times(tail_of(a), hull_of(b));
   }
   return number_of(head, tail);
 }

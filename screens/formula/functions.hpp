@@ -9,8 +9,17 @@ namespace ulpgate::screen::formula {
 // At least 16 ulps of f64; the libraries document 5 at most.
 constexpr double library_error = 0x1p-48;
 // Past these, exp and erfc are outside the sizes that are kept.
-constexpr double farthest_exponent = 330;
-constexpr double farthest_erfc = 18;
+constexpr double farthest_exponent = 390;
+constexpr double farthest_erfc = 19.8;
+
+// The asymptotic series, for x over 16. Its first term left out is under 2^-60 of the sum.
+ULPGATE_DEVICE Real far_erfcx(Real x) {
+  constexpr double reciprocal_root_pi = 0.5641895835477563;
+  const Real step = -0.5 / (x * x);
+  Real series = 1;
+  for (int k = 17; k > 0; k -= 2) series = f64::fma(series, step * k, 1);
+  return series * reciprocal_root_pi / x;
+}
 
 ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
   switch (function) {
@@ -42,7 +51,10 @@ ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
       return f64::atanh(x);
     case Step::erf:
       return f64::erf(x);
-    default:  // negated, so that it rises like the others
+    // These two are negated, so that they rise like the others.
+    case Step::far_erfcx:
+      return -far_erfcx(x);
+    default:
       return -f64::erfc(f64::fmin(x, farthest_erfc));
   }
 }
@@ -68,7 +80,7 @@ ULPGATE_DEVICE_COLD inline Number exp_of(Operand x) {
   const Gap hull = hull_of(x);
   if (largest_in(hull) < first_order) return number_of(1, widened(hull, first_order));
   if (hull.low > farthest_exponent) return {0, most_kept, inf};
-  if (hull.high < -farthest_exponent) return {0, 0, least_kept};
+  if (hull.high < -farthest_exponent) return {0, 0, least_bound};
   return largest_in(hull) < 0.25 ? number_of(1, tail_of(rising(Step::expm1, x))) : rising(Step::exp, x);
 }
 
@@ -113,11 +125,24 @@ ULPGATE_DEVICE Number cos_of(const Number& x) {
   return sum(exactly(1), product(product(half_sine, half_sine), exactly(-2)));
 }
 
+// (tanh(x) - x) / x^3, which rises with x^2. For x under 1/16, the terms left out are under 2^-55 of it.
+ULPGATE_DEVICE Real tanh_cubic_coefficient(Real size) {
+  const Real square = size * size;
+  const Real higher = f64::fma(f64::fma(21844.0 / 6081075, square, -1382.0 / 155925), square, 62.0 / 2835);
+  return f64::fma(f64::fma(f64::fma(higher, square, -17.0 / 315), square, 2.0 / 15), square, -1.0 / 3);
+}
+
 // Through expm1, whose bounds are closer than those of the libraries' tanh.
 ULPGATE_DEVICE Number tanh_of(const Number& x) {
   const Gap hull = hull_of(x);
   if (largest_in(hull) < second_order) return with_series(Step::tanh, x, 3, -1.0 / 3);
   if (least_in(hull) < 0) return unknown();
+  // Keeping x apart leaves enough of x - tanh(x).
+  if (largest_in(hull) < 0.0625 && !(x.head == 0)) {
+    const Gap coefficient = widened(
+        {tanh_cubic_coefficient(least_in(hull)), tanh_cubic_coefficient(largest_in(hull))}, library_error);
+    return number_of(x.head, widened(tail_of(x)) + times(times(times(hull, hull), hull), coefficient));
+  }
   const double sign = hull.low < 0 ? -1 : 1;
   const Number less_one = expm1_of(product(x, exactly(-2 * sign)));
   const Number size = quotient(negative_of(less_one), sum(less_one, exactly(2)));
@@ -131,7 +156,7 @@ ULPGATE_DEVICE_COLD inline Number erf_of(Operand x) {
   if (least_in(hull) < 0.5) return rising(Step::erf, x);
   const bool negative = hull.low < 0;
   const Number size = least_in(hull) > farthest_erfc
-                          ? Number{1, -least_kept, 0}
+                          ? Number{1, -least_bound, 0}
                           : number_of(1, tail_of(rising(Step::erfc, negative ? negative_of(x) : x)));
   return negative ? negative_of(size) : size;
 }
@@ -181,6 +206,8 @@ ULPGATE_DEVICE Number function_of(Step function, const Number& x) {
       const Number rest = erf_of(x);
       return is_known(rest) ? difference(exactly(1), rest) : rest;
     }
+    case Step::far_erfcx:
+      return negative_of(rising(function, x));
     default:
       return rising(function, x);
   }

@@ -1,11 +1,23 @@
 // Runs a formula's Program at one input.
 #pragma once
 
+#include "screens/formula/edges.hpp"
 #include "screens/formula/functions.hpp"
 
 namespace ulpgate::screen::formula {
 
-enum class Kind : std::uint8_t { value, stated, no_value };
+enum class Kind : std::uint8_t {
+  value,
+  stated,  // a value, and if it is zero then its sign counts
+  no_value,
+  open_sign,  // it depends on the sign of a computed zero or NaN
+  undecided,
+};
+
+ULPGATE_DEVICE bool has_value(Kind kind) { return kind == Kind::value || kind == Kind::stated; }
+
+// What to take for the sign of a computed zero or NaN.
+enum class Sign : std::uint8_t { open, positive, negative };
 
 struct Answer {
   Enclosure enclosure;
@@ -16,8 +28,11 @@ struct Answer {
 ULPGATE_DEVICE Number copy_of(const Number& x) { return {x.head, x.low, x.high}; }
 
 ULPGATE_DEVICE Answer no_value() { return {{inf, -inf}, Kind::no_value}; }
-ULPGATE_DEVICE Answer for_the_reference() { return {{-inf, inf}, Kind::value}; }
-ULPGATE_DEVICE bool is_real(Real x) { return f64::abs(x) < inf; }
+ULPGATE_DEVICE Answer for_the_reference() { return {{-inf, inf}, Kind::undecided}; }
+ULPGATE_DEVICE Answer open_sign() { return {{-inf, inf}, Kind::open_sign}; }
+
+// An error under this is far under an ulp of any result, so even the sign of such a value need not be known.
+constexpr double negligible_size = 0x1p-160;
 
 // The odd double that stands for what lies just above `value`, or just below, by the sign of `side`.
 ULPGATE_DEVICE Real odd_beside(Real value, Real side) {
@@ -44,8 +59,10 @@ ULPGATE_DEVICE Answer answer_for(const Number& x) {
     return {exact(f64::copysign(f64::fmin(f64::fmax(size, tiny), huge), x.head)), Kind::value};
   }
   const int sign = sign_of(x);
-  if (sign == unknown_sign)
-    return largest_in(tail_of(x)) < tiny ? Answer{{-tiny, tiny}, Kind::value} : for_the_reference();
+  if (sign == unknown_sign) {
+    const Real reach = f64::fmax(largest_in(tail_of(x)), tiny);
+    return reach < negligible_size ? Answer{{-reach, reach}, Kind::value} : for_the_reference();
+  }
   const Enclosure size = size_enclosed(sign < 0 ? negative_of(x) : x);
   if (size.other == inf) return for_the_reference();
   return {{size.one * sign, size.other * sign}, Kind::value};
@@ -69,14 +86,23 @@ ULPGATE_DEVICE Number compared(Step step, const Number& a, const Number& b) {
 ULPGATE_DEVICE Number absolute(const Number& x) {
   if (is_exact(x)) return exactly(f64::abs(x.head));
   const int sign = sign_of(x);
-  if (sign == unknown_sign) return {0, -least_kept, largest_in(tail_of(x))};
+  if (sign == unknown_sign) return {0, -least_bound, largest_in(tail_of(x))};
   return sign < 0 ? negative_of(x) : copy_of(x);
+}
+
+ULPGATE_DEVICE Number sign_bit_of(const Number& x) {
+  if (is_exact(x)) return exactly(f64::copysign(1, x.head) < 0 ? 1 : 0);
+  const int sign = sign_of(x);
+  return sign == unknown_sign ? unknown() : exactly(sign < 0 ? 1 : 0);
 }
 
 ULPGATE_DEVICE Number computed(Step step, const Number& a, const Number& b) {
   switch (step) {
     case Step::copy:
       return copy_of(a);
+    case Step::sign_bit:
+    case Step::sign_bit_of_computed:
+      return sign_bit_of(a);
     case Step::negate:
       return negative_of(a);
     case Step::abs:
@@ -92,16 +118,20 @@ ULPGATE_DEVICE Number computed(Step step, const Number& a, const Number& b) {
     case Step::subtract:
       return difference(a, b);
     case Step::multiply:
+    case Step::multiply_damped:
       return product(a, b);
     case Step::divide:
+    case Step::divide_by_computed:
       return sign_of(b) == unknown_sign ? unknown() : quotient(a, b);
     default:
       return function_of(step, a);
   }
 }
 
-ULPGATE_DEVICE bool is_spoken_of(const Program& program, Real argument) {
-  return is_real(argument) || (f64::abs(argument) == inf ? program.states_infinity : program.states_nan);
+// Whether `computed` cannot take these operands, or must first be told the sign of one.
+ULPGATE_DEVICE bool is_at_edge(Step step, const Number& a, const Number& b) {
+  if (step < Step::add) return step == Step::sign_bit_of_computed && is_exact(a) && !(f64::abs(a.head) > 0);
+  return !is_real(f64::abs(a.head) + f64::abs(b.head)) || (is_division(step) && sign_of(b) == 0);
 }
 
 // Not an array of Number, which would have to be filled first.
@@ -116,8 +146,7 @@ union Register {
   }
 };
 
-ULPGATE_DEVICE Answer execute(const Program& program, Real x, Real y) {
-  if (!is_spoken_of(program, x) || !is_spoken_of(program, y)) return no_value();
+ULPGATE_DEVICE Answer execute(const Program& program, int start, Sign given_sign, Real x, Real y) {
   Register registers[register_count];
   registers[0].set(exactly(x));
   registers[1].set(exactly(y));
@@ -127,29 +156,34 @@ ULPGATE_DEVICE Answer execute(const Program& program, Real x, Real y) {
     return {constant.head, constant.low, constant.high};
   };
   // Jumps only go forward, and the last instruction ends the program.
-  for (int next = 0;;) {
+  for (int next = start;;) {
     const Instruction instruction = program.instructions[next++];
     const Step step = instruction.step;
     const Number a = operand(instruction.first);
     if (step >= Step::copy) {
       const Number b = operand(instruction.second);
-      if (step >= Step::add && !is_real(f64::abs(a.head) + f64::abs(b.head))) return no_value();
-      if (step == Step::divide && sign_of(b) == 0) return no_value();
+      if (__builtin_expect(is_at_edge(step, a, b), false)) {
+        const Edge edge = at_edge(step, copy_of(a), copy_of(b), given_sign == Sign::negative);
+        if (edge.is_indeterminate) return no_value();
+        if (edge.took_sign && given_sign == Sign::open) return open_sign();
+        if (edge.took_sign) given_sign = Sign::open;  // a second zero may have the other sign
+        if (!is_known(edge.value)) return for_the_reference();
+        registers[instruction.to].set(edge.value);
+        continue;
+      }
       const Number value = computed(step, a, b);
       if (!is_known(value)) return for_the_reference();
       registers[instruction.to].set(value);
     } else if (step == Step::result) {
       return answer_for(a);
     } else if (step == Step::jump_unless) {
-      if (!is_real(a.head)) return no_value();
+      // As in C, a NaN counts as true.
+      if (!(a.head == 0)) continue;
       const int sign = sign_of(a);
       if (sign == unknown_sign) return for_the_reference();
-      if (sign == 0) next = instruction.to;
+      if (sign == 0) next = instruction.target();
     } else if (step == Step::jump) {
-      next = instruction.to;
-    } else if (step == Step::sign_bit) {
-      if (!(f64::abs(a.head) <= inf)) return no_value();
-      registers[instruction.to].set(exactly(f64::copysign(1, a.head) < 0 ? 1 : 0));
+      next = instruction.target();
     } else if (step == Step::stated_result) {
       return {exact(a.head), Kind::stated};
     } else {
@@ -158,13 +192,14 @@ ULPGATE_DEVICE Answer execute(const Program& program, Real x, Real y) {
   }
 }
 
-ULPGATE_DEVICE_COLD inline Answer run(const Program& program, Real x, Real y) {
-  const Answer answer = execute(program, x, y);
+// Runs the form of the formula that begins at `start`.
+ULPGATE_DEVICE_COLD inline Answer run_form(const Program& program, int start, Sign given_sign, Real x,
+                                           Real y) {
+  const Answer answer = execute(program, start, given_sign, x, y);
+  // Only the form that was written can say where the formula has no value.
+  if (!has_value(answer.kind) && (start != 0 || program.edges_are_known)) return for_the_reference();
   if (!program.edges_are_known) return {{answer.enclosure.one, answer.enclosure.other}, answer.kind};
-  if (answer.kind != Kind::no_value)
-    return answer.enclosure.one == 0 ? for_the_reference() : Answer{answer.enclosure, Kind::stated};
-  const bool is_unary_at_nan = program.argument == Type::f32 && !(f64::abs(x) <= inf);
-  return is_unary_at_nan ? Answer{undefined(), Kind::stated} : for_the_reference();
+  return answer.enclosure.one == 0 ? for_the_reference() : Answer{answer.enclosure, Kind::stated};
 }
 
 }  // namespace ulpgate::screen::formula

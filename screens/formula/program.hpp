@@ -14,11 +14,14 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes.
-constexpr const char* program_attribute = "formula.1";
+constexpr const char* program_attribute = "formula.2";
 
 // Sizes are kept between these, so that no product of two overflows or underflows.
 constexpr double least_kept = 0x1p-460;
 constexpr double most_kept = 0x1p460;
+// The end of an interval may be smaller, since its product with a size still does not underflow. So x^3 times
+// an exponential that has vanished is known to round to zero, at any f32.
+constexpr double least_bound = 0x1p-560;
 
 // The number head + t. Either low = t = high = 0, or low < t < high. So an end at 0 gives the side of `head`,
 // however close the number comes. A head that is not 0 is at least twice the size of t.
@@ -35,24 +38,27 @@ enum class Step : std::uint8_t {
   give_up,
   result,
   stated_result,
-  // To the step `to`; the second if its operand is zero.
+  // To the instruction's target; the second if its operand is zero.
   jump,
   jump_unless,
-  // Of an argument.
-  sign_bit,
-  // These take what is not finite, too.
+  // These treat what is not finite like any other value. A computed zero or NaN may have either sign.
   copy,
+  sign_bit,
+  sign_bit_of_computed,
   negate,
   abs,
   is_nan,
   less,
   at_most,
   equal,
-  // These do not.
+  // For these it is a case of its own, in edges.hpp.
   add,
   subtract,
   multiply,
+  multiply_damped,  // for which inf * 0 is 0
   divide,
+  divide_by_computed,
+  // Functions of one operand.
   floor,
   sqrt,
   cbrt,
@@ -71,6 +77,7 @@ enum class Step : std::uint8_t {
   atanh,
   erf,
   erfc,
+  far_erfcx,  // of more than 16
 };
 
 // The arguments start in the first two. An operand past the last is a constant.
@@ -81,14 +88,23 @@ struct Instruction {
   std::uint8_t to;
   std::uint8_t first;
   std::uint8_t second;
+
+  // A jump has no second operand, and keeps the high byte of its target there.
+  constexpr int target() const { return to + 256 * second; }
+  constexpr void aim_at(int place) {
+    to = static_cast<std::uint8_t>(place % 256);
+    second = static_cast<std::uint8_t>(place / 256);
+  }
 };
 
+// It is a kernel's parameter, and all of those must fit in 4 KB.
 struct Program {
-  std::array<Instruction, 255> instructions{};
+  std::array<Instruction, 512> instructions{};
   std::array<Bounded<double>, 48> constants{};
   Type argument = Type::f32;  // one f32, or two of 16 bits
-  bool states_nan = false;
-  bool states_infinity = false;
+  // The formula as it was written starts at 0. If this is not 0, another form of it starts here, for the
+  // inputs that the first cannot decide.
+  std::uint16_t restated_start = 0;
   // The formula stands for a reference function, which alone knows its zeros' signs and has a value
   // everywhere.
   bool edges_are_known = false;

@@ -17,28 +17,29 @@ struct Ruling {
   Omission omission = Omission::none;
 };
 
-ULPGATE_PORTABLE Omission why_no_value(const Signature& signature, const Point& point) {
-  for (int i = 0; i < signature.arity; ++i) {
-    if (!is_finite(decode(signature.arguments[i], point[i]))) return Omission::non_finite;
-  }
-  return Omission::singular;
+// Where the sign of a computed zero gives a formula several values, an output is held to the one for which
+// this is least.
+ULPGATE_PORTABLE std::uint64_t remoteness(Format format, Bits got, const Exact& value) {
+  const Bits expected = round_to(format, value);
+  if (format.is_nan(got) || format.is_nan(expected))
+    return format.is_nan(got) == format.is_nan(expected) ? 0 : ~std::uint64_t{0};
+  return got == expected ? 0 : 1 + steps_between(format, got, expected);
 }
 
 namespace detail {
 
 // Where `got` and the rounded truth are zeros of which the formula states no sign, they get the same one.
-ULPGATE_PORTABLE bool waive_sign(Format format, Bits got, Saying& saying) {
+ULPGATE_PORTABLE void waive_sign(Format format, Bits got, Saying& saying) {
   if (saying.states_sign || !saying.truth.decided || !format.is_zero(got) ||
       !format.is_zero(round_to(format, saying.truth.one)) ||
       !format.is_zero(round_to(format, saying.truth.other))) {
-    return false;
+    return;
   }
   const auto align = [&](Exact& end) {
     if (is_negative(end.head) != format.is_negative(got)) end = {-end.head, -end.tail, end.exponent};
   };
   align(saying.truth.one);
   align(saying.truth.other);
-  return true;
 }
 
 }  // namespace detail
@@ -47,25 +48,21 @@ ULPGATE_PORTABLE bool waive_sign(Format format, Bits got, Saying& saying) {
 template <class Oracle>
 ULPGATE_PORTABLE Ruling judge_by_formula(const Task& task, const Point& point, Bits got, Saying own,
                                          const Oracle& saying_at) {
-  const Judgement left_out{Verdict::left_out, {}, got};
-  if (!own.has_value) return {left_out, why_no_value(task.signature, point)};
+  if (!own.has_value) return {{Verdict::left_out, {}, got}, Omission::indeterminate};
   const Format format = format_of(task.signature.result);
-  const bool waived = detail::waive_sign(format, got, own);
+  detail::waive_sign(format, got, own);
   bool asked = false;
-  bool flushes_to_no_value = false;
-  const Judgement judgement = judge(task, point, got, [&](const Point& seen) {
+  return {judge(task, point, got, [&](const Point& seen) -> Bracket {
     if (!asked) {
       asked = true;
       return own.truth;
     }
     Saying other = saying_at(seen);
-    if (!other.has_value) flushes_to_no_value = true;
+    // A kernel that flushes its argument turns sin(x) / x into 0 / 0. That explains a NaN, and nothing else.
+    if (!other.has_value) return {true, {not_a_number}, {not_a_number}};
     detail::waive_sign(format, got, other);
-    return other.has_value ? other.truth : Bracket{};
-  });
-  if (judgement.verdict != Verdict::undecided)
-    return {judgement, waived ? Omission::zero_sign : Omission::none};
-  return flushes_to_no_value ? Ruling{left_out, Omission::singular} : Ruling{};
+    return other.truth;
+  })};
 }
 
 }  // namespace ulpgate

@@ -51,12 +51,11 @@ TEST_F(CheckCommand, KeepsAFileOfChecksUnderTheGateAndRebuildsWhenAHeaderChanges
     EXPECT_EQ(each["status"], "pass") << each["id"];
     EXPECT_EQ(each["exhaustive"], true) << each["id"];
   }
-  EXPECT_EQ(cases["gelu/bf16"]["inputs"], 65536 - 256);
-  EXPECT_EQ(cases["gelu/bf16"]["left_out"]["non_finite"], 256);
-  EXPECT_THAT(last.out, HasSubstr("left out 256 inputs that are not finite"));
+  EXPECT_EQ(cases["gelu/bf16"]["inputs"], 65536);
+  EXPECT_THAT(last.out, Not(HasSubstr("left out")));
   EXPECT_EQ(cases["narrow/f32/to_bf16"]["misrounded"], 0);
   EXPECT_EQ(cases["scaled/f32"]["inputs"], 83887);
-  EXPECT_EQ(cases["pair/f16/to_f32"]["inputs"], 11 * (65536 - 2048));
+  EXPECT_EQ(cases["pair/f16/to_f32"]["inputs"], 11 * 65536);
   EXPECT_EQ(cases["fma/f64"]["inputs"], 1000);
   shell("cp report.json baseline.json");
 
@@ -125,7 +124,7 @@ TEST_F(CheckCommand, GivesItsFlagsToTheKernelAloneAndSaysWhenItSamples) {
   const nlohmann::json& by_cell = partial["cells"]["max_ulp"];
   EXPECT_EQ(std::ranges::count_if(by_cell, [](const nlohmann::json& ulp) { return ulp != 0; }), 2);
 
-  EXPECT_EQ(checked(kernel + " --truth 'sqrt(-x)' --range=1:1.001", 1)["ours/f32"]["reason"],
+  EXPECT_EQ(checked(kernel + " --truth '(x - x) / 0' --range=1:1.001", 1)["ours/f32"]["reason"],
             "no output was judged");
   checked(kernel + " --truth '0.75 * x' --range=2:2.001", 0);
   shell("cp report.json baseline.json");
@@ -136,7 +135,10 @@ TEST_F(CheckCommand, GivesItsFlagsToTheKernelAloneAndSaysWhenItSamples) {
 TEST_F(CheckCommand, TruthRoundsAFormulaOnlyWhereItIsSure) {
   EXPECT_THAT(ulpgate("truth 'x * erfc(-x / sqrt(2)) / 2' f32 1").out,
               HasSubstr("0.841344746068542948585232545"));
-  expect_refusal("truth '1 / (x - 1)' f32 1", 2, {"no value"});
+  expect_refusal("truth 'log(x) / (x - 1)' f32 1", 2, {"no value"});
+  const Outcome pole = ulpgate("truth '1 / (x - 1)' f32 1");
+  EXPECT_THAT(pole.out, HasSubstr("expected  inf"));
+  EXPECT_THAT(pole.err, HasSubstr("-inf is right too"));
   // 2049 is a tie in f16.
   expect_refusal("truth 'exp(log(x + 1))' f16 2048", 1, {"undecided"});
 }
@@ -151,6 +153,7 @@ TEST_F(CheckCommand, RefusesBadInputBeforeItCompiles) {
            {"--type f32 --truth to_f16 --result f32", "to_f16(x)"},
            {"--type f32 --truth x --name A/b", "a to z"},
            {"--type f32 --truth x --range=1", "LO:HI"},
+           {"--type f32 --truth x --range=finit", "finite"},
            {"--type f32 --truth x --range=2:1", "the lower first"},
            {"--type f32 --truth x --range=nan:1", "the lower first"},
            {"--type f32 --truth x --range=y=0:1", "no real argument y"},

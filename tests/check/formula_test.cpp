@@ -116,18 +116,7 @@ TEST(Formula, KnowsOnWhichSideOfAShortNumberItLies) {
     EXPECT_EQ(value_at("x * 0.1 + x / 3 * 3", 10, rounding), 11);
 }
 
-TEST(Formula, HasAValueAtItsEdgesOnlyWhereItStatesOne) {
-  for (const auto& [text, x] :
-       std::vector<std::pair<std::string, double>>{{"x > 0 ? x : 0", inf},
-                                                   {"x > 0 ? x : 0", not_a_number},
-                                                   {"sin(x) / x", 0},
-                                                   {"log(x)", 0},
-                                                   {"sqrt(x)", -1},
-                                                   {"0 * tgamma(x)", -2},
-                                                   {"x == inf ? 1 : exp(x)", -inf},
-                                                   {"x < 0 ? nan : sqrt(x)", not_a_number}}) {
-    EXPECT_EQ(statement_at(text, x).kind, Statement::no_value) << text;
-  }
+TEST(Formula, StatesTheSignOfAZeroOnlyWhereItIsWritten) {
   const std::string whole = "x == -inf ? -0 : x == inf || isnan(x) ? x : x == 0 ? copysign(0, x) : gelu(x)";
   EXPECT_EQ(value_at(whole, inf), inf);
   EXPECT_TRUE(is_nan(value_at(whole, not_a_number)));
@@ -146,7 +135,7 @@ TEST(Formula, GuessesNoSignForAZero) {
   EXPECT_EQ(value_at("atan2(0, x)", -1), value_at("pi"));
   EXPECT_EQ(value_at("copysign(1, 2 * x)", -3), -1);
   for (const char* text : {"copysign(1, 2 * x)", "copysign(0, 2 * x)", "atan2(2 * x, -1)"})
-    EXPECT_EQ(statement_at(text, -0.0).kind, Statement::no_value) << text;
+    EXPECT_EQ(statement_at(text, -0.0).kind, Statement::several_values) << text;
 }
 
 reports::Case judged_by(const std::string& text, double max_ulp,
@@ -165,12 +154,11 @@ reports::Case judged_by(const std::string& text, double max_ulp,
 
 TEST(Formula, WhatIsLeftOutIsCountedAndNeverPasses) {
   const reports::Case result =
-      judged_by("gelu(x) / x", 1, {{INFINITY, 7}, {NAN, 7}, {0, 7}, {-99, -0.0F}, {99, 1}});
+      judged_by("gelu(x) / x", 1, {{INFINITY, 7}, {NAN, NAN}, {0, 7}, {-99, -0.0F}, {99, 1}});
   EXPECT_EQ(result.status, reports::Status::pass);
-  EXPECT_EQ(result.figures.inputs, 2);
-  EXPECT_EQ(result.left_out,
-            (decltype(result.left_out){{"non_finite", 2}, {"singular", 1}, {"zero_sign", 1}}));
-  EXPECT_EQ(judged_by("sqrt(x)", 1, {{-1, NAN}}).status, reports::Status::error);
+  EXPECT_EQ(result.figures.inputs, 3);
+  EXPECT_EQ(result.left_out, (decltype(result.left_out){{"indeterminate", 2}}));
+  EXPECT_EQ(judged_by("x / x", 1, {{0, NAN}}).status, reports::Status::error);
   EXPECT_EQ(judged_by("x < 0 ? -0 : x", 1, {{-1, 0}}).figures.mismatches.count("zero_sign"), 1);
 }
 
@@ -228,12 +216,13 @@ TEST(Formula, EveryFunctionAgreesWithItsReference) {
         continue;
       const Statement statement = plain.at(question);
       const auto where = [&] { return name + " at " + testing::PrintToString(question.arguments); };
-      ASSERT_EQ(statement.kind, is_finite(truth->head) ? Statement::value : Statement::no_value) << where();
-      if (!is_finite(truth->head)) continue;
+      if (!is_finite(truth->head)) continue;  // edges_test.cpp compares those
+      ASSERT_EQ(statement.kind, Statement::value) << where();
       ASSERT_TRUE(is_near(*truth, statement.nearest)) << where() << ": " << decimal_text(statement.nearest);
       if (++compared % 4 != 0 || truth->tail == 0) continue;
       const Statement other = inexact.at(question);
-      if (other.kind != Statement::value) continue;
+      // The change may take an argument out of the function's domain.
+      if (other.kind != Statement::value || is_nan(other.nearest.head)) continue;
       ASSERT_TRUE(is_near(*truth, other.nearest)) << where() << ": " << decimal_text(other.nearest);
       ++compared_inexactly;
     }

@@ -12,6 +12,7 @@
 #include "harness/runner.hpp"
 #include "references/formula/formula.hpp"
 #include "tests/check/random_formula.hpp"
+#include "tests/check/usual_formulas.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -65,10 +66,33 @@ TEST(FormulaScreen, EnclosesTheTruthOfEveryFunctionAndOfRandomFormulas) {
   EXPECT_GT(screened, rounds * 3 / 4);
 }
 
+TEST(FormulaScreen, EnclosesTheTruthOfFormulasThatItRestates) {
+  const auto expect_enclosed = [](const std::string& text, int samples, std::uint64_t seed) {
+    const bool is_pair = references::function_or_formula(text).arity == 2;
+    const Case subject = case_of({"x", text, is_pair ? "bf16" : "f32"});
+    const Screen screen = find_screen(host_backend(), subject).value();
+    EXPECT_NO_THROW(
+        audit(host_backend(), screen, subject, ask_reference(subject, points_for(subject, samples, seed))))
+        << text;
+    return screen.program->restated_start != 0;
+  };
+  for (const char* text : tests::usual_formulas) expect_enclosed(text, 300, 0);
+
+  std::mt19937 random(3);
+  const int rounds = tests::fuzz_rounds(100);
+  int restated = 0;
+  for (int round = 0; round < rounds; ++round) {
+    const std::string text = tests::random_formula(
+        {"exp", "exp", "expm1", "sinh", "cosh", "erfc", "log", "log1p", "sqrt"}, 3, random);
+    restated += expect_enclosed(text, 40, round) ? 1 : 0;
+  }
+  EXPECT_GT(restated, rounds / 3);
+}
+
 TEST(FormulaScreen, FailsItsAuditIfItIsForAnotherFormula) {
   const Case subject = case_of({"x", "sqrt(abs(x))", "f32"});
   const std::vector<Judged> truths = ask_reference(subject, points_for(subject, 100, 0));
-  for (const char* other : {"sqrt(x)", "sqrt(abs(x)) * (1 + 1e-13)"}) {
+  for (const char* other : {"sqrt(x)", "sqrt(abs(x)) * x / x", "sqrt(abs(x)) * (1 + 1e-13)"}) {
     EXPECT_THROW(audit(host_backend(), find_screen(host_backend(), case_of({"x", other, "f32"})).value(),
                        subject, truths),
                  FailedAudit);
@@ -137,6 +161,65 @@ TEST(FormulaScreen, DecidesActivationFunctionsAsTheReferenceDoes) {
   }
 }
 
+float tanh_a_step_short(float x) { return std::nextafter(std::tanh(x), 0.0F); }
+
+// Each input that the screen leaves undecided over a wide range would make a sweep fail.
+TEST(FormulaScreen, DecidesThroughIntermediatesThatOverflowOrUnderflow) {
+  const ulpgate_kernel entry{"", each_float<tanh_a_step_short>};
+  for (const char* truth : tests::usual_formulas) {
+    const Case subject = case_of({"x", truth, "f32"});
+    for (const float size : {1e-42F, 1e-30F, 1e-4F, 0.06F, 30.0F, 350.0F, 1e4F, 1e20F, 3e38F, NAN}) {
+      for (const float x : {size, -size}) {
+        const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(x)});
+        EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 2.25)", stretch), 20)
+            << truth << " at " << x;
+      }
+    }
+  }
+}
+
+template <int steps>
+float steps_from_one(float /*x*/) {
+  return bit_cast<float>(bit_cast<std::int32_t>(1.0F) + steps);
+}
+
+// Near 0 the screen cannot tell on which side of 1 these lie, and an ulp under 1 is half of one over it.
+TEST(FormulaScreen, DecidesBesideAPowerOfTwoWhereBothSidesAgree) {
+  const ulpgate_kernel under{"", each_float<steps_from_one<-1>>};
+  const ulpgate_kernel over{"", each_float<steps_from_one<1>>};
+  for (const char* truth : {"sin(pi * x) / (pi * x)", "pi * x / sin(pi * x)"}) {
+    const Case subject = case_of({"x", truth, "f32"});
+    const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(1e-30F)});
+    for (const ulpgate_kernel* entry : {&under, &over}) {
+      for (const char* limit : {R"("max_ulp": 2.5)", R"("max_ulp": 0.25)"})
+        EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(*entry), limit, stretch), 20);
+    }
+    EXPECT_EQ(expect_sweep_to_agree(subject, host_kernel(under), R"("max_ulp": 0.75)", stretch), 300);
+    EXPECT_EQ(expect_sweep_to_agree(subject, host_kernel(over), R"("max_ulp": 1.5)", stretch), 300);
+  }
+}
+
+float times_eleven_tenths(float x) { return x * 1.1F; }
+
+TEST(FormulaScreen, RecognisesTheTiesOfADecimalFactor) {
+  const ulpgate_kernel entry{"", each_float<times_eleven_tenths>};
+  const Case subject = case_of({"x", "1.1 * x", "f32"});
+  const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(1.5F)});
+  EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 1)", stretch), 10);
+}
+
+TEST(FormulaScreen, DecidesPairsThatOverflowOrAreNotFinite) {
+  for (const char* truth : {"log(exp(x) + exp(y))", "exp(x) / (exp(x) + exp(y))", "max(x, y)", "hypot(x, y)",
+                            "pow(x, y)", "atan2(x, y)"}) {
+    const Case subject = case_of({"x", truth, "f16"});
+    for (const Bits index : {0x70107100U, 0xf010f100U, 0x7010f100U, 0x7e004000U, 0x40007e00U}) {
+      const Kernel& kernel = *host_backend().find("elementwise/libm/add/f16");
+      EXPECT_LT(expect_sweep_to_agree(subject, kernel, R"("max_ulp": 2.25)", {index - 20, index + 20}), 20)
+          << truth << " at " << std::hex << index;
+    }
+  }
+}
+
 float step_function(float x) { return x > 0 ? 1 : 0; }
 
 // Far out, its two terms are too small for the screen to tell which is the larger.
@@ -152,7 +235,8 @@ TEST(FormulaScreen, NeedsNoSideWhereBothMeetTheLimit) {
 
 TEST(FormulaScreen, LeavesOutAndFlushesAsTheReferenceDoes) {
   const ulpgate_kernel entry{"", each_float<flushing_log>};
-  for (const char* truth : {"log(x)", "x == 0 ? -inf : x < 0 ? nan : log(x)", "cosh"}) {
+  for (const char* truth : {"log(x)", "x == 0 ? -inf : x < 0 ? nan : log(x)", "cosh", "sin(x) / x",
+                            "1 / floor(x)", "copysign(1, 2 * x)", "1 / floor(x) + 1 / trunc(x)"}) {
     const Case subject = case_of({"x", truth, "f32"});
     for (const char* limit :
          {R"("max_ulp": 0.4)", R"("max_steps": 1, "allow_ftz": true)", R"("max_rel": 1e-8)"}) {
@@ -180,7 +264,7 @@ TEST(FormulaScreen, SweepsPairsOtherResultTypesAndRanges) {
 
 TEST(Ranges, HoldExactlyTheInputsThatTheyAdmit) {
   for (const char* range :
-       {"-1:1", "0:0", "-0:1e-7", "0.1:0.2", "-inf:-65504", "-3:-1e-30", "-inf:inf", "1e9:inf"}) {
+       {"finite", "-1:1", "0:0", "-0:1e-7", "0.1:0.2", "-inf:-65504", "-3:-1e-30", "-inf:inf", "1e9:inf"}) {
     const Case subject = case_of({"x", "x", "f16", "", range});
     std::vector<Point> admitted;
     for (Bits bits = 0; bits < 1 << 16; ++bits) {

@@ -54,17 +54,17 @@ TEST_F(JudgeCommand, HoldsRowsToTheLimits) {
 }
 
 TEST_F(JudgeCommand, TakesAFormula) {
-  write("rows.csv", "3,4,-0.75\n1,2,-0x1.000004p-1\n1,0,-inf\ninf,1,-inf\n");
+  write("rows.csv", "3,4,-0.75\n1,2,-0x1.000004p-1\n1,0,-inf\ninf,1,-inf\n0,0,7\n");
   const json result = judged("'-x / y' f32 rows.csv --max-ulp 2", 0, "old.json");
   expect_valid_report("old.json");
   EXPECT_EQ(result["max_ulp"], 2);
-  EXPECT_EQ(result["inputs"], 2);
-  EXPECT_EQ(result["left_out"], (json{{"non_finite", 1}, {"singular", 1}}));
+  EXPECT_EQ(result["inputs"], 4);
+  EXPECT_EQ(result["left_out"], (json{{"indeterminate", 1}}));
   EXPECT_EQ(judged("-x/y f32 rows.csv --baseline old.json", 0)["baseline"]["change"], "identical");
   expect_refusal("judge x/y f32 rows.csv --baseline old.json", 2, {"none of the chosen cases"});
   expect_refusal("judge 'x / * y' f32 rows.csv", 2, {"column 5"});
-  write("poles.csv", "1,0,inf\n");
-  EXPECT_EQ(judged("x/y f32 poles.csv --max-ulp 1", 1)["status"], "error");
+  write("indeterminate.csv", "0,0,inf\n");
+  EXPECT_EQ(judged("x/y f32 indeterminate.csv --max-ulp 1", 1)["status"], "error");
   EXPECT_THAT(ulpgate("inputs gelu bf16 x.npy").out, HasSubstr("all 65536"));
 }
 

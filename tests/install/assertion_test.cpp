@@ -93,7 +93,7 @@ TEST(Assertion, WhatCannotBeJudgedNeverPasses) {
   expect_unjudged(encoding::of(1), 1, "sqrt", {encoding::of(1)}, "only a conversion");
   expect_unjudged({nullptr, 0}, 1, "sqrt", {one}, "unknown type");
   expect_unjudged({"f32", one.bits | 1ULL << 32}, 1, "sqrt", {one}, "more bits");
-  expect_unjudged(encoding::of(0.0F), 1, "1 / x", {encoding::of(infinite)}, "no value");
+  expect_unjudged(encoding::of(0.0F), 1, "x / x", {encoding::of(infinite)}, "no value");
   const ulpgate_value huge = encoding::of(1e18);
   expect_unjudged(encoding::of(0.5), 1e10, "betainc", {huge, huge, encoding::of(0.5 + 1e-10)}, "undecided");
   EXPECT_NONFATAL_FAILURE(EXPECT_FALSE(within_ulp(1.0F, 1, "sqtr", 1.0F)), "unknown function");
