@@ -120,6 +120,8 @@ void declare_file_commands(CLI::App& app, Options& options) {
   };
   CLI::App& judging = add_command("judge", "Measure outputs that were made elsewhere",
                                   "A CSV of the arguments and then the result, or a .npy file for each");
+  add_repeated(judging, "--range", options.ranges, "[x=]LO:HI|finite",
+               "The rows to judge, by their arguments");
   add_budgets(judging, options);
   add_limits(judging, options);
 
@@ -150,7 +152,8 @@ void declare_check(CLI::App& app, Options& options) {
   checking.add_option("--result", options.result_type, "The result's type, if it is another")
       ->type_name("TYPE");
   checking.add_option("--name", options.name, "For the case's id")->type_name("NAME");
-  add_repeated(checking, "--range", options.ranges, "[x=]LO:HI", "The inputs to try, as in --range=-8:8");
+  add_repeated(checking, "--range", options.ranges, "[x=]LO:HI|finite",
+               "The inputs to try, as in --range=-8:8");
   add_repeated(checking, "--include", options.includes, "FILE", "A header that the expression needs");
   add_repeated(checking, "--include-dir", options.include_dirs, "DIR", "Where to look for other headers");
   checking.add_option("--platform", options.platform, "By default a GPU if there is one, else the host")

@@ -12,6 +12,8 @@
 #include "cli/limits.hpp"
 #include "cli/notice.hpp"
 #include "cli/own_case.hpp"
+#include "harness/check/check.hpp"
+#include "harness/check/finite_range.hpp"
 #include "harness/outputs/csv.hpp"
 #include "harness/outputs/judge_rows.hpp"
 #include "harness/outputs/npy.hpp"
@@ -60,7 +62,9 @@ reports::Report report_on_files(const Options& options) {
 }  // namespace
 
 ExitStatus judge(const Options& given) {
-  const harness::Case subject = case_of_files(given);
+  harness::Case subject = case_of_files(given);
+  const std::string range = fmt::format("{}", fmt::join(given.ranges, ","));
+  harness::confine_to_range(subject, range);
   Options options = given;
   options.globs = {subject.id};
   const Limits limits(options, {&subject});
@@ -84,13 +88,15 @@ ExitStatus judge(const Options& given) {
   }
   reports::Case& result = report.cases.emplace_back(judging.get());
   if (subject.function->formula != nullptr) result.check["truth"] = subject.function->name;
+  if (!range.empty()) result.check["range"] = range;
+  harness::offer_finite_range(subject.signature, result);
   gate.hold(subject, result, {report});
   gate.complete(report, {&subject});
 
   for (const std::string& warning : result.warnings)
     notify("ulpgate: warning: {}: {}\n", one_line(report.backend.device), warning);
   fmt::print("outputs from {}\n", one_line(report.backend.device));
-  if (!result.check.empty()) fmt::print("  truth: {}\n", one_line(result.check["truth"]));
+  for (const auto& [key, text] : result.check) fmt::print("  {}: {}\n", key, one_line(text));
   for (const std::string& note : rows->notes()) fmt::print("  ({})\n", note);
   gate.open(report);
   return gate.close(report);
