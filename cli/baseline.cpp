@@ -11,6 +11,7 @@
 #include "reports/compare/conditions.hpp"
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
+#include "reports/status.hpp"
 
 namespace ulpgate::cli {
 namespace {
@@ -36,7 +37,7 @@ bool is_the_same_error(const reports::Case& stored, const reports::Case& result)
 // a known failure after its promise.
 budgets::Budget budget_in(const reports::Case& stored) {
   budgets::Budget budget;
-  for (const reports::Region& region : reports::regions_of(stored)) {
+  for (const reports::Region& region : stored.all_regions()) {
     if (region.budget) budget.entries.push_back(*region.budget);
     if (region.known_failure) budget.entries.push_back(*region.known_failure);
   }
@@ -199,7 +200,7 @@ reports::Ruling Baseline::weigh(const harness::Case& subject, reports::Case& res
   if (!shown_no_worse) return {result.is_red() ? "not excused, as " + comparison.reason : ""};
   const bool unmet_requirement =
       matches_any(options_.require, result.id) &&
-      (result.status == reports::Status::error || result.figures.unbounded == result.figures.inputs);
+      (result.status == reports::Status::error || !reports::why_requirement_is_unmet(result).empty());
   return {.excusable = !unmet_requirement};
 }
 

@@ -7,6 +7,7 @@
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
 #include "text/quoting.hpp"
+#include "reports/draft_known.hpp"
 
 namespace ulpgate::cli {
 

@@ -1,4 +1,4 @@
-// Drafts the known failures that would cover what failed in a report.
+// A budget file that is drafted from a report.
 #pragma once
 
 #include <string>
@@ -8,7 +8,6 @@
 
 namespace ulpgate::reports {
 
-// A budget file in the making.
 struct Draft {
   std::vector<std::string> entries;   // as JSON
   std::vector<std::string> left_out;  // "ID: why" for each case that no entry can cover
@@ -18,7 +17,5 @@ struct Draft {
   void add(const std::string& id, budgets::Entry entry, const Report& report);
   std::string budget_file() const;
 };
-
-Draft draft_known_failures(const Report& report);
 
 }  // namespace ulpgate::reports

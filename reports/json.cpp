@@ -209,6 +209,7 @@ void visit(const auto& field, Like<Cells> auto& cells) {
   field.if_any("mismatches", cells.mismatches);
   field.if_any("flushed", cells.flushed);
   field.if_any("failed", cells.failed);
+  field.if_any("tried", cells.tried);
   field.if_any("known", cells.known);
   field.if_any("steps", cells.steps);
   field.if_any("swept", cells.swept);

@@ -129,6 +129,9 @@ reports::Cells CellTable::conclude() const {
                      : std::strtod(fmt::format("{:.{}g}", ulp, reports::Cells::ulp_digits).c_str(), nullptr);
   }
   name_mismatched_inputs(cells);
+  for (std::size_t cell = 0; cell < totals_.size() && !cells.failed.empty(); ++cell) {
+    if (totals_[cell].inputs != 0) cells.tried[cell] = totals_[cell].inputs;
+  }
   return cells;
 }
 

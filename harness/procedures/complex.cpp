@@ -52,8 +52,8 @@ bool is_worse(const Judgement& a, const Judgement& b) {
   return order(a) > order(b);
 }
 
-// |got - exact| in ulps of |exact|, over the parts whose truth is finite. A mismatch adds nothing.
-double normwise(Format format, const std::array<Exact, 2>& exact, const std::array<Judgement, 2>& parts) {
+// Each part's error in ulps of |exact|, which is taken over the parts that are finite. A mismatch has none.
+std::array<double, 2> in_ulps_of_modulus(Format format, const std::array<Exact, 2>& exact, const std::array<Judgement, 2>& parts) {
   int top = format.emin();
   for (const Exact& part : exact) top = is_ordinary(part) ? std::max(top, part.exponent) : top;
   const auto size_of_part = [&](std::size_t i) {
@@ -66,7 +66,7 @@ double normwise(Format format, const std::array<Exact, 2>& exact, const std::arr
     return ulp < largest_figure ? scaled(ulp, ulp_exponent(format, exact[i]) - unit)
                                 : scaled(parts[i].error.absolute, -unit);
   };
-  return std::min(std::hypot(in_units(0), in_units(1)), largest_figure);
+  return {in_units(0), in_units(1)};
 }
 
 Whole judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
@@ -87,13 +87,14 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
     });
     whole.expected.at(i) = parts.at(i).expected;
   }
-  // For a complex result, the size nearby is its modulus.
-  const double normwise_ulp = normwise(format, whole.exact, parts);
+  // For a complex result, the size nearby is its modulus. The part that is further off answers for both.
+  const std::array<double, 2> errors = in_ulps_of_modulus(format, whole.exact, parts);
+  const double normwise_ulp = std::min(std::hypot(errors[0], errors[1]), largest_figure);
   std::size_t worse = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
     Judgement& part = parts.at(i);
     if (part.error.ulp != 0) {
-      part.error.nearby_ulp = normwise_ulp;
+      part.error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? normwise_ulp : errors.at(i);
       part = verdict_on(task.rule, part.error, {decode(type, point[0]), decode(type, got[i])}, part.expected);
     }
     if (is_worse(part, parts.at(worse))) worse = i;

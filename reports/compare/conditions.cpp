@@ -23,7 +23,7 @@ struct LimitsInUse {
   bool bit_exact = false;
 
   explicit LimitsInUse(const Case& result) {
-    for (const Region& region : regions_of(result)) {
+    for (const Region& region : result.all_regions()) {
       promises.insert(limit_text(region.budget));
       if (region.known_failure) known_failures.insert(limit_text(region.known_failure));
       allow_ftz = allow_ftz || (region.budget && region.budget->limit.allow_ftz);
@@ -77,11 +77,6 @@ Conditions conditions_of_sample(const Case& before, const Case& sample, double s
 
 std::uint64_t unjudged_in(const Case& result) {
   return result.figures.undecided + result.figures.out_of_reach + count_in(result.left_out, "unscreened");
-}
-
-std::vector<Region> regions_of(const Case& result) {
-  if (!result.regions.empty()) return result.regions;
-  return {{result.budget, std::nullopt, result.figures}};
 }
 
 }  // namespace ulpgate::reports

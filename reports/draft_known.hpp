@@ -1,0 +1,10 @@
+// Drafts the known failures that would cover what failed in a report, and little else.
+#pragma once
+
+#include "reports/draft.hpp"
+
+namespace ulpgate::reports {
+
+Draft draft_known_failures(const Report& report);
+
+}  // namespace ulpgate::reports
