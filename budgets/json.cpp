@@ -151,7 +151,8 @@ const std::vector<std::pair<std::string, Reader>> readers{
     {"basis", [](const Json& json, Entry& entry) { entry.basis = as_basis(json); }},
     {"max_share", [](const Json& json, Entry& entry) { entry.max_share = as_share(json); }},
     {"gives", [](const Json& json, Entry& entry) { confine_outputs(json, entry.limit); }},
-    {"checks_nothing", [](const Json& json, Entry& entry) { entry.limit.checks_nothing = as_flag(json); }},
+    {"wrong_sign", [](const Json& json, Entry& entry) { entry.limit.wrong_sign = as_flag(json); }},
+    {"any_output", [](const Json& json, Entry& entry) { entry.limit.any_output = as_flag(json); }},
     {"bit_exact", [](const Json& json, Entry& entry) { entry.limit.bit_exact = as_flag(json); }},
     {"accumulator_bits",
      [](const Json& json, Entry& entry) { entry.arithmetic.accumulator_bits = as_bits(json); }},
@@ -186,15 +187,15 @@ void check_consistency(const Entry& entry, bool unbounded) {
     if (limit.allow_ftz) throw BadInput("key 'allow_ftz' belongs on the promise, not on a known failure");
     if (entry.basis != Basis::promised)
       throw BadInput("key 'basis' belongs on a limit, not on a known failure");
-    const bool has_ceiling = entry.is_bounded() || limit.allowed_mismatches != 0;
-    if (limit.checks_nothing && (has_ceiling || confines_outputs(limit)))
-      throw BadInput("key 'checks_nothing' cannot go with a ceiling");
-    if (has_ceiling || limit.checks_nothing) return;
+    const bool has_ceiling = entry.is_bounded() || limit.allowed_mismatches != 0 || limit.wrong_sign;
+    if (limit.any_output && (has_ceiling || confines_outputs(limit)))
+      throw BadInput("key 'any_output' cannot go with a ceiling");
+    if (has_ceiling || limit.any_output) return;
     throw BadInput(
         "key 'known_failure' needs a ceiling: max_ulp, max_steps, max_abs, max_rel or allow_mismatches");
   }
-  if (entry.max_share || confines_outputs(limit) || limit.checks_nothing)
-    throw BadInput("keys 'max_share', 'gives' and 'checks_nothing' belong on a known failure");
+  if (entry.max_share || confines_outputs(limit) || limit.wrong_sign || limit.any_output)
+    throw BadInput("keys 'max_share', 'gives', 'wrong_sign' and 'any_output' belong on a known failure");
   if (unbounded && entry.stands_in_for_a_promise()) throw BadInput("key 'basis' needs a limit");
   if (!unbounded && !entry.is_bounded() && entry.forwards_to.empty()) {
     throw BadInput(
@@ -261,7 +262,8 @@ Json terms_to_json(const Entry& entry) {
   if (confines_outputs(limit))
     json["gives"] =
         Json::array({range_end_to_json(limit.least_output), range_end_to_json(limit.largest_output)});
-  if (limit.checks_nothing) json["checks_nothing"] = true;
+  if (limit.wrong_sign) json["wrong_sign"] = true;
+  if (limit.any_output) json["any_output"] = true;
   if (entry.max_share) json["max_share"] = *entry.max_share;
   if (entry.is_known_failure()) json["known_failure"] = entry.known_failure;
   if (!entry.source.empty()) json["source"] = entry.source;

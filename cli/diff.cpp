@@ -120,6 +120,7 @@ reports::Diff diff_backends(const Options& options) {
   const BudgetFiles files(options.budgets);
   harness::catch_interrupts();
   std::array sessions{Session(options, options.files[0], files), Session(options, options.files[1], files)};
+  files.explain(cases, sessions[1].report.backend.toolchain);
   std::optional<harness::Client> both;
   reports::Diff diff = reports::diff_of(sessions[0].report, sessions[1].report, slack);
   Progress progress(cases.size());

@@ -23,7 +23,8 @@ struct Limit {
   // Only for a known failure's ceiling.
   double least_output = 0;  // the sizes of the outputs that it admits; a NaN has none
   double largest_output = inf;
-  bool checks_nothing = false;
+  bool wrong_sign = false;  // it admits the right result with the other sign
+  bool any_output = false;
 
   constexpr bool is_bounded() const {
     return bit_exact || max_ulp >= 0 || max_steps >= 0 || max_abs >= 0 || max_rel >= 0 || max_nearby_ulp >= 0;

@@ -39,12 +39,13 @@ struct Judgement {
 struct Call {
   double x = 0;  // the first argument
   double got = 0;
+  double expected = not_a_number;
 };
 
 namespace detail {
 
 ULPGATE_PORTABLE bool is_known_failure(const Limit& ceiling, const Error& error, Mismatch kind, Call call) {
-  if (ceiling.checks_nothing) return true;
+  if (ceiling.any_output || (ceiling.wrong_sign && call.got == -call.expected)) return true;
   if (magnitude(call.got) < ceiling.least_output || magnitude(call.got) > ceiling.largest_output)
     return false;
   // A result that is out of range or has other bits is still a number, so "just past 1" need not excuse 1000.
@@ -69,7 +70,8 @@ ULPGATE_PORTABLE Judgement verdict_on(const Rule& rule, const Error& error, Call
   if (kind != Mismatch::none && limit.allows(kind)) return {Verdict::allowed, reported, expected};
   if (!detail::is_known_failure(rule.ceiling, error, kind, call)) return {Verdict::fail, reported, expected};
   // What a ceiling admits by its size keeps that size in the figures.
-  const bool by_size = error.mismatch == Mismatch::none && rule.ceiling.is_bounded();
+  const bool by_size =
+      error.mismatch == Mismatch::none && (rule.ceiling.is_bounded() || rule.ceiling.wrong_sign);
   return {Verdict::known, by_size ? error : reported, expected};
 }
 

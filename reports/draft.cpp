@@ -9,14 +9,14 @@
 
 namespace ulpgate::reports {
 
-void Draft::add(const std::string& id, budgets::Entry entry, const Report& report) {
+void Draft::add(const std::vector<std::string>& ids, budgets::Entry entry, const Report& report) {
+  const std::string& id = ids.front();
   const budgets::Toolchain& toolchain = report.backend.toolchain;
-  Json json{{"cases", id}, {"platform", toolchain.platform}};
-  const bool is_eigen = id.find("/eigen/") != std::string::npos;
+  Json json{{"cases", ids.size() == 1 ? Json(id) : Json(ids)}, {"platform", toolchain.platform}};
   for (const auto& [library, version] : toolchain.libraries) {
     const std::string plain = budgets::plain_version(version);
     const bool is_a_version = !plain.empty() && plain.find_first_not_of("0123456789.") == std::string::npos;
-    if (is_a_version && !is_users_own(id) && (library == "eigen") == is_eigen)
+    if (is_a_version && !is_users_own(id) && (library == "eigen") == is_eigens(id))
       json["libraries"][library] = {{"from", plain}, {"before", plain + ".1"}};
   }
   entry.source = toolchain.platform == budgets::platform_of_files

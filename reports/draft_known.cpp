@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
 #include <cstdlib>
+#include <set>
 
-#include "references/values.hpp"
 #include "numbers/names.hpp"
+#include "references/values.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::reports {
 namespace {
 
-double three_digits_up(double value) { return std::strtod(fmt::format("{:.3g}", value * 1.006).c_str(), nullptr); }
+double three_digits_up(double value) {
+  return std::strtod(fmt::format("{:.3g}", value * 1.006).c_str(), nullptr);
+}
 
 // What one entry has to cover.
 struct Ceiling {
@@ -61,10 +63,12 @@ std::optional<double> nearby_ulp_in(const Case& result, const std::vector<budget
   return largest;
 }
 
-budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges, const Ceiling& ceiling, Share share) {
+budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges, const Ceiling& ceiling,
+                         Share share) {
   budgets::Entry entry;
   Limit& limit = entry.limit;
-  const std::optional<double> nearby = result.figures.max_nearby_ulp ? nearby_ulp_in(result, ranges) : std::nullopt;
+  const std::optional<double> nearby =
+      result.figures.max_nearby_ulp ? nearby_ulp_in(result, ranges) : std::nullopt;
   if (nearby && 16 * *nearby < ceiling.ulp) {
     // A sweep does not rank its outputs by this measure, so it may not have seen the worst.
     limit.max_nearby_ulp = rounded_up(2 * *nearby);
@@ -86,7 +90,8 @@ budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges,
   return entry;
 }
 
-// Where every input was tried and the report lists all that failed, each gets an entry of its own. Otherwise none does.
+// Where every input was tried and the report lists all that failed, each gets an entry of its own. Otherwise
+// none does.
 std::vector<budgets::Entry> entries_by_input(const Case& result) {
   std::vector<budgets::Entry> entries;
   for (const auto& [args, sample] : result.worst_inputs()) {
@@ -179,13 +184,15 @@ std::vector<budgets::Entry> entries_for_failures(const Case& result) {
   if (std::vector<budgets::Entry> entries = entries_by_input(result); !entries.empty()) return entries;
   const Figures& figures = result.figures;
   // The cells know nothing of what a search found.
-  if (result.cells && !result.cells->failed.empty() && (!result.search || result.cells->inputs == figures.inputs))
+  if (result.cells && !result.cells->failed.empty() &&
+      (!result.search || result.cells->inputs == figures.inputs))
     return entries_by_cell(result);
   Ceiling whole{figures.max_ulp, {}};
   for (const auto& [kind, count] : figures.mismatches) whole.mismatches.insert(kind);
-  const Share share = result.cells && result.search
-                          ? Share{sum_of(result.cells->failed) + sum_of(result.cells->known), result.cells->inputs}
-                          : Share{figures.failed + figures.known, figures.inputs};
+  const Share share =
+      result.cells && result.search
+          ? Share{sum_of(result.cells->failed) + sum_of(result.cells->known), result.cells->inputs}
+          : Share{figures.failed + figures.known, figures.inputs};
   return {entry_for(result, {}, whole, share)};
 }
 
@@ -212,7 +219,7 @@ Draft draft_known_failures(const Report& report) {
       draft.left_out.push_back(fmt::format("{}: {}", result.id, why));
       continue;
     }
-    for (const budgets::Entry& entry : entries_for_failures(result)) draft.add(result.id, entry, report);
+    for (const budgets::Entry& entry : entries_for_failures(result)) draft.add({result.id}, entry, report);
   }
   return draft;
 }

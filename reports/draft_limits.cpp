@@ -40,6 +40,7 @@ struct Seen {
   std::map<double, Stretch> stretches;  // by `low`
   Stretch whole;
   std::optional<double> floor;
+  bool breaks_floor = false;
 };
 
 // Twice the error, rounded up to two digits.
@@ -58,7 +59,7 @@ bool lacks_a_promise(const Region& region) {
 }
 
 void add_bands(const Case& result, Seen& seen) {
-  const bool is_plain = result.regions.empty() && result.figures.failed == 0;
+  const bool is_plain = result.regions.size() <= 1 && result.figures.failed + result.figures.known == 0;
   for (const Band& band : result.unpromised.empty() && is_plain ? result.by_input : result.unpromised) {
     if (band.argument != "x") continue;
     const double inner = std::strtod(band.from.c_str(), nullptr);
@@ -97,10 +98,9 @@ std::vector<Stretch> joined(const std::map<double, Stretch>& bands, double Stret
 }
 
 // An observed limit is in plain ulps, unless the errors are large only beside the function's zeros.
-Limit observed_limit(const Stretch& stretch, bool beside_zeros, double floor) {
+Limit observed_limit(const Stretch& stretch, bool beside_zeros, double floor, double most) {
   const double size = ulps_with_room(beside_zeros ? stretch.nearby_ulp : stretch.ulp);
-  // Errors that come near the floor have a long tail, of which another sample would find more.
-  if (size > floor / 8) return {.max_nearby_ulp = floor};
+  if (size > most) return {.max_nearby_ulp = floor};
   return beside_zeros ? Limit{.max_nearby_ulp = size} : Limit{.max_ulp = size};
 }
 
@@ -119,13 +119,18 @@ std::vector<budgets::Entry> entries_for(const Seen& seen) {
   std::vector<Stretch> stretches = is_unary ? joined(seen.stretches, measure) : std::vector<Stretch>();
   if (stretches.size() < 2) stretches = {seen.whole};
 
+  // With several arguments, errors that come near the floor or lead up to a break of it have a long tail, of
+  // which another sample would find more. The floor then stays the limit.
+  const double floor = seen.floor.value_or(inf);
+  const double most = is_unary ? floor : std::min(floor / 8, seen.breaks_floor ? 32 : inf);
+
   // The tightest is for all inputs, those that are not finite included. The others lie on it, the loosest
   // last.
   std::ranges::stable_sort(stretches, {}, measure);
   std::vector<budgets::Entry> entries;
   for (const Stretch& stretch : stretches) {
     budgets::Entry entry;
-    entry.limit = seen.floor ? observed_limit(stretch, beside_zeros, *seen.floor) : own_limit(stretch);
+    entry.limit = seen.floor ? observed_limit(stretch, beside_zeros, floor, most) : own_limit(stretch);
     entry.basis = seen.floor ? budgets::Basis::observed : budgets::Basis::promised;
     if (!entries.empty()) entry.ranges = {{0, false, stretch.low + 0.0, stretch.high + 0.0}};
     if (entries.empty() || budgets::describe(entry.limit) != budgets::describe(entries.front().limit))
@@ -162,11 +167,18 @@ Draft draft_limits(const std::vector<Report>& reports) {
         if (!is_users_own(result.id)) own.floor = floor_of(result.id);
       }
       add_bands(result, own);
+      own.breaks_floor |= result.figures.max_nearby_ulp.value_or(result.figures.max_ulp) > own.floor;
       if (result.is_red() && &report == &reports.front())
         draft.left_out.push_back(
             fmt::format("{}: no limit covers what failed: {}", result.id, result.reason));
     }
   }
+  // Cases with the same limits share their entries.
+  struct Group {
+    std::vector<std::string> ids;
+    std::vector<budgets::Entry> entries;
+  };
+  std::map<std::string, Group> groups;
   for (const std::string& id : ids) {
     const Seen& own = seen.at(id);
     if (own.stretches.empty() && !own.first->regions.empty() && own.first->figures.misrounded != 0) {
@@ -177,7 +189,13 @@ Draft draft_limits(const std::vector<Report>& reports) {
     const std::vector<budgets::Entry> entries = entries_for(own);
     if (entries.empty())
       draft.left_out.push_back(id + ": its errors come near the floor, which stays its limit");
-    for (const budgets::Entry& entry : entries) draft.add(id, entry, reports.front());
+    std::string terms = is_eigens(id) ? "eigen" : "other";
+    for (const budgets::Entry& entry : entries)
+      terms += budgets::describe(entry.ranges) + budgets::describe_terms(entry);
+    groups.try_emplace(terms, Group{{}, entries}).first->second.ids.push_back(id);
+  }
+  for (const auto& [terms, group] : groups) {
+    for (const budgets::Entry& entry : group.entries) draft.add(group.ids, entry, reports.front());
   }
   return draft;
 }

@@ -52,7 +52,7 @@ struct Figures {
   std::uint64_t unbounded = 0;
   std::uint64_t out_of_reach = 0;
   std::uint64_t unscreened = 0;  // not among the `inputs`
-  std::uint64_t unchecked = 0;   // under a known failure that admits any output
+  std::uint64_t unchecked = 0;   // under a known failure that admits any output, at most of its inputs
   // The least and the greatest x of what was undecided, out of reach or unscreened.
   std::vector<std::string> unjudged_x;
   // What a known failure's share needs: the `inputs` and the `known` that a search added, and the `inputs`

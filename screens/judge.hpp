@@ -50,7 +50,8 @@ __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& t
   const Format format = format_of(task.signature.result);
   const Conventions& conventions = task.conventions;
   const Bits expected = round_to(format, exact, task.rounding);
-  const Call call{decode(task.signature.arguments[0], point[0]), decode(format, got)};
+  const Call call{decode(task.signature.arguments[0], point[0]), decode(format, got),
+                  decode(format, expected)};
   Error error;
   if (got == poison_for(task.signature, point)) {
     error.mismatch = Mismatch::unwritten;

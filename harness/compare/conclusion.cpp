@@ -26,7 +26,9 @@ reports::Region region_from(const budgets::Budget& budget, budgets::Region place
   reports::Figures& figures = region.figures;
   const Rule rule = budget.rule_for(places);
   if (!region.budget || !region.budget->is_bounded()) figures.unbounded = figures.inputs;
-  if (rule.ceiling.checks_nothing) figures.unchecked = figures.inputs;
+  // A small share still demands that most outputs are right.
+  if (rule.ceiling.any_output && region.known_failure->max_share.value_or(1) >= 0.5)
+    figures.unchecked = figures.inputs;
   if (rule.promise.max_rel >= 0) figures.max_rel = tally.largest.relative;
   return region;
 }

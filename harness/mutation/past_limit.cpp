@@ -34,7 +34,7 @@ std::optional<Bits> just_past_limit(const Case& subject, const budgets::Budget& 
   const Format format = format_of(subject.signature.result);
   const Rule rule = budget.rule_for(budget.region_of(subject.signature, point));
   const double x = decode(subject.signature.arguments[0], point[0]);
-  if (!rule.promise.is_bounded() || rule.ceiling.checks_nothing || !is_finite(x)) return std::nullopt;
+  if (!rule.promise.is_bounded() || rule.ceiling.any_output || !is_finite(x)) return std::nullopt;
   const std::optional<Exact> truth = subject.truth_at(point);
   if (!truth || !is_ordinary(*truth) || truth->exponent < format.emin() || truth->exponent >= format.emax())
     return std::nullopt;

@@ -80,7 +80,8 @@ Judgement BitLedger::judge(const Shape& shape, const Row& row, const Want& wante
   } else if (rule_.by_value && element.real) {
     error = measure(element.format(), got, exactly(element.value(wanted.bits)));
   }
-  return verdict_on(limits, error, {shape.from.value(wanted.source[0]), element.value(got)});
+  return verdict_on(limits, error,
+                    {shape.from.value(wanted.source[0]), element.value(got), element.value(wanted.bits)});
 }
 
 void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) {

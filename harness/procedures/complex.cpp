@@ -53,7 +53,8 @@ bool is_worse(const Judgement& a, const Judgement& b) {
 }
 
 // Each part's error in ulps of |exact|, which is taken over the parts that are finite. A mismatch has none.
-std::array<double, 2> in_ulps_of_modulus(Format format, const std::array<Exact, 2>& exact, const std::array<Judgement, 2>& parts) {
+std::array<double, 2> in_ulps_of_modulus(Format format, const std::array<Exact, 2>& exact,
+                                         const std::array<Judgement, 2>& parts) {
   int top = format.emin();
   for (const Exact& part : exact) top = is_ordinary(part) ? std::max(top, part.exponent) : top;
   const auto size_of_part = [&](std::size_t i) {
@@ -95,7 +96,9 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
     Judgement& part = parts.at(i);
     if (part.error.ulp != 0) {
       part.error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? normwise_ulp : errors.at(i);
-      part = verdict_on(task.rule, part.error, {decode(type, point[0]), decode(type, got[i])}, part.expected);
+      part = verdict_on(task.rule, part.error,
+                        {decode(type, point[0]), decode(type, got[i]), decode(type, part.expected)},
+                        part.expected);
     }
     if (is_worse(part, parts.at(worse))) worse = i;
   }

@@ -97,8 +97,8 @@ class Judge {
     const bool is_representable = output.truth.tail == 0 && Coder::decode(expected) == output.truth.head;
     output.bound =
         promised_ && is_finite(output.truth.head) ? promised_->at(output.truth, is_representable) : 0;
-    const Judgement judgement =
-        verdict_on(rule_for(output, is_representable), output.error, {0, Coder::decode(output.got)});
+    const Judgement judgement = verdict_on(rule_for(output, is_representable), output.error,
+                                           {0, Coder::decode(output.got), Coder::decode(expected)});
     output.verdict =
         unbounded && judgement.verdict == Verdict::within ? Verdict::unbounded : judgement.verdict;
     output.error = judgement.error;
