@@ -123,8 +123,9 @@ void Limits::explain(const Cases& chosen, const budgets::Toolchain& toolchain) c
     if (globs.empty() || !std::ranges::all_of(entries, says_nothing)) continue;
     throw BadInput(
         matches_any(globs, each->id)
-            ? fmt::format("the budget files' entries for {} are for another platform, compiler or library",
-                          each->id)
+            ? fmt::format("the budget files' entries for {} are for another platform, compiler or library{}",
+                          each->id,
+                          toolchain.platform == budgets::platform_of_files ? ", and a file has none" : "")
             : fmt::format("nothing limits {}: no entry of the budget files is for it; {}", each->id,
                           nearest(each->id, globs)));
   }

@@ -93,12 +93,8 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     if (subject.tensor) sweeper_.release_memory();
     for (;;) {
       try {
-        Spoiler spoiler(backend_, *kernel, subject, request);
-        const Kernel called = request.mutation == Mutation::none ? *kernel : spoiler.kernel();
-        reports::Case result = subject.procedure ? subject.procedure->run(*this, subject, called, request)
-                                                 : run_pointwise(subject, called, request);
-        result.spoiled = spoiler.spoiled();
-        return result;
+        return request.mutation == Mutation::none ? run_kernel(subject, *kernel, request)
+                                                  : run_mutated(subject, *kernel, request);
       } catch (const Refusal& refusal) {
         if (!backend_.shorten_chunks_for(refusal)) throw;
         sweeper_.release_memory();
@@ -113,6 +109,22 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     return reports::without_figures(subject.id, Status::error,
                                     fmt::format("the screen failed its audit: {}", failure.what()));
   }
+}
+
+reports::Case Runner::run_kernel(const Case& subject, const Kernel& kernel, const Request& request) {
+  return subject.procedure ? subject.procedure->run(*this, subject, kernel, request)
+                           : run_pointwise(subject, kernel, request);
+}
+
+reports::Case Runner::run_mutated(const Case& subject, const Kernel& kernel, const Request& request) {
+  Spoiler spoiler(backend_, kernel, subject, request);
+  reports::Case result = run_kernel(subject, spoiler.kernel(), request);
+  if (spoiler.spoiled() == 0) {
+    spoiler.spoil_any_output();
+    result = run_kernel(subject, spoiler.kernel(), request);
+  }
+  result.spoiled = spoiler.spoiled();
+  return result;
 }
 
 Transcript Runner::transcribe(const Case& subject, const Request& request) {

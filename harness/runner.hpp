@@ -39,6 +39,9 @@ class Runner {
   const std::vector<Judged>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
 
  private:
+  reports::Case run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
+  reports::Case run_mutated(const Case& subject, const Kernel& kernel, const Request& request);
+
   const Backend& backend_;
   Sweeper sweeper_;
   Transcript* transcript_ = nullptr;

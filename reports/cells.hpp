@@ -59,7 +59,7 @@ struct Cells {
   std::map<std::string, CountsByCell> mismatches;  // by kind, allowed or not
   CountsByCell flushed;
   CountsByCell failed;
-  CountsByCell tried;  // only of a case in which some failed, for `draft` to find their share
+  CountsByCell tried{};  // only of a case in which some failed, for `draft` to find their share
 
   // A report that has no `steps` has none of the fields from here on.
   std::optional<StepsByCell> steps{};

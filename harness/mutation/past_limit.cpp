@@ -30,27 +30,33 @@ Bits last_allowed(const Limit& limit, Format format, const Exact& truth, double 
 
 }  // namespace
 
+std::optional<Bits> just_past_limit(const Rule& rule, Format format, const Exact& truth, double x,
+                                    Rounding rounding) {
+  if (!rule.promise.is_bounded() || rule.ceiling.any_output || !is_finite(x) || !is_ordinary(truth) ||
+      truth.exponent < format.emin() || truth.exponent >= format.emax())
+    return std::nullopt;
+  // A directed rounding may give the value after the nearest.
+  Bits last =
+      std::max(last_allowed(rule.promise, format, truth, x),
+               rounding == Rounding::nearest ? 0 : format.unsigned_part(round_to(format, truth, rounding)));
+  if (const double next = decode(format, last + 1);
+      rule.ceiling.least_output <= next && next <= rule.ceiling.largest_output)
+    last = std::max(last, last_allowed(rule.ceiling, format, truth, x));
+  if (last >= format.max_finite()) return std::nullopt;
+  return (last + 1) | (is_negative(truth.head) ? format.sign_bit() : 0);
+}
+
 std::optional<Bits> just_past_limit(const Case& subject, const budgets::Budget& budget, const Point& point) {
-  const Format format = format_of(subject.signature.result);
   const Rule rule = budget.rule_for(budget.region_of(subject.signature, point));
   const double x = decode(subject.signature.arguments[0], point[0]);
-  if (!rule.promise.is_bounded() || rule.ceiling.any_output || !is_finite(x)) return std::nullopt;
   const std::optional<Exact> truth = subject.truth_at(point);
-  if (!truth || !is_ordinary(*truth) || truth->exponent < format.emin() || truth->exponent >= format.emax())
-    return std::nullopt;
+  if (!truth) return std::nullopt;
   // Beside a zero a limit may count other ulps than the truth's own.
+  const Zeros& zeros = subject.function->conventions.zeros;
   const bool counts_nearby = rule.promise.max_nearby_ulp >= 0 || rule.ceiling.max_nearby_ulp >= 0;
-  if (counts_nearby && magnitude(x) >= subject.function->conventions.zeros.from &&
-      scaled(magnitude(truth->head), truth->exponent) < subject.function->conventions.zeros.size / 2)
+  if (counts_nearby && magnitude(x) >= zeros.from && truth->exponent < std::ilogb(zeros.size))
     return std::nullopt;
-
-  Bits last =
-      std::max(last_allowed(rule.promise, format, *truth, x), last_allowed(rule.ceiling, format, *truth, x));
-  // A directed rounding may give the value after the nearest.
-  if (subject.rounding != Rounding::nearest)
-    last = std::max(last, format.unsigned_part(round_to(format, *truth, subject.rounding)));
-  if (last >= format.max_finite()) return std::nullopt;
-  return (last + 1) | (is_negative(truth->head) ? format.sign_bit() : 0);
+  return just_past_limit(rule, format_of(subject.signature.result), *truth, x, subject.rounding);
 }
 
 }  // namespace ulpgate::harness

@@ -8,13 +8,8 @@
 namespace ulpgate::harness {
 namespace {
 
-// In each call. One would do, but some functions accept a second result, as a*b+c does when it rounds twice.
-constexpr int outputs_past_limit = 4;
-
-// The output of a mutation that needs to know nothing of the input. Infinities, NaNs and subnormals are left
-// as they are: any gate would notice those, and the question is whether it notices an ordinary number that is
-// wrong.
-Bits mutated(Mutation mutation, const HostArray& array, Bits bits) {
+// The output of a mutation that needs to know nothing of the input.
+Bits mutated(Mutation mutation, const HostArray& array, Bits bits, bool only_ordinary) {
   if (array.is_boolean()) return mutation == Mutation::zero ? 0 : bits ^ 1;
   const std::optional<Format> format = array.format();
   if (!format) {
@@ -24,10 +19,12 @@ Bits mutated(Mutation mutation, const HostArray& array, Bits bits) {
     return mutation == Mutation::past_limit ? bits ^ 1 : bits - bits / 5;
   }
   const Bits size = format->unsigned_part(bits);
-  if (size < format->min_normal() || size >= format->infinity()) return bits;
+  const bool is_ordinary = size >= format->min_normal() && size < format->infinity();
+  if (only_ordinary && !is_ordinary) return bits;
   if (mutation == Mutation::zero) return 0;
   if (mutation == Mutation::negated) return bits ^ format->sign_bit();
-  return mutation == Mutation::past_limit ? bits + 1 : round_to(*format, 0.8 * decode(*format, bits));
+  if (mutation == Mutation::past_limit) return is_ordinary ? bits + 1 : bits ^ 1;
+  return round_to(*format, is_ordinary ? 0.8 * decode(*format, bits) : 0.25);
 }
 
 }  // namespace
@@ -55,7 +52,7 @@ Kernel Spoiler::kernel() {
   spoiling.instead = [this](auto inputs, auto outputs, auto attributes) {
     // A complex function has half as many arrays as arguments, and is spoiled as a tensor is.
     std::optional<Arguments> arguments;
-    if (subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
+    if (only_ordinary_ && subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
       arguments.emplace(backend_, inputs);
     const HostArray before(backend_, outputs[0]);
     sound_(inputs, outputs, attributes);
@@ -69,7 +66,7 @@ Kernel Spoiler::kernel() {
 // The seed chooses among the arguments' binades from 1/4 to 4, where nearly every function has ordinary
 // values. Without arguments, it is the binade of the first ordinary output.
 bool Spoiler::is_in_the_binade(double value, bool is_an_argument) {
-  if (value == 0 || !is_finite(value)) return false;
+  if (value == 0 || !is_finite(value)) return !only_ordinary_;
   const int binade = std::ilogb(value);
   if (is_an_argument) return binade == 1 - static_cast<int>((request_.seed + 1) % 4);
   if (!binade_of_outputs_) binade_of_outputs_ = binade;
@@ -84,7 +81,7 @@ void Spoiler::spoil(HostArray& output, const HostArray& before, const std::optio
     const Bits sound = output.get(i);
     // What the kernel did not write is a guard, or a gap between elements.
     if (sound == before.get(i)) continue;
-    Bits bits = mutated(mutation, output, sound);
+    Bits bits = mutated(mutation, output, sound, only_ordinary_);
     if (bits == sound) continue;
     if (mutation == Mutation::one_binade) {
       const double value = arguments ? decode(subject_.signature.arguments[0], arguments->of_output(i)[0])

@@ -17,6 +17,11 @@ class Spoiler {
   Spoiler(const Backend& backend, const Kernel& sound, const Case& subject, const Request& request)
       : backend_(backend), sound_(sound), subject_(subject), request_(request) {}
 
+  // At first only ordinary numbers are spoiled: any gate would notice a NaN, and the question is whether it
+  // notices a number that is wrong. After this, zeros and masks are too, for a kernel that gives nothing
+  // else.
+  void spoil_any_output() { only_ordinary_ = false; }
+
   // It must not outlive this.
   Kernel kernel();
   // How many outputs it has changed.
@@ -34,6 +39,7 @@ class Spoiler {
   const Case& subject_;
   const Request& request_;
   std::atomic<std::uint64_t> spoiled_ = 0;
+  bool only_ordinary_ = true;
   std::optional<int> binade_of_outputs_;
 };
 

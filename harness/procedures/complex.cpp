@@ -9,6 +9,7 @@
 #include "harness/compare/digests.hpp"
 #include "harness/compare/ledger.hpp"
 #include "harness/inputs/inputs.hpp"
+#include "harness/mutation/past_limit.hpp"
 #include "harness/runner.hpp"
 
 namespace ulpgate::harness {
@@ -115,6 +116,27 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
   return whole;
 }
 
+// For the selftest. Only this procedure knows a complex truth, so it finds the outputs that are past their
+// limits.
+void push_past_limit(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
+                     const std::vector<Point>& points, std::vector<Bits>& outputs) {
+  const Type type = subject.signature.result;
+  int pushed = 0;
+  for (std::size_t i = points.size() / 4; i < points.size() && pushed < outputs_past_limit; ++i) {
+    const auto [real, imaginary] = function.truth_at(type, points[i]).parts;
+    // Where the real part is nearly all of the modulus, the two have the same ulp.
+    const bool is_nearly_real =
+        imaginary.head == 0 || (is_ordinary(imaginary) && imaginary.exponent < real.exponent - 3);
+    if (!is_nearly_real || magnitude(real.head) > 1.75) continue;
+    const std::optional<Bits> past =
+        just_past_limit(budget.rule_for(budget.region_of(subject.signature, points[i])), format_of(type),
+                        real, decode(type, points[i][0]));
+    if (!past) continue;
+    outputs[i * function.result_parts] = *past;
+    ++pushed;
+  }
+}
+
 // The ledger knows only the worse part.
 void show_both_parts(Type type, const Whole& whole, std::span<const Bits> got, reports::Sample& sample) {
   if (got.size() == 1) return;
@@ -133,9 +155,11 @@ reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& ke
                                         ? fixed_inputs(subject, request.effort, request.seed).points
                                         : std::vector{parse_point(signature, request.arguments)};
   const int parts = function_.result_parts;
-  const Outputs outputs =
+  Outputs outputs =
       evaluate(runner.backend(), kernel, signature, points,
                {.whole_packets = subject.whole_packets, .argument_parts = 2, .result_parts = parts});
+  if (request.mutation == Mutation::past_limit)
+    push_past_limit(function_, subject, request.budget, points, outputs.values);
   const auto got = [&](std::size_t i) { return std::span(outputs.values).subspan(i * parts, parts); };
   std::vector<Whole> wholes(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {

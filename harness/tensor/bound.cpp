@@ -54,7 +54,11 @@ Bound bound_for(const budgets::Arithmetic& declared, Format format, const Proble
   Bound bound;
   double roundings = 0;
   if (!direct) {
-    bound.absolute = peak * transform_error(declared, problem.windows, unit);
+    // With few bits the worst case is wider than the outputs themselves, and would let zeros pass. So the
+    // floor holds too: half of the inputs' digits are right, against the largest sum that such terms could
+    // have.
+    const double floor = static_cast<double>(problem.terms()) * power_of_two(-(input_bits + 1) / 2);
+    bound.absolute = peak * std::min(transform_error(declared, problem.windows, unit), floor);
   } else if (!exact) {
     const auto terms = static_cast<double>(trial.terms);
     // The inputs that one term, or a whole product, is made of.

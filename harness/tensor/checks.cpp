@@ -19,17 +19,19 @@ constexpr std::int64_t spare_work(Effort effort) { return effort == Effort::quic
 class Examination {
  public:
   Examination(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem,
-              const budgets::Budget& budget, Noise noise, Storage& storage, Account& account)
+              const Request& request, Noise noise, Storage& storage, Account& account)
       : type_(type),
         format_(format_of(type)),
         problem_(problem),
         noise_(noise),
-        region_(region_for(budget, problem.terms())),
-        terms_(terms_in(budget, region_)),
+        region_(region_for(request.budget, problem.terms())),
+        terms_(terms_in(request.budget, region_)),
         declared_(terms_.promise.arithmetic),
         stage_(backend, kernel, type, problem),
         operands_(problem, storage),
-        account_(account) {}
+        account_(account) {
+    terms_.push_past_bound = request.mutation == Mutation::past_limit;
+  }
 
   void examine(std::int64_t passes) {
     const double covered = check_exact(passes);
@@ -184,8 +186,8 @@ reports::Case FourChecks::run(Runner& runner, const Case& subject, const Kernel&
         spare_work(request.effort) / std::ssize(problems) / (problem.work() + work_of_a_call), 2, 256);
     Storage own;
     try {
-      Examination(runner.backend(), kernel, type, problem, request.budget, noise.split(i),
-                  i == 0 ? storage : own, accounts[i])
+      Examination(runner.backend(), kernel, type, problem, request, noise.split(i), i == 0 ? storage : own,
+                  accounts[i])
           .examine(passes);
     } catch (const Refusal& refusal) {
       refusals[i] = refusal;

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "harness/compare/conclusion.hpp"
+#include "harness/mutation/past_limit.hpp"
 #include "harness/tensor/bound.hpp"
 #include "harness/tensor/encoding.hpp"
 #include "numbers/names.hpp"
@@ -71,6 +72,12 @@ class Judge {
     held_to_limit_ = terms.promise.limit.is_bounded() && !trial.cancels && trial.check == Check::bounded;
     divides_ = problem.fold.combine == Combine::mean;
     has_meaningful_size_ = trial.check == Check::bounded && !problem.compares();
+  }
+
+  typename Coder::Word past_bound(typename Coder::Word got, const Folded& truth) const {
+    if (!promised_ || trial_.check != Check::exact || promised_->at(truth, true) == 0) return got;
+    const Rule rule{{.max_abs = promised_->at(truth, false)}, terms_.ceiling.limit};
+    return static_cast<typename Coder::Word>(just_past_limit(rule, format, truth.exact(), 0).value_or(got));
   }
 
   void take(std::int64_t offset, typename Coder::Word got, const Folded& truth, Share& share) const {
@@ -213,7 +220,10 @@ Findings judge(const Stage& stage, const Problem& problem, Type type, const Term
         const std::int64_t length = std::min(block, std::ssize(words) - first);
         fold(problem.fold, stage.lead().grid, stage.other().grid, begin + first,
              std::span(truths).first(length));
-        for (std::int64_t i = 0; i < length; ++i)
+        const bool pushes = terms.push_past_bound && begin + first == 0;
+        judge.take(begin + first, pushes ? judge.past_bound(words[0], truths[0]) : words[first], truths[0],
+                   share);
+        for (std::int64_t i = 1; i < length; ++i)
           judge.take(begin + first + i, words[first + i], truths[i], share);
       }
       shares[begin / piece] = share;

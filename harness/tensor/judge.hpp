@@ -15,6 +15,9 @@ namespace ulpgate::harness::tensor {
 struct Terms {
   budgets::Entry promise;
   budgets::Entry ceiling;
+  // For the selftest. A mean and a transform have a bound even on exact data, which one step does not pass.
+  // Only the judge knows that bound, so it moves the first output past it.
+  bool push_past_bound = false;
 };
 
 struct Findings {

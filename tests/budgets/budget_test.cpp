@@ -108,7 +108,7 @@ TEST(ShippedBudgets, AreTheVendorsFigures) {
   const std::vector<Entry> entries = read_folder(harness::installed_budgets());
   EXPECT_EQ(rule_at(entries, exp, "1").promise.max_steps, 2);
   EXPECT_EQ(rule_at(entries, exp, "1", {"host", "g++", {{"glibc", "2.36"}}}).promise.max_steps, 9);
-  EXPECT_FALSE(rule_at(entries, exp, "1", {"host", "g++", {}}).promise.is_bounded());
+  EXPECT_EQ(describe(rule_at(entries, exp, "1", {"host", "g++", {}}).promise), "4096 ulp nearby");
   EXPECT_EQ(rule_at(entries, "special/libm/lgamma/f32", "-2").promise.max_steps, 6);
   EXPECT_FALSE(rule_at(entries, "special/libm/lgamma/f32", "-3.5").promise.is_bounded());
   EXPECT_EQ(rule_at(entries, "special/libm/j0/f32", "-9").promise.max_abs, 2.2e-6);

@@ -147,7 +147,7 @@ TEST_F(Diffs, ARedTeamCanGateOnRegressionsAndDraftItsFailures) {
   EXPECT_EQ(summary["known"], 3);
   const json entries = json::parse(ulpgate("draft red.json '*/sin/*'").out)["budgets"];
   ASSERT_EQ(entries.size(), 1);
-  EXPECT_EQ(entries[0]["range"]["x"], (json{"-0x1.fffffffffffffp-127", "-0x0p+0"}));
+  EXPECT_EQ(entries[0]["range"]["x"], (json{-0x1.fffffffffffffp-127, -0.0}));
   EXPECT_EQ(entries[0]["allow_mismatches"], json{"zero_sign"});
   expect_refusal("draft red.json --out known.json", 2, {"exists"});
 }

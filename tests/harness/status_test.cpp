@@ -9,6 +9,7 @@ namespace {
 std::string_view status_with(std::uint64_t inputs, std::uint64_t reports::Figures::* counter,
                              std::uint64_t count) {
   reports::Case result;
+  result.budget.emplace().limit.max_ulp = 1;
   result.figures.inputs = inputs;
   result.figures.*counter = count;
   decide_status(result);
