@@ -13,7 +13,7 @@ foreach(platform IN LISTS ulpgate_built_platforms)
 endforeach()
 install(DIRECTORY budgets/data/ DESTINATION ${home}/budgets)
 install(DIRECTORY ${backend_sources} DESTINATION ${home}/source)
-install(FILES README.md DESTINATION share/doc/ulpgate)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/ulpgate)
 install(DIRECTORY docs examples DESTINATION share/doc/ulpgate)
 # What the docs link to.
 install(DIRECTORY budgets/data DESTINATION share/doc/ulpgate/budgets)

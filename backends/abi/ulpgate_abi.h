@@ -80,7 +80,8 @@ typedef struct ulpgate_kernel {
   ulpgate_status (*run)(const ulpgate_call* call, ulpgate_message* message);
 } ulpgate_kernel;
 
-/* Keys: "compiler", "flags", "architecture", "device", "driver", and "library.NAME" for a version. */
+/* Keys: "compiler", "flags", "architecture", "device", "driver", and "library.NAME" for a version.
+ * A platform may give "memory", the device's size in bytes. */
 typedef struct ulpgate_fact {
   const char* key;
   const char* value;

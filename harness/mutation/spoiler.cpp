@@ -63,12 +63,13 @@ Kernel Spoiler::kernel() {
   return spoiling;
 }
 
-// The seed chooses among the arguments' binades from 1/4 to 4, where nearly every function has ordinary
-// values. Without arguments, it is the binade of the first ordinary output.
-bool Spoiler::is_in_the_binade(double value, bool is_an_argument) {
+// For a function, the seed chooses among the binades from 1/4 to 4, where nearly all have ordinary values.
+// Otherwise it is the binade of the first ordinary output.
+bool Spoiler::is_in_the_binade(double value) {
   if (value == 0 || !is_finite(value)) return !only_ordinary_;
   const int binade = std::ilogb(value);
-  if (is_an_argument) return binade == 1 - static_cast<int>((request_.seed + 1) % 4);
+  if (only_ordinary_ && subject_.function != nullptr)
+    return binade == 1 - static_cast<int>((request_.seed + 1) % 4);
   if (!binade_of_outputs_) binade_of_outputs_ = binade;
   return binade == binade_of_outputs_;
 }
@@ -87,7 +88,7 @@ void Spoiler::spoil(HostArray& output, const HostArray& before, const std::optio
       const double value = arguments ? decode(subject_.signature.arguments[0], arguments->of_output(i)[0])
                            : format  ? decode(*format, sound)
                                      : static_cast<double>(sound);
-      if (!is_in_the_binade(value, arguments.has_value())) continue;
+      if (!is_in_the_binade(value)) continue;
     }
     if (mutation == Mutation::past_limit && arguments) {
       if (changed == outputs_past_limit) break;

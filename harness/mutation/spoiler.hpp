@@ -32,7 +32,7 @@ class Spoiler {
   class Arguments;
 
   void spoil(HostArray& output, const HostArray& before, const std::optional<Arguments>& arguments);
-  bool is_in_the_binade(double value, bool is_an_argument);
+  bool is_in_the_binade(double value);
 
   const Backend& backend_;
   const Kernel& sound_;

@@ -53,10 +53,11 @@ bool is_worse(const Judgement& a, const Judgement& b) {
   return order(a) > order(b);
 }
 
-// Each part's error in ulps of |exact|, which is taken over the parts that are finite. A mismatch has none.
+// Each part's error in ulps of |exact|, which is taken over the parts that are finite, and is no less than
+// 2^least_exponent. A mismatch has none.
 std::array<double, 2> in_ulps_of_modulus(Format format, const std::array<Exact, 2>& exact,
-                                         const std::array<Judgement, 2>& parts) {
-  int top = format.emin();
+                                         const std::array<Judgement, 2>& parts, int least_exponent) {
+  int top = least_exponent;
   for (const Exact& part : exact) top = is_ordinary(part) ? std::max(top, part.exponent) : top;
   const auto size_of_part = [&](std::size_t i) {
     return is_ordinary(exact[i]) ? scaled(exact[i].head, exact[i].exponent - top) : 0;
@@ -69,6 +70,10 @@ std::array<double, 2> in_ulps_of_modulus(Format format, const std::array<Exact, 
                                 : scaled(parts[i].error.absolute, -unit);
   };
   return {in_units(0), in_units(1)};
+}
+
+double modulus_of(const std::array<double, 2>& parts) {
+  return std::min(std::hypot(parts[0], parts[1]), largest_figure);
 }
 
 Whole judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
@@ -89,14 +94,17 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
     });
     whole.expected.at(i) = parts.at(i).expected;
   }
-  // For a complex result, the size nearby is its modulus. The part that is further off answers for both.
-  const std::array<double, 2> errors = in_ulps_of_modulus(format, whole.exact, parts);
-  const double normwise_ulp = std::min(std::hypot(errors[0], errors[1]), largest_figure);
+  // For a complex result the size nearby is its modulus, or beside a zero that of the real function. The part
+  // that is further off answers for both.
+  const Zeros& zeros = subject.function->conventions.zeros;
+  const bool has_zeros = magnitude(decode(type, point[0])) >= zeros.from && is_finite(zeros.from);
+  const std::array<double, 2> errors =
+      in_ulps_of_modulus(format, whole.exact, parts, has_zeros ? std::ilogb(zeros.size) : format.emin());
   std::size_t worse = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
     Judgement& part = parts.at(i);
     if (part.error.ulp != 0) {
-      part.error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? normwise_ulp : errors.at(i);
+      part.error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? modulus_of(errors) : errors.at(i);
       part = verdict_on(task.rule, part.error,
                         {decode(type, point[0]), decode(type, got[i]), decode(type, part.expected)},
                         part.expected);
@@ -107,7 +115,7 @@ Whole judge_whole(const ComplexFunction& function, const Case& subject, const bu
         return part.error.mismatch == Mismatch::none &&
                format.unsigned_part(part.expected) < format.infinity();
       }))
-    whole.normwise_ulp = normwise_ulp;
+    whole.normwise_ulp = modulus_of(in_ulps_of_modulus(format, whole.exact, parts, format.emin()));
   Judgement judgement = parts.at(worse);
   if (judgement.error.mismatch != Mismatch::unwritten && is_left_open(truth, format, got)) {
     judgement = verdict_on(task.rule, {}, {}, judgement.expected);
@@ -124,10 +132,10 @@ void push_past_limit(const ComplexFunction& function, const Case& subject, const
   int pushed = 0;
   for (std::size_t i = points.size() / 4; i < points.size() && pushed < outputs_past_limit; ++i) {
     const auto [real, imaginary] = function.truth_at(type, points[i]).parts;
-    // Where the real part is nearly all of the modulus, the two have the same ulp.
+    // Where the real part is nearly all of the modulus, and is not beside a zero, the two have the same ulp.
     const bool is_nearly_real =
         imaginary.head == 0 || (is_ordinary(imaginary) && imaginary.exponent < real.exponent - 3);
-    if (!is_nearly_real || magnitude(real.head) > 1.75) continue;
+    if (!is_nearly_real || magnitude(real.head) > 1.75 || real.exponent < 0) continue;
     const std::optional<Bits> past =
         just_past_limit(budget.rule_for(budget.region_of(subject.signature, points[i])), format_of(type),
                         real, decode(type, points[i][0]));

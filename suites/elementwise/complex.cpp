@@ -65,13 +65,18 @@ std::vector<Point> complex_inputs(const harness::Case& subject, Effort effort, s
 
 void add_complex(std::vector<harness::Case>& cases) {
   static constexpr references::Function no_conventions{"complex", 0, nullptr};
+  // These have the zeros of the real function of the same name.
+  const auto conventions_of = [](std::string_view operation) {
+    const bool has_zeros = operation == "log" || operation == "sin" || operation == "cos";
+    return has_zeros ? &references::function_named(operation) : &no_conventions;
+  };
   const auto add = [&](std::string_view library, std::initializer_list<std::string_view> operations) {
     for (const std::string_view operation : operations) {
       const references::ComplexFunction& function = references::complex_function_named(operation);
       for (std::size_t i = 0; i < references::complex_type_names.size(); ++i) {
         cases.push_back({.id = fmt::format("elementwise/{}/{}/{}", library, operation,
                                            references::complex_type_names.at(i)),
-                         .function = &no_conventions,
+                         .function = conventions_of(operation),
                          .signature = function.signature(references::complex_part_types.at(i)),
                          .sampler = complex_inputs,
                          .procedure = std::make_shared<harness::Complex>(function),

@@ -17,9 +17,9 @@ struct Harmless {
 };
 
 const std::vector<Harmless> stated{
-    {{"reduction/eigen/mean/f16/*/full"},
+    {{"reduction/eigen/mean/f16/*/full", "reduction/cub/sum/*/device/empty"},
      {Mutation::negated},
-     "it is known to give 0, and a sum's zero may have either sign"},
+     "it gives only 0, and a sum's zero may have either sign"},
     {{"packet/eigen/pcmp_*/[iu]*/scalar"},
      {Mutation::negated},
      "a comparison of two integers may answer with 1 or with all ones"},

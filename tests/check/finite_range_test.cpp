@@ -45,7 +45,7 @@ TEST_F(FiniteRange, ChoosesTheRowsOfAFile) {
   EXPECT_THAT(last.out, testing::HasSubstr("its truth or its range is another"));
   reasons_of(command + " --range=1:2", 1);
 
-  write("rows.csv", "0,1\n-inf,nan\n");
+  write("rows.csv", "0,2\n-inf,nan\n");
   EXPECT_THAT(reasons_of(command, 1)["judge/file/silu/f32"], testing::Not(testing::HasSubstr("--range")));
   reasons_of(command + " --range=finite", 1);
   write("scaled.csv", "3,2,12\ninf,1,0\n");
