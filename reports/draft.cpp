@@ -3,11 +3,34 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "reports/json.hpp"
 
 namespace ulpgate::reports {
+namespace {
+
+// As ids and as reports name them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> separate_libraries{
+    {{"/eigen/", "eigen"}, {"/cub/", "cub"}, {"/blas/", "cublas"}, {"/dnn/", "cudnn"}}};
+
+bool is_about(const std::string& id, const std::string& library) {
+  const std::string own = library_of(id);
+  return own.empty() ? std::ranges::none_of(separate_libraries,
+                                            [&](const auto& each) { return each.second == library; })
+                     : own == library;
+}
+
+}  // namespace
+
+std::string library_of(const std::string& id) {
+  for (const auto& [in_id, in_report] : separate_libraries) {
+    if (id.find(in_id) != std::string::npos) return std::string(in_report);
+  }
+  return "";
+}
 
 void Draft::add(const std::vector<std::string>& ids, budgets::Entry entry, const Report& report) {
   const std::string& id = ids.front();
@@ -16,7 +39,7 @@ void Draft::add(const std::vector<std::string>& ids, budgets::Entry entry, const
   for (const auto& [library, version] : toolchain.libraries) {
     const std::string plain = budgets::plain_version(version);
     const bool is_a_version = !plain.empty() && plain.find_first_not_of("0123456789.") == std::string::npos;
-    if (is_a_version && !is_users_own(id) && (library == "eigen") == is_eigens(id))
+    if (is_a_version && !is_users_own(id) && is_about(id, library))
       json["libraries"][library] = {{"from", plain}, {"before", plain + ".1"}};
   }
   entry.source = toolchain.platform == budgets::platform_of_files

@@ -8,7 +8,8 @@
 
 namespace ulpgate::reports {
 
-inline bool is_eigens(const std::string& id) { return id.find("/eigen/") != std::string::npos; }
+// Of the libraries that a report may list, the one that the case is about. Empty for the platform's own.
+std::string library_of(const std::string& id);
 
 struct Draft {
   std::vector<std::string> entries;   // as JSON

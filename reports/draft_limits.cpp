@@ -189,7 +189,7 @@ Draft draft_limits(const std::vector<Report>& reports) {
     const std::vector<budgets::Entry> entries = entries_for(own);
     if (entries.empty())
       draft.left_out.push_back(id + ": its errors come near the floor, which stays its limit");
-    std::string terms = is_eigens(id) ? "eigen" : "other";
+    std::string terms = library_of(id);
     for (const budgets::Entry& entry : entries)
       terms += budgets::describe(entry.ranges) + budgets::describe_terms(entry);
     groups.try_emplace(terms, Group{{}, entries}).first->second.ids.push_back(id);
