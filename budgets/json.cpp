@@ -185,21 +185,22 @@ void check_consistency(const Entry& entry, bool unbounded) {
   }
   if (entry.is_known_failure()) {
     if (limit.allow_ftz) throw BadInput("key 'allow_ftz' belongs on the promise, not on a known failure");
-    if (entry.basis != Basis::promised)
-      throw BadInput("key 'basis' belongs on a limit, not on a known failure");
+    if (entry.basis > Basis::user) throw BadInput("key 'basis' belongs on a limit, not on a known failure");
     const bool has_ceiling = entry.is_bounded() || limit.allowed_mismatches != 0 || limit.wrong_sign;
     if (limit.any_output && (has_ceiling || confines_outputs(limit)))
       throw BadInput("key 'any_output' cannot go with a ceiling");
     if (has_ceiling || limit.any_output) return;
     throw BadInput(
-        "key 'known_failure' needs a ceiling: max_ulp, max_steps, max_abs, max_rel or allow_mismatches");
+        "key 'known_failure' needs a ceiling: max_ulp, max_steps, max_abs, max_rel, max_nearby_ulp, "
+        "allow_mismatches, wrong_sign or any_output");
   }
   if (entry.max_share || confines_outputs(limit) || limit.wrong_sign || limit.any_output)
     throw BadInput("keys 'max_share', 'gives', 'wrong_sign' and 'any_output' belong on a known failure");
   if (unbounded && entry.stands_in_for_a_promise()) throw BadInput("key 'basis' needs a limit");
   if (!unbounded && !entry.is_bounded() && entry.forwards_to.empty()) {
     throw BadInput(
-        "no limit; give max_ulp, max_steps, max_abs, max_rel, bit_exact or unbounded, or for a tensor "
+        "no limit; give max_ulp, max_steps, max_abs, max_rel, max_nearby_ulp, bit_exact or unbounded, or for "
+        "a tensor "
         "accumulator_bits");
   }
 }

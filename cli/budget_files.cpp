@@ -56,7 +56,7 @@ BudgetFiles::BudgetFiles(const std::vector<std::string>& user_files,
         throw BadInput(entry.origin + ": key 'forwards_to' is for the shipped budgets; give a limit");
       check_against_cases(entry, own);
       entry.author = budgets::Author::budget_file;
-      if (!entry.is_known_failure() && !entry.stands_in_for_a_promise()) entry.basis = budgets::Basis::user;
+      if (!entry.stands_in_for_a_promise()) entry.basis = budgets::Basis::user;
       entries_.push_back(std::move(entry));
     }
   }

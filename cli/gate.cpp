@@ -73,6 +73,13 @@ void Gate::run(Session& session, const std::vector<Job>& jobs, const Cases& case
 reports::Ruling Gate::hold(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const {
   reports::Ruling ruling = baseline_ ? baseline_->weigh(subject, result, rerun) : reports::Ruling{};
   ruling.required = matches_any(options_.require, result.id);
+  // Budget files whose ranges miss every input of a user's case have limited nothing.
+  const auto has_entry = [](const reports::Region& region) {
+    return region.budget && region.budget->basis != budgets::Basis::none;
+  };
+  if (ruling.objection.empty() && !options_.budgets.empty() && reports::is_users_own(result.id) &&
+      result.ran() && std::ranges::none_of(result.all_regions(), has_entry))
+    ruling = {"no limit of the budget files covers any of its inputs", false, ruling.required};
   apply_ruling(ruling, result);
   fail_if_named_and_lacking(options_, result);
   return ruling;

@@ -119,8 +119,13 @@ void Limits::explain(const Cases& chosen, const budgets::Toolchain& toolchain) c
   for (const harness::Case* each : chosen) {
     const std::vector<budgets::Entry> entries = entries_for(each->id, toolchain);
     overlay.add(each->id, each->signature, entries);
-    const auto says_nothing = [](const budgets::Entry& entry) { return entry.basis == budgets::Basis::none; };
+    const auto says_nothing = [](const budgets::Entry& entry) {
+      return entry.basis == budgets::Basis::none || entry.is_known_failure();
+    };
     if (globs.empty() || !std::ranges::all_of(entries, says_nothing)) continue;
+    if (std::ranges::any_of(entries, &budgets::Entry::is_known_failure))
+      throw BadInput(fmt::format(
+          "nothing limits {}: a known failure needs a limit under it, such as --max-ulp", each->id));
     throw BadInput(
         matches_any(globs, each->id)
             ? fmt::format("the budget files' entries for {} are for another platform, compiler or library{}",

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/gate.hpp"
+#include "cli/named_cases.hpp"
 #include "cli/notice.hpp"
 #include "cli/progress.hpp"
 #include "harness/worker/interrupts.hpp"
@@ -18,11 +19,12 @@ using harness::Mutation;
 
 class MutationTest {
  public:
-  explicit MutationTest(Session& session) : session_(session) {}
+  MutationTest(const Options& options, Session& session) : options_(options), session_(session) {}
 
   void try_case(const std::string& id) {
     harness::Order order = session_.order_for(id);
-    const reports::Case sound = session_.run(order);
+    reports::Case sound = session_.run(order);
+    fail_if_named_and_lacking(options_, sound);
     if (sound.status == reports::Status::unsupported) return;
     // A case that is red anyway would seem to catch everything.
     if (sound.is_red()) {
@@ -68,6 +70,7 @@ class MutationTest {
     }
   }
 
+  const Options& options_;
   Session& session_;
   std::size_t cases_ = 0;
   std::size_t caught_ = 0;
@@ -88,7 +91,7 @@ ExitStatus mutate(const Options& options) {
   fmt::print("\n");
   std::fflush(stdout);
 
-  MutationTest test(session);
+  MutationTest test(options, session);
   {
     Progress progress(cases.size());
     for (const harness::Case* each : cases) {

@@ -109,8 +109,10 @@ constexpr Conventions either_zero_of_two{.open_zero = OpenZero::for_opposite_zer
 constexpr Conventions unsigned_zeros{.open_zero = OpenZero::for_nonzero_argument};
 constexpr Conventions wave{.zeros = {.from = 0}};
 constexpr Conventions wave_through_origin{.zeros = {.from = 0.5}};
-// For a function that passes through zero once or twice, on its way between values of about 1.
-constexpr Zeros crossing{.from = 0, .size = 0.5};
+// The gamma functions swing between their poles, and are about 1 in size between their zeros.
+constexpr Conventions swings{.zeros = {.from = 0, .size = 0.5}};
+// For a function with one zero: about its size a sixteenth away from it.
+constexpr Zeros crossing{.from = 0, .size = 0.0625};
 constexpr Conventions crosses_zero{.zeros = crossing};
 constexpr Conventions crosses_unsigned_zero{.open_zero = OpenZero::for_nonzero_argument, .zeros = crossing};
 // The amplitude is the root of 2 / (pi |x|).
@@ -184,7 +186,7 @@ constexpr auto special_table = std::to_array<MathFunction>({
     {{"erfcx", 1, composed<erfcx>}, wide, {-10, 22}},
     {{"normcdf", 1, composed<normcdf>, {.lowest = 0, .highest = 1}}, wide, {-39, 9}},
     {{"normcdfinv", 1, composed<normcdfinv>, crosses_unsigned_zero}, wide, {0, 1}},
-    {{"lgamma", 1, composed<lgamma>, crosses_zero}, wide, {-24, 8}},
+    {{"lgamma", 1, composed<lgamma>, swings}, wide, {-24, 8}},
     {{"tgamma", 1, tgamma}, wide, {-44, 36}},
     {{"j0", 1, unary<mpfr_j0>, bessel_wave}, wide, {-8, 40}},
     {{"j1", 1, unary<mpfr_j1>, bessel_wave}, wide, {-8, 40}},
@@ -202,7 +204,7 @@ constexpr auto other_table = std::to_array<Function>({
     {"bessel_i0e", 1, composed<bessel_i0e>, unsigned_zeros},
     {"bessel_i1e", 1, composed<bessel_i1e>, any_zero},
     {"ndtri", 1, composed<normcdfinv>, crosses_unsigned_zero},
-    {"digamma", 1, composed<digamma>, crosses_zero},
+    {"digamma", 1, composed<digamma>, swings},
     {"polygamma", 2, of_two<polygamma>, any_zero, false, polygamma_accepts},
     {"zeta", 2, of_two<zeta>, any_zero, false, zeta_accepts},
     {"igamma", 2, of_two<igamma>, probability, false, incomplete_gamma_accepts,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "numbers/exact.hpp"
 #include "numbers/portable.hpp"
 #include "text/matching.hpp"
 
@@ -42,6 +43,8 @@ std::uint64_t Cells::mismatches_in(std::size_t cell) const {
   for (const auto& [kind, counts] : mismatches) count += count_in(counts, cell);
   return count;
 }
+
+std::uint64_t place_in_cell(double x) { return round_to(format_of(Type::f32), magnitude(x)); }
 
 void Cells::check() const {
   const std::size_t size = Grid::named(grid).size();

@@ -46,6 +46,9 @@ struct QuickSample {
   std::optional<StepsByCell> steps{};  // only of a sweep, whose own counts are coarse
 };
 
+// Orders the inputs of one cell by their first argument: the encoding of its magnitude as an f32.
+std::uint64_t place_in_cell(double x);
+
 struct Cells {
   static constexpr std::size_t digest_digits = 8;
   static constexpr int ulp_digits = 5;
@@ -70,6 +73,7 @@ struct Cells {
   // either one key for each of its mismatches, or only the sum of those keys.
   std::vector<std::size_t> all_mismatched{};
   KeysByCell mismatch_keys{};
+  KeysByCell mismatch_spans{};  // the least and the greatest `place_in_cell` among them; not of a sweep
   std::optional<QuickSample> quick{};
 
   std::string_view digest(std::size_t cell) const {

@@ -34,6 +34,8 @@ bool raise_numbers(Figures& figures, const Figures& second) {
     figures.max_nearby_ulp = std::max(figures.max_nearby_ulp.value_or(figures.max_ulp),
                                       second.max_nearby_ulp.value_or(second.max_ulp));
   }
+  if (second.failed + second.known != 0 && second.only_wrong_output != figures.only_wrong_output)
+    figures.only_wrong_output.clear();
   if (figures.unjudged_x.empty()) figures.unjudged_x = second.unjudged_x;
   raise(figures.max_ulp, second.max_ulp);
   raise(figures.max_abs, second.max_abs);

@@ -81,7 +81,12 @@ budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges,
     limit.allow(static_cast<Mismatch>(choose("mismatch", kind, as_strings(mismatch_names))));
   if (limit.allows(Mismatch::range) && result.figures.max_out_of_range != 0)
     limit.max_abs = three_digits_up(std::min(2 * result.figures.max_out_of_range, 1e299));
+  if (!result.figures.only_wrong_output.empty())
+    limit.least_output = limit.largest_output =
+        std::strtod(result.figures.only_wrong_output.c_str(), nullptr);
   if (share.tried != 0) {
+    // What only a search found may be in the next sample, and a share of 0 has no margin for that.
+    share.failing = std::max<std::uint64_t>(share.failing, 1);
     entry.max_share =
         std::min(1.0, three_digits_up(static_cast<double>(share.failing) / static_cast<double>(share.tried)));
   }
@@ -201,6 +206,9 @@ std::string why_not_draftable(const Case& result) {
   if (result.status == Status::error) return "it is an error: " + result.reason;
   if (mismatches.contains("unwritten") || mismatches.contains("overrun"))
     return "no budget excuses a missing or a stray write";
+  if (result.figures.failed == 0 && std::ranges::any_of(result.regions, &Region::over_share))
+    return "a known failure is over its share; copy its entry into your file, with a larger max_share: " +
+           result.reason;
   if (result.figures.failed == 0) return "it breaks no limit: " + result.reason;
   if (result.tensor)
     return "a tensor's ceiling is the arithmetic that it really uses, which you must declare";

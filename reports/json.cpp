@@ -131,6 +131,7 @@ void visit(const auto& field, Like<Figures> auto& figures) {
   field.if_any("unscreened", figures.unscreened);
   field.if_any("unchecked", figures.unchecked);
   field.if_any("unjudged_x", figures.unjudged_x);
+  field.if_any("only_wrong_output", figures.only_wrong_output);
   field.if_any("finds", figures.finds);
   field.if_any("known_finds", figures.known_finds);
   field.if_any("repeats", figures.repeats);
@@ -216,6 +217,7 @@ void visit(const auto& field, Like<Cells> auto& cells) {
   field.if_any("repeats_inputs", cells.repeats_inputs);
   field.if_any("all_mismatched", cells.all_mismatched);
   field.if_any("mismatch_keys", cells.mismatch_keys);
+  field.if_any("mismatch_spans", cells.mismatch_spans);
   field.if_any("quick", cells.quick);
 }
 

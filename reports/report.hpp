@@ -55,6 +55,9 @@ struct Figures {
   std::uint64_t unchecked = 0;   // under a known failure that admits any output, at most of its inputs
   // The least and the greatest x of what was undecided, out of reach or unscreened.
   std::vector<std::string> unjudged_x;
+  // The magnitude of every number that failed or was known, if they all had the same and none is only
+  // counted.
+  std::string only_wrong_output;
   // What a known failure's share needs: the `inputs` and the `known` that a search added, and the `inputs`
   // that only repeat an earlier one.
   std::uint64_t finds = 0;

@@ -49,6 +49,9 @@ void CellTable::add(const Judged& judged, std::uint64_t times) {
     Totals& totals = totals_[cell];
     const Bits key = mismatch_key(signature_, judged.point);
     totals.sum_of_keys += key * times;
+    const std::uint64_t place = reports::place_in_cell(decode(signature_.arguments[0], judged.point[0]));
+    totals.first_mismatch = std::min(totals.first_mismatch, place);
+    totals.last_mismatch = std::max(totals.last_mismatch, place);
     if (totals.keys.size() < most_listed_keys) totals.keys.push_back(key & reports::Cells::key_mask);
   }
   if (seen_.empty()) return;
@@ -109,6 +112,7 @@ void CellTable::name_mismatched_inputs(reports::Cells& cells) const {
   std::size_t room = most_listed_keys;
   for (const auto& [count, cell] : counts_and_cells) {
     const Totals& totals = totals_[cell];
+    if (!cells.swept) cells.mismatch_spans[cell] = {totals.first_mismatch, totals.last_mismatch};
     std::vector<std::uint64_t>& keys = cells.mismatch_keys[cell];
     if (totals.keys.size() == count && count <= room) {
       keys = totals.keys;

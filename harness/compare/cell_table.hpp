@@ -29,6 +29,8 @@ class CellTable {
     Bits digest = 0;
     std::uint64_t inputs = 0;
     Bits sum_of_keys = 0;
+    std::uint64_t first_mismatch = ~std::uint64_t{0};
+    std::uint64_t last_mismatch = 0;
     std::vector<std::uint64_t> keys;  // the first few; a screen gives none
   };
 

@@ -72,9 +72,12 @@ void Ledger::Account::merge(const Account& other) {
 void Ledger::count(Tally& tally, const Judged& judged, std::uint64_t times) const {
   tally.count(judged.judgement, times);
   tally.repeats += times - 1;
+  const Verdict verdict = judged.judgement.verdict;
+  if (verdict == Verdict::fail || verdict == Verdict::known)
+    tally.note_wrong(decode(subject_.signature.result, judged.got));
   const bool out_of_reach = judged.out_of_reach && has_size(judged);
   tally.out_of_reach += out_of_reach ? times : 0;
-  if (out_of_reach || judged.judgement.verdict == Verdict::undecided) tally.note_unjudged(x_of(judged.point));
+  if (out_of_reach || verdict == Verdict::undecided) tally.note_unjudged(x_of(judged.point));
 }
 
 void Ledger::add_if_unpromised(const Judged& judged, std::uint64_t times) {
@@ -116,6 +119,9 @@ void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, cons
   if (counts.inputs == 0) return;
   Tally cell;
   cell.counts = counts;
+  // The screen does not say what its wrong outputs were, so they may have been anything.
+  cell.least_wrong = 0;
+  cell.greatest_wrong = inf;
   if (counts.undecided != 0) cell.note_unjudged(x_of(first_of_cell));
   accounts_[region].tally.merge(cell);
   bands_.add_cell(first_of_cell, counts.inputs, cell.mismatches());

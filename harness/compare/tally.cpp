@@ -38,7 +38,15 @@ void Tally::note_unjudged(double x) {
   greatest_unjudged_x = std::max(greatest_unjudged_x, x);
 }
 
+void Tally::note_wrong(double output) {
+  if (is_nan(output)) return;
+  least_wrong = std::min(least_wrong, magnitude(output));
+  greatest_wrong = std::max(greatest_wrong, magnitude(output));
+}
+
 void Tally::merge(const Tally& other) {
+  least_wrong = std::min(least_wrong, other.least_wrong);
+  greatest_wrong = std::max(greatest_wrong, other.greatest_wrong);
   counts += other.counts;
   raise_to(largest, other.largest);
   for (const auto count : {&Tally::out_of_reach, &Tally::unscreened, &Tally::unbounded, &Tally::finds,
@@ -66,6 +74,7 @@ reports::Figures Tally::figures() const {
   figures.unscreened = unscreened;
   if (least_unjudged_x <= greatest_unjudged_x)
     figures.unjudged_x = {hex_text(least_unjudged_x), hex_text(greatest_unjudged_x)};
+  if (least_wrong == greatest_wrong && counts.failed != 0) figures.only_wrong_output = hex_text(least_wrong);
   figures.finds = finds;
   figures.known_finds = known_finds;
   figures.repeats = repeats;

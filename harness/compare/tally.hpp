@@ -22,6 +22,9 @@ struct Tally {
   std::uint64_t repeats = 0;
   double least_unjudged_x = inf;
   double greatest_unjudged_x = -inf;
+  // The magnitudes of the numbers that failed or were known.
+  double least_wrong = inf;
+  double greatest_wrong = -inf;
   // Which outputs are worth showing depends on the kind of case, so its owner keeps these; `merge` does not.
   std::vector<reports::Sample> worst;
 
@@ -30,6 +33,7 @@ struct Tally {
   // Counts the outputs, and takes their error.
   void add(const Judgement& judgement, std::uint64_t times = 1);
   void note_unjudged(double x);
+  void note_wrong(double output);
   void merge(const Tally& other);
 
   std::uint64_t mismatches() const;

@@ -189,6 +189,7 @@ reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& ke
   digests.write_to(result);
 
   const auto complete = [&](reports::Figures& figures) {
+    figures.only_wrong_output.clear();  // the other part may have been wrong too
     for (reports::Sample& sample : figures.worst) {
       const std::size_t i =
           std::ranges::lower_bound(points, parse_point(signature, sample.eval_args)) - points.begin();

@@ -8,6 +8,7 @@
 
 #include "references/values.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/mended.hpp"
 #include "reports/compare/mismatches.hpp"
 #include "reports/compare/range.hpp"
 #include "reports/wording.hpp"
@@ -115,6 +116,8 @@ class PointwiseComparison {
       new_figures.steps = steps_in(*now.quick->steps, cell);
       findings.add(compare_range(place + ", in the sample", old_figures, new_figures, conditions_));
     }
+    if (!has_undefined_results(after_))
+      findings.add(find_growth_beside_mended(place, before_, after_, cell, conditions_));
     return findings;
   }
 

@@ -102,6 +102,17 @@ TEST_F(WorseRows, AMendedMismatchMayHaveAnyErrorWithinItsLimit) {
   expect_change("broken.csv --max-ulp 3", "mended.csv --max-ulp 3", "worse", 1);
 }
 
+TEST_F(WorseRows, AMendedMismatchHidesNoErrorAtAnotherInput) {
+  write_errors("beside", [](int row) { return row == 900 ? 20 : 0; });
+  write_errors("in_place", [](int row) { return row == 2 ? 20 : 0; });
+  for (const int mismatches : {3, 500}) {
+    write_nans("broken", [&](int row) { return row < mismatches; });
+    expect_change("broken.csv --max-ulp 30", "beside.csv --max-ulp 30", "worse", 1);
+    expect_change("broken.csv", "beside.csv", "worse", 1);
+    expect_change("broken.csv", "in_place.csv", "better", 0);
+  }
+}
+
 TEST_F(WorseRows, ASampleThatRepeatsRowsIsHeldToAllInputsWithoutAlarm) {
   std::string all;
   for (int bits = 0; bits < 1 << 16; ++bits) {

@@ -96,6 +96,16 @@ TEST_F(OwnLimits, NoLimitIsDroppedInSilence) {
   EXPECT_THAT(last.err, HasSubstr("'check/user/rot/f16' matches no case"));
 }
 
+TEST_F(OwnLimits, BudgetFilesMustLimitSomething) {
+  write_budgets("known.json",
+                R"({"cases": "judge/*", "allow_mismatches": "nan", "max_share": 0, "known_failure": "a"})");
+  EXPECT_EQ(judge("exp f32", "1,5000\n", "--budgets known.json"), 2);
+  EXPECT_EQ(judge("exp f32", "1,nan\n", "--budgets known.json --max-ulp 1"), 1);
+  write_budgets("far.json", R"({"cases": "judge/*", "range": {"x": [100, 200]}, "max_ulp": 1})");
+  EXPECT_EQ(judge("exp f32", "1,5000\n", "--budgets far.json"), 1);
+  EXPECT_THAT(last.out, HasSubstr("covers any of its inputs"));
+}
+
 TEST_F(OwnLimits, AMeasurementProposesLimitsThatItKeeps) {
   const std::string kernel = "--type f16 --truth exp --range=-8:8 --expr ";
   EXPECT_EQ(check(kernel + "'1.002f * expf(x)'"), 0);

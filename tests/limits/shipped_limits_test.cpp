@@ -75,6 +75,26 @@ TEST_F(ShippedLimits, AShareHasAMarginForSamplingAndNoMore) {
   EXPECT_THAT(last.out, HasSubstr("ulpgate eval"));
 }
 
+TEST_F(ShippedLimits, ALooserRangeLeavesAShareAsItWas) {
+  make_kernel("special/libm/j0/f64", "double", "double", "j0(x)", glibc);
+  write_budgets("far.json", R"({"cases": "*/j0/*", "range": {"|x|": [8, "inf"]}, "max_abs": 2e-6})");
+  EXPECT_EQ(run_kernel(0, "--budgets far.json")["status"], "known");
+
+  make_kernel("special/libm/j0/f64", "double", "double", "j0(x) * (fabs(x) > 1e32 ? 1 + 1e-9 : 1)", glibc);
+  run_kernel(1);
+  ASSERT_EQ(ulpgate("draft report.json --out known.json").status, 0);
+  run_kernel(0, "--budgets known.json");
+}
+
+TEST_F(ShippedLimits, ADraftNamesTheOnlyWrongOutput) {
+  make_kernel("elementwise/libm/exp/f32", "float", "float", "x > 80 ? INFINITY : expf(x)", glibc);
+  run_kernel(1);
+  ASSERT_EQ(ulpgate("draft report.json --out known.json").status, 0);
+  run_kernel(0, "--budgets known.json");
+  make_kernel("elementwise/libm/exp/f32", "float", "float", "x > 80 && x < 88.7f ? -1 : expf(x)", glibc);
+  run_kernel(1, "--budgets known.json");
+}
+
 TEST_F(ShippedLimits, ARaceIsSaidToCheckNothing) {
   write_budgets("race.json", R"({"cases": "*/sqrt/f32", "any_output": true, "known_failure": "a race"})");
   make_kernel("elementwise/libm/sqrt/f32", "float", "float", "7");

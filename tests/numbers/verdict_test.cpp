@@ -70,7 +70,7 @@ TEST(NearbyUlp, FollowsTheAmplitudeBesideAZeroAndNotAtTheOrigin) {
   EXPECT_NEAR(share_of_floor("elementwise/libm/sin", 3.141592741012573, 0x1p-11), 1, 1e-3);
   EXPECT_GT(share_of_floor("elementwise/libm/sin", 1e-10, 0), 1000);
   EXPECT_GT(share_of_floor("elementwise/libm/exp", -80, 0), 1000);
-  EXPECT_NEAR(share_of_floor("elementwise/libm/log", 1, 0x1p-12), 1, 1e-3);
+  EXPECT_NEAR(share_of_floor("elementwise/libm/log", 1, 0x1p-15), 1, 1e-3);
   // The amplitude of j0 at 2^100 is 7e-16, so a fixed size of 1 would take any of its values for any other.
   EXPECT_GT(share_of_floor("special/libm/j0", 0x1p100, 1e-15), 500);
 }

@@ -36,6 +36,8 @@ TEST_F(Mutate, ACaseThatIsRedAnywayProvesNothing) {
       ulpgate("selftest --mutate elementwise/libm/exp/f32 --backend host --budgets tight.json");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("fails before it is spoiled"));
+  EXPECT_EQ(ulpgate("selftest --mutate elementwise/libm/rcbrt/f32 '*/libm/exp/f32' --backend host").status,
+            1);
   EXPECT_EQ(ulpgate("selftest --mutate '*/rcbrt/*' --backend host").status, 3);
 }
 
