@@ -10,8 +10,8 @@
 #include "reports/compare.hpp"
 #include "reports/compare/conditions.hpp"
 #include "reports/input_file.hpp"
-#include "text/matching.hpp"
 #include "reports/status.hpp"
+#include "text/matching.hpp"
 
 namespace ulpgate::cli {
 namespace {

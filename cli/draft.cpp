@@ -4,10 +4,10 @@
 
 #include "cli/notice.hpp"
 #include "cli/stored.hpp"
+#include "reports/draft_known.hpp"
 #include "reports/input_file.hpp"
 #include "text/matching.hpp"
 #include "text/quoting.hpp"
-#include "reports/draft_known.hpp"
 
 namespace ulpgate::cli {
 

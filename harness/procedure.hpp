@@ -23,7 +23,7 @@ struct Request {
   std::vector<std::vector<std::string>> seeds{};  // inputs that it begins with
   std::uint64_t first_start = 0;                  // the earlier ones are other shards'
   Mutation mutation = Mutation::none;
-  int input_edition = latest_input_edition;       // an earlier one repeats a baseline's inputs
+  int input_edition = latest_input_edition;  // an earlier one repeats a baseline's inputs
 };
 
 class Runner;

@@ -44,7 +44,8 @@ std::vector<Point> draw_samples(const Case& subject, const std::vector<Point>& l
 // Arguments that are drawn apart are almost never nearly equal, nor multiples of each other.
 std::vector<Point> draw_related_arguments(const Case& subject, Effort effort, std::uint64_t seed) {
   const Signature& signature = subject.signature;
-  if (subject.input_edition < 2 || signature.arity == 1 || signature.arguments[1] != signature.arguments[0]) return {};
+  if (subject.input_edition < 2 || signature.arity == 1 || signature.arguments[1] != signature.arguments[0])
+    return {};
   Random random(seed, subject.inputs_id, Purpose::pairs);
   std::vector<Point> points(effort == Effort::quick ? 1 << 10 : 1 << 15);
   for (std::size_t i = 0; i < points.size(); ++i) {

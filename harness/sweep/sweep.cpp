@@ -127,7 +127,8 @@ void check_claims(const Screen& screen, const Signature& signature, const std::v
 std::vector<Judged> judge_audit_sample(const Backend& backend, const Kernel& kernel, const Case& subject,
                                        const budgets::Budget& budget, std::uint64_t seed) {
   const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
-  const Outputs outputs = evaluate(backend, kernel, subject.signature, points, {.whole_packets = subject.whole_packets});
+  const Outputs outputs =
+      evaluate(backend, kernel, subject.signature, points, {.whole_packets = subject.whole_packets});
   return certify(subject, budget, points, outputs.values);
 }
 

@@ -36,7 +36,6 @@ Conditions conditions_of_sample(const Case& before, const Case& sample, double s
 // The inputs that were tried, but whose outputs could not be judged.
 std::uint64_t unjudged_in(const Case& result);
 
-
 // How far `one` is above `other`, or 0.
 constexpr std::uint64_t excess_of(std::uint64_t one, std::uint64_t other) {
   return one > other ? one - other : 0;
