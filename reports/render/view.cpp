@@ -118,7 +118,6 @@ std::optional<double> share_in(const Figures& figures, const std::optional<budge
 View view_of(const Document& document) {
   View view = std::visit([](const auto& each) { return view_of_one(each); }, document);
   if (!view.problem.empty()) view.headline = view.problem;
-  // Not stable_sort, whose temporary buffer is deprecated in the C++ library that the linter reads.
   std::vector<Item> items;
   for (const Tone tone : {Tone::bad, Tone::notable, Tone::unchecked, Tone::good, Tone::absent}) {
     for (Item& item : view.items) {
