@@ -204,13 +204,12 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
                              Stretch stretch) {
   Findings findings;
   std::vector<Judged> audited;
+  Digests sample(subject.signature, nullptr);
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
                        [&] {
                          if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
+                         for (const Judged& each : audited) sample.add(each);
                        });
-
-  Digests sample(subject.signature, nullptr);
-  for (const Judged& each : audited) sample.add(each);
 
   Ledger ledger(subject, budget);
   CellTable cells(subject.signature);
