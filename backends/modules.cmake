@@ -4,6 +4,7 @@
 #   strict_options                        IEEE arithmetic, as written
 #   screen_options, screen_libraries
 #   eigen_platform_options
+#   vendor_libraries, vendor_include_dirs each folder of kernels/ with the header that it needs; where to look
 #   warning_options, werror_options
 #   tools                                 what the compiler calls on, as NAME=VERSION
 #   unseen_flags                          what the compiler takes from the environment

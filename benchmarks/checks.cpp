@@ -38,8 +38,8 @@ void time_checks(const std::string& platform) {
   const std::string command = fmt::format(
       "{} check --expr '0.5f * x * erfcf(-0.70710678f * x)' --truth '{}' --type f32 --platform {} --cache {} "
       "--out {} >/dev/null 2>&1",
-      shell_word(harness::program_path().replace_filename("ulpgate")), gelu_formula, shell_word(platform),
-      shell_word(folder), shell_word(folder / "report.json"));
+      shell_word(harness::installed("ulpgate")), gelu_formula, shell_word(platform), shell_word(folder),
+      shell_word(folder / "report.json"));
   std::filesystem::create_directory(folder);
   fmt::print("{:32}{:>9}{:>9}{:>16}\n", "check GELU on all 2^32 inputs", "seconds", "sweep", "at reference");
   for (const char* what : {"from nothing", "cached"}) {

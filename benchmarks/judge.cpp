@@ -44,9 +44,9 @@ void write_rows(const fs::path& folder) {
 }
 
 void time_files(const fs::path& folder, const char* type, const char* files) {
-  const std::string command = fmt::format(
-      "cd {} && exec taskset -c 0,1 {} judge exp {} {} --max-ulp 1 --out report.json >/dev/null",
-      shell_word(folder), shell_word(harness::program_path().replace_filename("ulpgate")), type, files);
+  const std::string command =
+      fmt::format("cd {} && exec taskset -c 0,1 {} judge exp {} {} --max-ulp 1 --out report.json >/dev/null",
+                  shell_word(folder), shell_word(harness::installed("ulpgate")), type, files);
   int status = -1;
   rusage usage{};
   const double seconds = seconds_for([&] {

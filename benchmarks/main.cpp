@@ -33,9 +33,9 @@ struct Run {
 Run run_ulpgate(const std::string& backend, const std::string& arguments) {
   const auto report =
       std::filesystem::temp_directory_path() / fmt::format("ulpgate-benchmark-{}.json", getpid());
-  const std::string command = fmt::format("{} run {} --backend {} --out {} >/dev/null",
-                                          shell_word(harness::program_path().replace_filename("ulpgate")),
-                                          arguments, shell_word(backend), shell_word(report));
+  const std::string command =
+      fmt::format("{} run {} --backend {} --out {} >/dev/null", shell_word(harness::installed("ulpgate")),
+                  arguments, shell_word(backend), shell_word(report));
   Run run;
   int status = 0;
   run.seconds = seconds_for([&] { status = std::system(command.c_str()); });

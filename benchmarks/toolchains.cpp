@@ -16,8 +16,7 @@ namespace {
 
 double seconds_of(const std::string& arguments, const std::string& launcher = "") {
   const std::string command =
-      fmt::format("{}{} {} >/dev/null", launcher,
-                  shell_word(harness::program_path().replace_filename("ulpgate")), arguments);
+      fmt::format("{}{} {} >/dev/null", launcher, shell_word(harness::installed("ulpgate")), arguments);
   return seconds_for([&] {
     if (std::system(command.c_str()) != 0)
       throw std::runtime_error("this failed, so its time means nothing: " + command);

@@ -37,7 +37,7 @@ Rule Budget::rule_for(Region region) const {
 }
 
 bool Budget::has_promise_for(Region region) const {
-  return region.promise != Region::none && entries[region.promise].basis <= Basis::user;
+  return region.promise != Region::none && entries[region.promise].is_a_promise();
 }
 
 std::vector<Entry> entries_for(const std::string& case_id, const Toolchain& toolchain,

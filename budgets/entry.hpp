@@ -24,6 +24,7 @@ struct Range {
   std::string key() const;
   // A NaN is only in the range from NaN to NaN.
   bool contains(double value) const;
+  bool operator==(const Range&) const = default;
 };
 
 // Versions `from` and later, `before` another. Either may be empty.
@@ -93,6 +94,8 @@ struct Entry {
   Author author = Author::shipped;
 
   bool is_known_failure() const { return !known_failure.empty(); }
+  // Whether a vendor or the user has said what holds here, if only that nothing does.
+  bool is_a_promise() const { return basis <= Basis::user; }
   bool stands_in_for_a_promise() const { return basis == Basis::observed || basis == Basis::floor; }
   bool is_bounded() const { return limit.is_bounded() || arithmetic.is_declared(); }
   bool applies_to(const Toolchain& toolchain) const;

@@ -95,7 +95,10 @@ void confine_outputs(const Json& json, Limit& limit) {
          "two sizes from 0 up, with the smaller first");
 }
 
-bool confines_outputs(const Limit& limit) { return limit.least_output != 0 || limit.largest_output != inf; }
+bool confines_sizes(const Limit& limit) { return limit.least_output != 0 || limit.largest_output != inf; }
+bool confines_outputs(const Limit& limit) { return confines_sizes(limit) || limit.output_sign != 0; }
+
+std::int8_t as_sign(const Json& json) { return choose("sign", as_text(json), {"+", "-"}) == 0 ? 1 : -1; }
 
 std::map<std::string, Versions> as_libraries(const Json& json) {
   const char* shape = R"(like {"glibc": {"from": "2.36", "before": "2.41"}})";
@@ -151,6 +154,7 @@ const std::vector<std::pair<std::string, Reader>> readers{
     {"basis", [](const Json& json, Entry& entry) { entry.basis = as_basis(json); }},
     {"max_share", [](const Json& json, Entry& entry) { entry.max_share = as_share(json); }},
     {"gives", [](const Json& json, Entry& entry) { confine_outputs(json, entry.limit); }},
+    {"gives_sign", [](const Json& json, Entry& entry) { entry.limit.output_sign = as_sign(json); }},
     {"wrong_sign", [](const Json& json, Entry& entry) { entry.limit.wrong_sign = as_flag(json); }},
     {"any_output", [](const Json& json, Entry& entry) { entry.limit.any_output = as_flag(json); }},
     {"bit_exact", [](const Json& json, Entry& entry) { entry.limit.bit_exact = as_flag(json); }},
@@ -195,7 +199,8 @@ void check_consistency(const Entry& entry, bool unbounded) {
         "allow_mismatches, wrong_sign or any_output");
   }
   if (entry.max_share || confines_outputs(limit) || limit.wrong_sign || limit.any_output)
-    throw BadInput("keys 'max_share', 'gives', 'wrong_sign' and 'any_output' belong on a known failure");
+    throw BadInput(
+        "keys 'max_share', 'gives', 'gives_sign', 'wrong_sign' and 'any_output' belong on a known failure");
   if (unbounded && entry.stands_in_for_a_promise()) throw BadInput("key 'basis' needs a limit");
   if (!unbounded && !entry.is_bounded() && entry.forwards_to.empty()) {
     throw BadInput(
@@ -260,9 +265,10 @@ Json terms_to_json(const Entry& entry) {
   for (const Mismatch kind : allowable) {
     if (limit.allows(kind)) json["allow_mismatches"].push_back(name_of(kind));
   }
-  if (confines_outputs(limit))
+  if (confines_sizes(limit))
     json["gives"] =
         Json::array({range_end_to_json(limit.least_output), range_end_to_json(limit.largest_output)});
+  if (limit.output_sign != 0) json["gives_sign"] = limit.output_sign > 0 ? "+" : "-";
   if (limit.wrong_sign) json["wrong_sign"] = true;
   if (limit.any_output) json["any_output"] = true;
   if (entry.max_share) json["max_share"] = *entry.max_share;

@@ -23,7 +23,7 @@ std::map<std::string, std::string> fingerprints_of(const Options& options, const
                                                    const Session& session, const BudgetFiles& files,
                                                    const Gate& gate) {
   Fingerprint build;
-  build.add_file(harness::program_path());
+  build.add_file(harness::own_file());
   for (const std::string& module : session.client.modules()) build.add_file(module);
   Fingerprint budgets;
   for (const budgets::Entry& entry : files.entries()) {

@@ -190,7 +190,11 @@ std::optional<Outputs> Runner::outputs_of_twin(const Case& subject, std::span<co
 }
 
 const std::vector<Judged>& Runner::inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed) {
-  if (const std::tuple key(subject.inputs_id, effort, seed, subject.input_edition); key != kept_for_) {
+  const TruthsKey key{
+      subject.function, subject.signature, subject.rounding,      subject.domain, subject.sampler,
+      subject.ranges,   subject.inputs_id, subject.input_edition, effort,         seed};
+  if (key != kept_for_) {
+    kept_for_.reset();
     kept_ = {};
     kept_ = ask_reference(subject, fixed_inputs(subject, effort, seed).points);
     kept_for_ = key;

@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-
 #include <string>
-#include <tuple>
 #include <vector>
+
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/certify.hpp"
 #include "harness/compare/digests.hpp"
@@ -39,13 +38,30 @@ class Runner {
   const std::vector<Judged>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
 
  private:
+  // All that the fixed inputs and their truth depend on. Users name their own cases, so an id says nothing of
+  // that.
+  struct TruthsKey {
+    const references::Function* function;
+    Signature signature;
+    Rounding rounding;
+    Domain domain;
+    Sampler sampler;
+    std::vector<budgets::Range> ranges;
+    std::string random_stream;
+    int input_edition;
+    Effort effort;
+    std::uint64_t seed;
+
+    bool operator==(const TruthsKey&) const = default;
+  };
+
   reports::Case run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
   reports::Case run_mutated(const Case& subject, const Kernel& kernel, const Request& request);
 
   const Backend& backend_;
   Sweeper sweeper_;
   Transcript* transcript_ = nullptr;
-  std::tuple<std::string, Effort, std::uint64_t, int> kept_for_;
+  std::optional<TruthsKey> kept_for_;
   std::vector<Judged> kept_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
 
 namespace ulpgate {
 
@@ -50,12 +50,12 @@ ULPGATE_PORTABLE Bits round_to(Format format, const Exact& exact, Rounding round
   if (is_nan(exact.head)) return format.quiet_nan();
   const bool negative = is_negative(exact.head);
   const Bits sign = negative ? format.sign_bit() : 0;
-  if (!is_ordinary(exact)) return sign | (exact.head == 0 ? 0 : format.infinity());
+  if (!is_ordinary(exact)) return sign | (exact.head == 0 ? 0 : format.overflow());
 
   const bool nearest = rounding == Rounding::nearest;
   const bool outward = rounding == (negative ? Rounding::downward : Rounding::upward);
-  if (exact.exponent > format.emax())
-    return sign | (nearest || outward ? format.infinity() : format.max_finite());
+  const Bits farthest = nearest || outward ? format.overflow() : format.max_finite();
+  if (exact.exponent > format.emax()) return sign | farthest;
 
   const Exact ulps = in_ulps(format, exact);
   const auto whole = static_cast<std::int64_t>(magnitude(ulps.head));
@@ -66,7 +66,8 @@ ULPGATE_PORTABLE Bits round_to(Format format, const Exact& exact, Rounding round
   const bool carry = nearest ? fraction > 0.5 || (fraction == 0.5 && (beyond_fraction || whole % 2 == 1))
                              : outward && fraction != 0;
   const auto binade = static_cast<Bits>(std::max(exact.exponent - format.emin(), 0));
-  return sign | ((binade << (format.precision - 1)) + static_cast<Bits>(whole) + (carry ? 1 : 0));
+  const Bits size = (binade << (format.precision - 1)) + static_cast<Bits>(whole) + (carry ? 1 : 0);
+  return sign | (size < farthest ? size : farthest);
 }
 
 ULPGATE_PORTABLE Bits round_to(Format format, double value, Rounding rounding = Rounding::nearest) {

@@ -23,7 +23,8 @@ struct Limit {
   // Only for a known failure's ceiling.
   double least_output = 0;  // the sizes of the outputs that it admits; a NaN has none
   double largest_output = inf;
-  bool wrong_sign = false;  // it admits the right result with the other sign
+  std::int8_t output_sign = 0;  // 1 or -1 if they all have that sign, zeros included
+  bool wrong_sign = false;      // it admits the right result with the other sign
   bool any_output = false;
 
   constexpr bool is_bounded() const {

@@ -10,8 +10,11 @@
 
 namespace ulpgate {
 
-constexpr std::array<std::string_view, 8> type_names{"f16", "bf16", "f32",  "f64",
-                                                     "i32", "i64",  "e4m3", "e5m2"};
+constexpr std::array<std::string_view, type_count> type_names = [] {
+  std::array<std::string_view, type_count> names{};
+  for (int i = 0; i < type_count; ++i) names[i] = description_of(static_cast<Type>(i)).name;
+  return names;
+}();
 constexpr std::array<std::string_view, 4> rounding_names{"rn", "rz", "ru", "rd"};
 constexpr std::array<std::string_view, mismatch_kinds> mismatch_names{
     "none", "nan", "infinity", "zero_sign", "range", "bits", "unwritten", "overrun"};

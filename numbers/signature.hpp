@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
 
 namespace ulpgate {
 
@@ -22,6 +22,9 @@ struct Signature {
     int width = 0;
     for (int i = 0; i < arity; ++i) width += width_of(arguments[i]);
     return width;
+  }
+  bool operator==(const Signature& other) const {
+    return result == other.result && arity == other.arity && arguments == other.arguments;
   }
 };
 

@@ -48,6 +48,8 @@ ULPGATE_PORTABLE bool is_known_failure(const Limit& ceiling, const Error& error,
   if (ceiling.any_output || (ceiling.wrong_sign && call.got == -call.expected)) return true;
   if (magnitude(call.got) < ceiling.least_output || magnitude(call.got) > ceiling.largest_output)
     return false;
+  if (ceiling.output_sign != 0 && !is_nan(call.got) && is_negative(call.got) != (ceiling.output_sign < 0))
+    return false;
   // A result that is out of range or has other bits is still a number, so "just past 1" need not excuse 1000.
   const bool has_size = error.mismatch == Mismatch::none || error.mismatch == Mismatch::range;
   if (!has_size || !ceiling.is_bounded()) return kind != Mismatch::none && ceiling.allows(kind);

@@ -17,17 +17,12 @@ Truth same_value(const Question& question) {
 
 template <Type type, bool saturating>
 Truth to_fp8(const Question& question) {
-  constexpr bool e4m3 = type == Type::e4m3;
-  constexpr double largest = e4m3 ? 448 : 57344;
+  constexpr Format format = format_of(type);
   const double x = question.arguments[0];
   if (is_nan(x)) return exactly(x);
-  // Halved, e4m3's last binade fits a format that has infinities.
-  constexpr Format format = e4m3 ? Format{4, 4} : Format{3, 5};
-  const double scale = e4m3 && magnitude(x) >= 1 ? 2 : 1;
-  const double rounded = decode(format, round_to(format, x / scale)) * scale;
-  if (magnitude(rounded) <= largest) return exactly(rounded);
-  if (saturating) return exactly(std::clamp(x, -largest, largest));
-  return exactly(e4m3 ? not_a_number : rounded);
+  const double largest = decode(format, format.max_finite());
+  const double rounded = decode(format, round_to(format, saturating ? std::clamp(x, -largest, largest) : x));
+  return exactly(is_nan(rounded) ? not_a_number : rounded);
 }
 
 // Out of range C leaves the result open, and so do the budgets. This is what GPUs make of it.

@@ -45,6 +45,8 @@ struct Function {
 struct Domain {
   double low = -16;
   double high = 16;
+
+  bool operator==(const Domain&) const = default;
 };
 
 // A function of the platforms' math libraries. Its row gives it its `libm` cases too.

@@ -90,13 +90,12 @@ std::string hex_text(double value) {
 
 std::string value_text(Type type, Bits bits) {
   if (!is_integer(type)) return hex_text(decode(type, bits));
-  return std::to_string(type == Type::i32 ? static_cast<std::int32_t>(bits)
-                                          : static_cast<std::int64_t>(bits));
+  return std::to_string(integer_in(type, bits));
 }
 
 std::string with_decimal(Type type, Bits bits) {
   const double value = decode(type, bits);
-  if (!is_finite(value)) return hex_text(value);
+  if (!is_real(type) || !is_finite(value)) return value_text(type, bits);
   const int digits = format_of(type).precision * 3 / 10 + 2;  // enough to tell it from its neighbours
   return fmt::format("{} ({:.{}g})", hex_text(value), value, digits);
 }

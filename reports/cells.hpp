@@ -12,6 +12,9 @@
 
 namespace ulpgate::reports {
 
+// A screen ranks its inputs only so well, so a sweep's largest error can fall short by this many ulp.
+constexpr double ranking_noise = 0.005;
+
 // Cells lie in the order of the number line. The first and the last hold what is not finite.
 class Grid {
  public:

@@ -37,7 +37,7 @@ struct FailingCells {
 };
 
 // With room for the digits that a cell dropped, and for a screen's ranking.
-double rounded_up(double ulps) { return three_digits_up(ulps + 0.005); }
+double rounded_up(double ulps) { return three_digits_up(ulps + ranking_noise); }
 
 // Of the inputs in a range, those that broke their limit.
 struct Share {
@@ -81,9 +81,10 @@ budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges,
     limit.allow(static_cast<Mismatch>(choose("mismatch", kind, as_strings(mismatch_names))));
   if (limit.allows(Mismatch::range) && result.figures.max_out_of_range != 0)
     limit.max_abs = three_digits_up(std::min(2 * result.figures.max_out_of_range, 1e299));
-  if (!result.figures.only_wrong_output.empty())
-    limit.least_output = limit.largest_output =
-        std::strtod(result.figures.only_wrong_output.c_str(), nullptr);
+  if (const std::string& output = result.figures.only_wrong_output; !output.empty()) {
+    limit.least_output = limit.largest_output = magnitude(std::strtod(output.c_str(), nullptr));
+    if (output.front() == '+' || output.front() == '-') limit.output_sign = output.front() == '+' ? 1 : -1;
+  }
   if (share.tried != 0) {
     // What only a search found may be in the next sample, and a share of 0 has no margin for that.
     share.failing = std::max<std::uint64_t>(share.failing, 1);

@@ -54,9 +54,7 @@ double with_room(double error) {
 // A correctly rounded result is half an ulp off, whether or not a sample shows it.
 double ulps_with_room(double ulp) { return with_room(std::max(ulp, 0.5)); }
 
-bool lacks_a_promise(const Region& region) {
-  return !region.budget || region.budget->basis > budgets::Basis::user;
-}
+bool lacks_a_promise(const Region& region) { return !region.budget || !region.budget->is_a_promise(); }
 
 void add_bands(const Case& result, Seen& seen) {
   const bool is_plain = result.regions.size() <= 1 && result.figures.failed + result.figures.known == 0;

@@ -11,10 +11,6 @@ namespace ulpgate {
 
 using MismatchCounts = std::array<std::uint64_t, mismatch_kinds>;
 
-// Why an input of a user's formula was not judged: the formula comes to inf - inf, 0 / 0 or the like there.
-enum class Omission : std::uint8_t { none, indeterminate };
-using OmissionCounts = std::array<std::uint64_t, 2>;
-
 // The histogram's bins, by the fewest steps that each holds.
 constexpr int bin_count = 8;
 constexpr std::uint64_t least_steps(int bin) { return bin < 2 ? bin : std::uint64_t{1} << (1 << (bin - 2)); }
@@ -29,7 +25,7 @@ struct Counts {
   MismatchCounts mismatches{};
   MismatchCounts allowed_mismatches{};
   std::array<std::uint64_t, bin_count> at_least{};  // so many steps off; kept from bin 2 on
-  OmissionCounts left_out{};
+  std::uint64_t indeterminate = 0;  // inputs left out, since a formula comes to 0 / 0 or the like there
 
   constexpr Counts& operator+=(const Counts& other) {
     inputs += other.inputs;
@@ -43,7 +39,7 @@ struct Counts {
       allowed_mismatches[kind] += other.allowed_mismatches[kind];
     }
     for (std::size_t bin = 0; bin < at_least.size(); ++bin) at_least[bin] += other.at_least[bin];
-    for (std::size_t kind = 0; kind < left_out.size(); ++kind) left_out[kind] += other.left_out[kind];
+    indeterminate += other.indeterminate;
     return *this;
   }
 };

@@ -134,38 +134,38 @@ struct Oracle {
   }
 };
 
-ULPGATE_DEVICE_COLD Ruling rule_between(const Program& program, const Task& task, const Point& point,
-                                        std::uint32_t got, Single own) {
+ULPGATE_DEVICE_COLD Judgement rule_between(const Program& program, const Task& task, const Point& point,
+                                           std::uint32_t got, Single own) {
   return judge_by_formula(task, point, got, saying_of(own), Oracle{program, task.signature, got});
 }
 
 // For a value that lies in one of two parts. It is decided if they agree, and has the larger error.
-ULPGATE_DEVICE_COLD Ruling rule_on_parts(const Program& program, const Task& task, const Point& point,
-                                         std::uint32_t got, Single first, Single second) {
-  const Ruling one = rule_between(program, task, point, got, first);
-  const Ruling other = rule_between(program, task, point, got, second);
-  if (one.judgement.verdict != other.judgement.verdict ||
-      one.judgement.error.steps != other.judgement.error.steps ||
-      one.judgement.error.mismatch != other.judgement.error.mismatch) {
+ULPGATE_DEVICE_COLD Judgement rule_on_parts(const Program& program, const Task& task, const Point& point,
+                                            std::uint32_t got, Single first, Single second) {
+  const Judgement one = rule_between(program, task, point, got, first);
+  const Judgement other = rule_between(program, task, point, got, second);
+  if (one.verdict != other.verdict || one.error.steps != other.error.steps ||
+      one.error.mismatch != other.error.mismatch) {
     return {};
   }
-  return one.judgement.error.ulp >= other.judgement.error.ulp ? one : other;
+  return one.error.ulp >= other.error.ulp ? one : other;
 }
 
 // For a value of unknown sign that is far under an ulp. An output of zero lies between the ends, so they
 // cannot show that it is wrong.
-ULPGATE_DEVICE Ruling rule_around_zero(const Program& program, const Task& task, const Point& point,
-                                       std::uint32_t got, Single own) {
-  const Ruling ruling = rule_on_parts(program, task, point, got, {{own.ends.one, own.ends.one}, own.kind},
-                                      {{own.ends.other, own.ends.other}, own.kind});
+ULPGATE_DEVICE Judgement rule_around_zero(const Program& program, const Task& task, const Point& point,
+                                          std::uint32_t got, Single own) {
+  const Judgement judgement =
+      rule_on_parts(program, task, point, got, {{own.ends.one, own.ends.one}, own.kind},
+                    {{own.ends.other, own.ends.other}, own.kind});
   const bool is_zero = format_of(task.signature.result).is_zero(got);
-  return is_zero && !ulpgate::detail::is_accepted(ruling.judgement.verdict) ? Ruling{} : ruling;
+  return is_zero && !ulpgate::detail::is_accepted(judgement.verdict) ? Judgement{} : judgement;
 }
 
 // For ends on both sides of a power of two, where the ulp doubles. If the value is on the outer side, the
 // error given is twice the true one, so this is a last resort.
-ULPGATE_DEVICE Ruling rule_across_binades(const Program& program, const Task& task, std::uint32_t index,
-                                          std::uint32_t got, Single own) {
+ULPGATE_DEVICE Judgement rule_across_binades(const Program& program, const Task& task, std::uint32_t index,
+                                             std::uint32_t got, Single own) {
   constexpr int fraction_bits = 52;
   const Bits outer_binade = bit_cast<Bits>(own.ends.other) >> fraction_bits;
   if (!has_value(own.kind) || (bit_cast<Bits>(own.ends.one) >> fraction_bits) + 1 != outer_binade) return {};
@@ -175,15 +175,15 @@ ULPGATE_DEVICE Ruling rule_across_binades(const Program& program, const Task& ta
                        {{bit_cast<double>(power), own.ends.other}, own.kind});
 }
 
-ULPGATE_DEVICE_COLD Ruling rule_on(const Program& program, const Task& task, std::uint32_t index,
-                                   std::uint32_t got, Single own) {
+ULPGATE_DEVICE_COLD Judgement rule_on(const Program& program, const Task& task, std::uint32_t index,
+                                      std::uint32_t got, Single own) {
   if (own.kind == Kind::undecided) return {};
   const Point point = point_at(task.signature, index);
   if (own.ends.one < 0 && own.ends.other > 0) return rule_around_zero(program, task, point, got, own);
   const Ends farthest = around_output(decode(task.signature.result, got), own.ends);
   if (farthest.one == farthest.other && own.ends.one != own.ends.other) {
     const Judgement judgement = ulpgate::detail::judge_between(task, point, got, bracket_of(farthest));
-    return ulpgate::detail::is_accepted(judgement.verdict) ? Ruling{judgement} : Ruling{};
+    return ulpgate::detail::is_accepted(judgement.verdict) ? judgement : Judgement{};
   }
   return rule_between(program, task, point, got, own);
 }
@@ -243,12 +243,12 @@ struct FormulaJudge {
     const std::uint32_t index = span.first + place;
     const std::uint32_t got = span.results[place];
     if (own.kind == Kind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
-    Judgement judgement = rule_on(program, span.job.task, index, got, own).judgement;
+    Judgement judgement = rule_on(program, span.job.task, index, got, own);
     // The other form may know on which side of a short number the value lies, or that it is exactly a tie.
     if (judgement.verdict == Verdict::undecided && own.kind != Kind::undecided)
-      judgement = rule_on(program, span.job.task, index, got, run_restated(program, index)).judgement;
+      judgement = rule_on(program, span.job.task, index, got, run_restated(program, index));
     if (judgement.verdict == Verdict::undecided)
-      judgement = rule_across_binades(program, span.job.task, index, got, own).judgement;
+      judgement = rule_across_binades(program, span.job.task, index, got, own);
     if (judgement.verdict == Verdict::left_out) {
       leave_out(index, got, total, left_out);
     } else {
@@ -273,7 +273,7 @@ struct FormulaJudge {
       }
     }
     add_to_tally(*span.tally, total);
-    platform::add_together(&span.tally->counts.left_out[static_cast<int>(Omission::indeterminate)], left_out);
+    platform::add_together(&span.tally->counts.indeterminate, left_out);
   }
 };
 

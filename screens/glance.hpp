@@ -105,7 +105,7 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
   const float value = to_float<type>(got);
 
   const bool both_nan =
-      truth_nan & (got_size > infinite) & ((got & ~7U) != static_cast<std::uint32_t>(guard_value(format)));
+      truth_nan & (got_size > infinite) & ((got & ~7U) != static_cast<std::uint32_t>(guard_value(type)));
   const bool both_infinite = !truth_nan & rounds_alike & (got == expected) & (got_size == infinite);
   const bool one_binade = ((high_word(one) ^ high_word(other)) >> 20) == 0;
   const bool below_overflow = !directed || truth_size < (format.emax() + 1024) << 20;

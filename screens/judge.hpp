@@ -21,18 +21,17 @@ namespace detail {
 
 ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits got, const Exact& exact) {
   const Format format = format_of(task.signature.result);
-  const Format first = format_of(task.signature.arguments[0]);
   if (format.is_nan(got) && task.conventions.nan_for_signalling) {
     for (int i = 0; i < task.signature.arity; ++i) {
       const Type type = task.signature.arguments[i];
       if (is_real(type) && format_of(type).is_signalling(point[i])) return true;
     }
   }
-  if (!format.is_zero(got) || exact.head != 0) return false;
+  if (!format.is_zero(got) || exact.head != 0 || task.conventions.open_zero == OpenZero::never) return false;
   if (task.conventions.open_zero == OpenZero::always) return true;
+  const Format first = format_of(task.signature.arguments[0]);
   if (task.conventions.open_zero == OpenZero::for_nonzero_argument) return !first.is_zero(point[0]);
-  return task.conventions.open_zero == OpenZero::for_opposite_zeros && first.is_zero(point[0]) &&
-         (point[0] ^ point[1]) == first.sign_bit();
+  return first.is_zero(point[0]) && (point[0] ^ point[1]) == first.sign_bit();
 }
 
 // How many binades the function's size nearby lies above its value here.
@@ -53,7 +52,7 @@ __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& t
   const Call call{decode(task.signature.arguments[0], point[0]), decode(format, got),
                   decode(format, expected)};
   Error error;
-  if (got == poison_for(task.signature, point)) {
+  if (is_unwritten(task.signature, point, got)) {
     error.mismatch = Mismatch::unwritten;
   } else if (!is_left_open(task, point, got, exact)) {
     error = measure(format, got, exact, expected);

@@ -8,15 +8,13 @@ namespace ulpgate {
 // Elements on each side of an output, all holding `guard_value`.
 constexpr int guard_length = 64;
 
-// A signalling NaN, which arithmetic never produces. Its three low bits are free for `poison_for`.
-constexpr Bits guard_value(Format format) {
-  return format.infinity() | (Bits{0x5a5a5a5a5a5a5a58} & (format.quiet_bit() - 1));
-}
+constexpr Bits guard_value(Type type) { return description_of(type).guard; }
 
 // Differs from every argument, because a function such as copysign passes a NaN through untouched.
 constexpr Bits poison_for(const Signature& signature, const Point& point) {
   const Format format = format_of(signature.result);
-  Bits poison = guard_value(format);
+  Bits poison = guard_value(signature.result);
+  if (!description_of(signature.result).guard_is_poison) return poison;
   for (int pass = 0; pass < signature.arity; ++pass) {
     for (int i = 0; i < signature.arity; ++i) {
       poison +=
@@ -24,6 +22,10 @@ constexpr Bits poison_for(const Signature& signature, const Point& point) {
     }
   }
   return poison;
+}
+
+constexpr bool is_unwritten(const Signature& signature, const Point& point, Bits got) {
+  return description_of(signature.result).guard_is_poison && got == poison_for(signature, point);
 }
 
 }  // namespace ulpgate

@@ -23,7 +23,7 @@ struct Prepare {
   // `poison_for` again, in scalars: a Point would live in a GPU's local memory, and double a sweep's time.
   static constexpr std::uint32_t poison_at(std::uint32_t index) {
     constexpr auto size_mask = static_cast<std::uint32_t>(format_of(type).sign_bit() - 1);
-    auto poison = static_cast<std::uint32_t>(guard_value(format_of(type)));
+    auto poison = static_cast<std::uint32_t>(guard_value(type));
     for (int pass = 0; type == argument && pass < arity; ++pass) {
       if (arity == 2) poison += ((index >> 16) & size_mask) == poison ? 1 : 0;
       poison += (index & size_mask) == poison ? 1 : 0;
@@ -33,7 +33,7 @@ struct Prepare {
 
   static constexpr bool poisons_alike() {
     constexpr Signature signature = signature_of<type, argument>();
-    const Bits guard = guard_value(format_of(argument));
+    const Bits guard = guard_value(argument);
     for (Bits offsets = 0; offsets < 9; ++offsets) {
       const Point point{guard + offsets % 3, arity == 2 ? guard + offsets / 3 : 0};
       if (poison_at(static_cast<std::uint32_t>(index_of(signature, point))) != poison_for(signature, point))
@@ -63,7 +63,7 @@ struct Prepare {
     if (group != 0) return;
     if (lane == 0) *tally = Tally{};
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
-      results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard_value(format_of(type)));
+      results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard_value(type));
     }
   }
 

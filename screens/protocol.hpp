@@ -18,7 +18,7 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes, so that a screen from another release is refused.
-constexpr const char* job_attribute = "job.3";
+constexpr const char* job_attribute = "job.4";
 
 // A cell is the inputs that share their top nine bits: for f32, a sign and an exponent.
 constexpr int cell_bits = 23;
@@ -31,6 +31,7 @@ struct Job {
   // because of where a budget's range ends. These many at each end belong to another job.
   std::uint32_t unjudged_before = 0;
   std::uint32_t unjudged_after = 0;
+  bool results_have_guards = true;  // an array that the kernel allocated itself has none
 };
 constexpr std::uint32_t granule = 64;
 

@@ -176,7 +176,8 @@ struct SpanCloser {
       const Key key = tally.keys[kind];
       if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.first) - span.first];
     }
-    constexpr Bits intact = guard_value(format_of(type));
+    if (!span.job.results_have_guards) return;
+    constexpr Bits intact = guard_value(type);
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
       if (span.results[-1 - i - span.job.unjudged_before] != intact) platform::add(&tally.broken_guards, 1);
       if (span.results[span.count + span.job.unjudged_after + i] != intact)

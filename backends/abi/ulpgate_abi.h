@@ -81,7 +81,8 @@ typedef struct ulpgate_kernel {
 } ulpgate_kernel;
 
 /* Keys: "compiler", "flags", "architecture", "device", "driver", and "library.NAME" for a version.
- * A platform may give "memory", the device's size in bytes. */
+ * A platform module may give the device's "memory" in bytes, its "lanes" (threads that run in step), and its
+ * "speed" (f64 results of exp a second, roughly). */
 typedef struct ulpgate_fact {
   const char* key;
   const char* value;

@@ -3,15 +3,8 @@
 
 #include <cstdint>
 
+#include "half_types.hpp"
 #include "platform.hpp"
-
-#if ULPGATE_PLATFORM_CUDA
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#elif ULPGATE_PLATFORM_HIP
-#include <hip/hip_bfloat16.h>
-#include <hip/hip_fp16.h>
-#endif
 
 namespace ulpgate::kernels {
 
@@ -19,21 +12,6 @@ using f32 = float;
 using f64 = double;
 using i32 = std::int32_t;
 using i64 = long long;
-
-#if ULPGATE_PLATFORM_CUDA
-#define ULPGATE_HAS_F16 1
-#define ULPGATE_HAS_BF16 1
-using f16 = __half;
-using bf16 = __nv_bfloat16;
-#elif ULPGATE_PLATFORM_HIP
-#define ULPGATE_HAS_F16 1
-#define ULPGATE_HAS_BF16 1
-using f16 = __half;
-using bf16 = hip_bfloat16;
-#elif defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
-#define ULPGATE_HAS_F16 1
-using f16 = _Float16;
-#endif
 
 template <class T>
 inline constexpr ulpgate_type type_code = -1;

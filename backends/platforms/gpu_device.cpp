@@ -1,14 +1,44 @@
 // The platform module of CUDA and of HIP: memory, and facts about the device.
+#include <map>
+#include <mutex>
+
 #include "platform.hpp"
 
 namespace ulpgate::platform {
 namespace {
 
+// The runtime stalls every stream to allocate or free, which would hold up a sweep for each small array that
+// another thread needs meanwhile. So small blocks are kept for the next use, in sizes that are powers of two.
+struct SmallBlocks {
+  static constexpr size_t largest = 1 << 20;
+
+  std::mutex guard;
+  std::map<void*, size_t> sizes;
+  std::multimap<size_t, void*> idle;
+} small_blocks;
+
 ulpgate_status allocate(size_t bytes, void** data, ulpgate_message* message) {
-  return check(ULPGATE_RUNTIME(Malloc)(data, bytes), message);
+  if (bytes == 0 || bytes > SmallBlocks::largest) return check(ULPGATE_RUNTIME(Malloc)(data, bytes), message);
+  size_t size = 1 << 12;
+  while (size < bytes) size *= 2;
+  const std::scoped_lock lock(small_blocks.guard);
+  if (const auto block = small_blocks.idle.extract(size)) {
+    *data = block.mapped();
+    return ULPGATE_OK;
+  }
+  const ulpgate_status status = check(ULPGATE_RUNTIME(Malloc)(data, size), message);
+  if (status == ULPGATE_OK) small_blocks.sizes[*data] = size;
+  return status;
 }
 
-void release(void* data) { static_cast<void>(ULPGATE_RUNTIME(Free)(data)); }
+void release(void* data) {
+  const std::scoped_lock lock(small_blocks.guard);
+  if (const auto block = small_blocks.sizes.find(data); block != small_blocks.sizes.end()) {
+    small_blocks.idle.emplace(block->second, data);
+  } else {
+    static_cast<void>(ULPGATE_RUNTIME(Free)(data));
+  }
+}
 
 // The driver stages ordinary memory one copy at a time. With a pinned buffer each, threads copy side by side.
 constexpr size_t staging_size = 1 << 20;
@@ -47,6 +77,7 @@ const abi::OnOpen describe([] {
   abi::set_device(&device);
   abi::add_fact("device", device_name());
   abi::add_fact("driver", driver_version());
+  abi::add_fact("lanes", std::to_string(device_properties().warpSize));
   abi::add_fact("memory", std::to_string(device_properties().totalGlobalMem));
 });
 

@@ -23,53 +23,69 @@ std::vector<std::string> loaded_files(const Loader& loader) {
   return files;
 }
 
-}  // namespace
+constexpr std::array own_modules{"platform.so", "screen.so"};
 
-void Kernel::operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
-                        std::span<const ulpgate_attribute> attributes) const {
-  if (instead) return instead(inputs, outputs, attributes);
-  const ulpgate_call call{inputs.data(),  inputs.size(),     outputs.data(),
-                          outputs.size(), attributes.data(), attributes.size()};
-  module->call(entry->run, &call);
+Kernel kernel_of(const Module& module, const ulpgate_kernel& entry) {
+  return Kernel([&](const KernelCall& call) {
+    const ulpgate_call arguments{call.inputs.data(),  call.inputs.size(),     call.outputs.data(),
+                                 call.outputs.size(), call.attributes.data(), call.attributes.size()};
+    module.call(entry.run, &arguments);
+  });
 }
 
+}  // namespace
+
 Backend::Backend(const fs::path& folder) {
-  const std::array own{fs::path("platform.so"), fs::path("screen.so")};
   std::set<fs::path> tested;
   std::error_code error;
   for (const auto& item : fs::directory_iterator(folder, error)) {
     const fs::path name = item.path().filename();
-    if (name.extension() == ".so" && std::ranges::find(own, name) == own.end()) tested.insert(item.path());
+    if (name.extension() == ".so" && std::ranges::count(own_modules, name) == 0) tested.insert(item.path());
   }
   if (error) throw Unavailable(error.message(), false);
   if (tested.empty()) throw Unavailable("the folder holds no module to test", false);
 
   const std::ptrdiff_t of_the_program = std::ssize(loaded_files(loader_));
   for (const fs::path& path : tested) adopt(modules_.emplace_back(path, loader_.load_tested(path)));
-  const auto load_own = [&](const fs::path& path) {
+  adopt_device_and_screen(folder);
+
+  record_provenance(loader_, *platform_, description_);
+  files_ = loaded_files(loader_);
+  // Where kernels run in this process, the program's own libm is under test too.
+  if (!platform_->runs_in_process) files_.erase(files_.begin(), files_.begin() + of_the_program);
+}
+
+Backend::Backend(const Platform& platform, std::map<std::string, Kernel> kernels)
+    : platform_(&platform), kernels_(std::move(kernels)) {
+  const fs::path folder = installed_backend(platform.name);
+  if (!fs::exists(folder)) throw Unavailable(platform.name + " is not part of this build", true);
+  description_.toolchain.platform = platform.name;
+  adopt_device_and_screen(folder);
+  record_provenance(loader_, platform, description_);
+}
+
+void Backend::adopt_device_and_screen(const fs::path& folder) {
+  const auto load = [&](const fs::path& path) {
     return &modules_.emplace_back(path, loader_.load_own(path));
   };
-  for (const fs::path& name : own) {
-    const Module* module = fs::exists(folder / name) ? load_own(folder / name) : nullptr;
+  for (const fs::path name : own_modules) {
+    const Module* module = fs::exists(folder / name) ? load(folder / name) : nullptr;
     // A folder kept from another release has a screen that this one cannot talk to.
     const bool serves =
         module != nullptr && (name != "screen.so" || module->facts()["protocol"] == screen::job_attribute);
-    adopt(serves ? *module : *load_own(installed_backend(description_.toolchain.platform) / name));
+    adopt(serves ? *module : *load(installed_backend(platform_->name) / name));
   }
-  if (platform_ == nullptr) throw Unavailable("its platform.so offers no device", false);
-
-  record_provenance(loader_, description_);
-  files_ = loaded_files(loader_);
-  // On the host, the program's own libm is under test too.
-  if (description_.toolchain.platform != "host")
-    files_.erase(files_.begin(), files_.begin() + of_the_program);
+  if (device_module_ == nullptr) throw Unavailable("its platform.so offers no device", false);
 }
 
 void Backend::adopt(const Module& module) {
   const ulpgate_module& table = module.table();
   std::map<std::string, std::string> facts = module.facts();
   budgets::Toolchain& toolchain = description_.toolchain;
-  if (modules_.size() == 1) {
+  if (platform_ == nullptr) {
+    platform_ = find_platform(table.platform);
+    if (platform_ == nullptr)
+      throw Unavailable(fmt::format("it is for the unknown platform {}", table.platform), false);
     toolchain.platform = table.platform;
     toolchain.compiler = facts["compiler"];
     toolchain.flags = facts["flags"];
@@ -79,7 +95,8 @@ void Backend::adopt(const Module& module) {
                       false);
   }
   if (table.device != nullptr) {
-    platform_ = &module;
+    device_module_ = &module;
+    device_facts_ = platform_->usual_device.updated_with(facts);
     description_.device = facts["device"];
     description_.driver = facts["driver"];
   }
@@ -90,7 +107,7 @@ void Backend::adopt(const Module& module) {
     if (key.starts_with(library)) toolchain.libraries[key.substr(library.size())] = value;
   }
   for (const ulpgate_kernel& kernel : std::span(table.kernels, table.kernel_count)) {
-    if (!kernels_.emplace(kernel.name, Kernel{&module, &kernel}).second) {
+    if (!kernels_.emplace(kernel.name, kernel_of(module, kernel)).second) {
       throw Unavailable(fmt::format("two of its modules have a kernel for {}", kernel.name), false);
     }
   }
@@ -117,16 +134,16 @@ bool Backend::shorten_chunks_for(const Refusal& refusal) const {
 
 Buffer Backend::allocate(std::size_t bytes) const {
   void* data = nullptr;
-  platform_->call(device().allocate, bytes, &data);
+  device_module_->call(device().allocate, bytes, &data);
   return {static_cast<std::byte*>(data), device().release};
 }
 
 void Backend::upload(void* to, const void* from, std::size_t bytes) const {
-  platform_->call(device().upload, to, from, bytes);
+  device_module_->call(device().upload, to, from, bytes);
 }
 
 void Backend::download(void* to, const void* from, std::size_t bytes) const {
-  platform_->call(device().download, to, from, bytes);
+  device_module_->call(device().download, to, from, bytes);
 }
 
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length) {

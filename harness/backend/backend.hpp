@@ -1,41 +1,33 @@
-// A folder of modules, loaded.
+// The kernels under test, with the device that they run on and its screen.
 #pragma once
 
 #include <cstddef>
 #include <deque>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "harness/backend/kernel.hpp"
 #include "harness/backend/loader.hpp"
 #include "harness/backend/module.hpp"
+#include "harness/backend/platform.hpp"
 #include "reports/report.hpp"
 
 namespace ulpgate::harness {
-
-struct Kernel {
-  const Module* module;
-  const ulpgate_kernel* entry;
-  // If set, it is called in place of the entry.
-  std::function<void(std::span<const ulpgate_view>, std::span<const ulpgate_view>,
-                     std::span<const ulpgate_attribute>)>
-      instead{};
-
-  void operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
-                  std::span<const ulpgate_attribute> attributes = {}) const;
-};
 
 // Device memory.
 using Buffer = std::unique_ptr<std::byte, void (*)(void*)>;
 
 class Backend {
  public:
-  // A folder that lacks platform.so or screen.so gets the installation's. Throws Unavailable.
+  // Loads a folder's modules. If it lacks platform.so or screen.so, it gets the installation's. Both
+  // constructors throw Unavailable.
   explicit Backend(const std::filesystem::path& folder);
+  // Takes kernels that are in this process already, by the ids of their cases.
+  Backend(const Platform& platform, std::map<std::string, Kernel> kernels);
 
   const reports::Backend& description() const { return description_; }
   std::vector<std::string> kernel_names() const;
@@ -44,8 +36,9 @@ class Backend {
   const Loader& loader() const { return loader_; }
   const Kernel* find(const std::string& name) const;
 
-  const ulpgate_device& device() const { return *platform_->table().device; }
-  std::map<std::string, std::string> device_facts() const { return platform_->facts(); }
+  const Platform& platform() const { return *platform_; }
+  const ulpgate_device& device() const { return *device_module_->table().device; }
+  const DeviceFacts& device_facts() const { return device_facts_; }
   // The most elements that a call should hold: where they could be any number, and in a sweep.
   std::size_t chunk_length() const { return chunk_length_; }
   std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }
@@ -58,10 +51,13 @@ class Backend {
 
  private:
   void adopt(const Module& module);
+  void adopt_device_and_screen(const std::filesystem::path& folder);
 
   Loader loader_;
   std::deque<Module> modules_;
-  const Module* platform_ = nullptr;
+  const Platform* platform_ = nullptr;
+  const Module* device_module_ = nullptr;
+  DeviceFacts device_facts_;
   std::map<std::string, Kernel> kernels_;
   reports::Backend description_;
   std::vector<std::string> files_;
@@ -70,6 +66,5 @@ class Backend {
 
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length);
 ulpgate_type type_code(Type type);
-constexpr std::size_t size_of(Type type) { return width_of(type) / 8; }
 
 }  // namespace ulpgate::harness

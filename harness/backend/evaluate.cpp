@@ -47,9 +47,9 @@ Buffer to_device(const Backend& backend, Type type, const std::vector<Bits>& val
   return buffer;
 }
 
-std::vector<Bits> from_device(const Backend& backend, Type type, const Buffer& buffer, std::size_t count) {
+std::vector<Bits> from_device(const Backend& backend, Type type, const void* data, std::size_t count) {
   std::vector<std::byte> packed(count * size_of(type));
-  backend.download(packed.data(), buffer.get(), packed.size());
+  backend.download(packed.data(), data, packed.size());
   std::vector<Bits> values(count);
   with_size_of(type, [&](auto size) {
     for (std::size_t i = 0; i < count; ++i) std::memcpy(&values[i], &packed[i * size], size);
@@ -91,7 +91,7 @@ Outputs evaluate_at_once(const Backend& backend, const Kernel& kernel, const Sig
 
   const Type type = signature.result;
   const int parts = placement.result_parts;
-  const Bits guard = guard_value(format_of(type));
+  const Bits guard = guard_value(type);
   const std::size_t results_count = count * placement.repeats;
   const std::size_t first = guard_length + placement.misalignment * parts;
   const std::size_t end = first + results_count * parts;
@@ -100,8 +100,9 @@ Outputs evaluate_at_once(const Backend& backend, const Kernel& kernel, const Sig
     std::fill_n(&guarded[first + i * parts], parts, poison_for(signature, point(i)));
   });
   const Buffer results = to_device(backend, type, guarded);
-  kernel(inputs, {{view_of(results, first, type, parts, results_count, placement)}});
-  guarded = from_device(backend, type, results, guarded.size());
+  const OwnOutput own = kernel(inputs, {{view_of(results, first, type, parts, results_count, placement)}});
+  guarded = from_device(backend, type, results.get(), guarded.size());
+  if (own) std::ranges::copy(from_device(backend, type, own.get(), end - first), &guarded[first]);
 
   const std::span<const Bits> all(guarded);
   const std::span<const Bits> wanted = all.subspan(first, points.size() * placement.repeats * parts);

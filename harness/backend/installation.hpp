@@ -1,25 +1,27 @@
-// Where ulpgate's own files are: beside the program, in a build tree and in an installation alike.
+// Where ulpgate's own files are: beside the program and the library, in a build tree and in an installation
+// alike.
 #pragma once
 
 #include <filesystem>
 #include <string>
-#include <vector>
+
+#include "harness/backend/platform.hpp"
 
 namespace ulpgate::harness {
 
-inline std::filesystem::path program_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
-inline std::filesystem::path installed_budgets() { return program_path().parent_path() / "budgets"; }
+// The file that holds this code, with its links resolved: the ulpgate program, or libulpgate in another one.
+const std::filesystem::path& own_file();
+
+inline std::filesystem::path installed(const std::string& name) { return own_file().parent_path() / name; }
+inline std::filesystem::path installed_budgets() { return installed("budgets"); }
 inline std::filesystem::path installed_backend(const std::string& platform) {
-  return program_path().parent_path() / "backends" / platform;
+  return installed("backends") / platform;
 }
 // The faulty kernels of `ulpgate selftest`.
 inline std::filesystem::path installed_selftest(const std::string& platform) {
-  return program_path().parent_path() / "selftest" / platform;
+  return installed("selftest") / platform;
 }
 // What `ulpgate build` builds from.
-inline std::filesystem::path installed_sources() { return program_path().parent_path() / "source"; }
-
-// Built or not.
-inline std::vector<std::string> platform_names() { return {ULPGATE_PLATFORMS}; }
+inline std::filesystem::path installed_sources() { return installed("source"); }
 
 }  // namespace ulpgate::harness

@@ -13,19 +13,21 @@
 #include <system_error>
 #include <vector>
 
+#include "harness/backend/platform.hpp"
 #include "harness/backend/shared_object.hpp"
 
 namespace ulpgate::harness {
 namespace {
 
 // Whether the file is NAME.so, with any version, for one of the names.
-bool is_named(const std::filesystem::path& file, std::initializer_list<std::string_view> names) {
+bool is_named(const std::filesystem::path& file, const std::vector<std::string>& names) {
   const std::string name = file.filename();
   return std::ranges::count(names, std::string_view(name).substr(0, name.find(".so"))) != 0;
 }
 
 bool is_gpu_runtime(const std::string& name) {
-  return is_named(name, {"libcuda", "libcudart", "libamdhip64", "libhsa-runtime64"});
+  return std::ranges::any_of(
+      platforms(), [&](const Platform& platform) { return is_named(name, platform.runtime_libraries); });
 }
 
 std::filesystem::path file_of_loaded(const char* name) { return object_of(find_loaded(name))->l_name; }

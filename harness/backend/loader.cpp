@@ -3,7 +3,6 @@
 #include <gnu/lib-names.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "backends/abi/ulpgate_abi.h"
@@ -36,8 +35,10 @@ bool is_arithmetic(SharedObject object) { return has_file(object) && may_hold_ar
 bool is_for_a_gpu(void* module) {
   const auto entry = reinterpret_cast<decltype(&ulpgate_module_entry)>(dlsym(module, "ulpgate_module_entry"));
   const ulpgate_module* table = entry == nullptr ? nullptr : entry();
-  return table != nullptr && table->abi_version == ULPGATE_ABI_VERSION && table->platform != nullptr &&
-         std::strcmp(table->platform, "host") != 0;
+  if (table == nullptr || table->abi_version != ULPGATE_ABI_VERSION || table->platform == nullptr)
+    return false;
+  const Platform* platform = find_platform(table->platform);
+  return platform != nullptr && !platform->runs_in_process;
 }
 
 void* load_with_the_program(const std::filesystem::path& path) {
@@ -73,8 +74,7 @@ std::vector<Import> misbound_imports(void* module, const Libraries& linked) {
 std::vector<std::string> namesakes_of_bundled(const Libraries& linked) {
   std::multimap<std::size_t, std::string> by_count_of_needs;
   for (const auto& [name, file] : linked) {
-    if (!file.empty() && std::filesystem::exists(program_path().parent_path() / "lib" /
-                                                 std::filesystem::path(name).filename()))
+    if (!file.empty() && std::filesystem::exists(installed("lib") / std::filesystem::path(name).filename()))
       by_count_of_needs.emplace(libraries_needed_by(file).size(), file);
   }
   std::vector<std::string> files;

@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
+#include "harness/backend/libraries.hpp"
 #include "harness/backend/shared_object.hpp"
 
 namespace ulpgate::harness {
@@ -18,9 +20,10 @@ Module::Module(const std::filesystem::path& path, void* library) {
   static std::map<void*, std::fenv_t> first_environments;
   environment_ = first_environments.try_emplace(library, environment_).first->second;
   if (library == nullptr) {
-    // When it is another file that is missing, the machine lacks the platform's runtime.
     const std::string why = dlerror();
-    throw Unavailable(why, why.find(path.filename().string() + ":") == std::string::npos);
+    // When a library that it needs is missing, the machine lacks the platform's runtime.
+    throw Unavailable(why, std::ranges::any_of(libraries_needed_by(path),
+                                               [](const auto& needed) { return needed.second.empty(); }));
   }
   if (namespace_of(library) != LM_ID_BASE)
     use_locale_ = reinterpret_cast<decltype(use_locale_)>(dlsym(library, "uselocale"));

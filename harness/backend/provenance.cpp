@@ -63,9 +63,8 @@ bool has_changed_since(const std::string& file, std::int64_t time) {
 
 }  // namespace
 
-void record_provenance(const Loader& loader, reports::Backend& description) {
+void record_provenance(const Loader& loader, const Platform& platform, reports::Backend& description) {
   const std::vector<SharedObject> all = loader.objects();
-  const bool is_host = description.toolchain.platform == "host";
   std::map<std::string, std::set<std::string>> files_by_function;
   for (const SharedObject caller : loader.tested_objects()) {
     for (const Import& import : imports_of(caller)) {
@@ -74,7 +73,8 @@ void record_provenance(const Loader& loader, reports::Backend& description) {
           std::string_view(import.name).starts_with("_Unwind_"))
         continue;
       // No code of the system's libm runs on a GPU.
-      if (is_host ? !may_hold_arithmetic(used->l_name) : is_system_runtime(used->l_name)) continue;
+      if (platform.runs_in_process ? !may_hold_arithmetic(used->l_name) : is_system_runtime(used->l_name))
+        continue;
       const std::string file = std::filesystem::absolute(used->l_name);
       files_by_function[import.name].insert(file);
       if (!description.files.contains(file))
@@ -97,9 +97,9 @@ std::string fingerprint_of_library(const std::string& file) {
   return digest;
 }
 
-LaterLibraries::LaterLibraries(const Loader& loader, bool is_host)
+LaterLibraries::LaterLibraries(const Loader& loader, const Platform& platform)
     : loader_(loader),
-      is_host_(is_host),
+      runs_in_process_(platform.runs_in_process),
       start_(std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count()) {
   const std::vector<SharedObject> objects = loader.objects();
   known_.insert(objects.begin(), objects.end());
@@ -117,7 +117,7 @@ const std::map<std::string, std::string>& LaterLibraries::update() {
     fingerprints_[file] = has_changed_since(file, start_) ? reports::changed_during_the_run : fingerprint;
   }
   // A GPU's driver opens and closes libraries of its own, and its version stands for those.
-  if (is_host_ && count_of_loads() - objects.size() != loads_unaccounted_)
+  if (runs_in_process_ && count_of_loads() - objects.size() != loads_unaccounted_)
     fingerprints_["a library that a kernel closed again"] = "unknown";
   return fingerprints_;
 }

@@ -7,12 +7,13 @@
 #include <string>
 
 #include "harness/backend/loader.hpp"
+#include "harness/backend/platform.hpp"
 #include "reports/report.hpp"
 
 namespace ulpgate::harness {
 
-// Fills in `functions`, `files` and `environment`. The platform must be known.
-void record_provenance(const Loader& loader, reports::Backend& description);
+// Fills in `functions`, `files` and `environment`.
+void record_provenance(const Loader& loader, const Platform& platform, reports::Backend& description);
 
 // It changes when the file does, or when LD_LIBRARY_PATH would lead to another of its name.
 std::string fingerprint_of_library(const std::string& file);
@@ -20,14 +21,14 @@ std::string fingerprint_of_library(const std::string& file);
 // Follows the libraries that kernels open while they run.
 class LaterLibraries {
  public:
-  LaterLibraries(const Loader& loader, bool is_host);
+  LaterLibraries(const Loader& loader, const Platform& platform);
 
   // Their fingerprints, by their files. What cannot be vouched for has one that no file will match.
   const std::map<std::string, std::string>& update();
 
  private:
   const Loader& loader_;
-  bool is_host_;
+  bool runs_in_process_;
   std::int64_t start_;  // in nanoseconds, as a file's times are
   std::set<SharedObject> known_;
   std::uint64_t loads_unaccounted_;

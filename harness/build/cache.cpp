@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 // The installed screen must run where the kernels do. If it may not, one is built with them.
 Recipe for_installed_screen(Recipe recipe) {
-  if (recipe.platform == "host") return recipe;
+  if (find_platform(recipe.platform)->runs_in_process) return recipe;
   std::vector<std::string> installed;
   std::ifstream names(installed_backend(recipe.platform) / "architecture.txt");
   for (std::string name; names >> name;) installed.push_back(name);
@@ -49,9 +49,9 @@ CachedBackend::CachedBackend(const fs::path& cache, Recipe recipe, std::string s
     : recipe_(std::move(recipe)), source_(std::move(source)) {
   recipe_.only = {"check"};
   recipe_ = for_installed_screen(recipe_);
-  const std::string key = fmt::format(
-      "{}\n{}\n{}\n{}\n{}\n{}", program_path().string(), recipe_.compiler.value_or(""), recipe_.flags,
-      fmt::join(recipe_.architectures, ","), fmt::join(recipe_.include_dirs, "\n"), source_);
+  const std::string key =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", own_file().string(), recipe_.compiler.value_or(""), recipe_.flags,
+                  fmt::join(recipe_.architectures, ","), fmt::join(recipe_.include_dirs, "\n"), source_);
   folder_ = fs::weakly_canonical(fs::absolute(cache)) /
             fmt::format("{}-{:016x}", recipe_.platform, XXH64(key.data(), key.size(), 0));
   tree_ = folder_ / "backend/.build";

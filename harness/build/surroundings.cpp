@@ -67,7 +67,7 @@ std::vector<std::string> build_environment() {
 }
 
 std::string digest_of_surroundings() {
-  std::string text = FileState::of(program_path(), false).identity + model_of_processor();
+  std::string text = FileState::of(own_file(), false).identity + model_of_processor();
   for (const std::string& variable : build_environment()) text += '\0' + variable;
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }

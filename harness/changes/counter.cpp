@@ -46,15 +46,16 @@ reports::Changes ChangeCounter::in_samples(const Case& subject, Effort effort, s
 }
 
 std::vector<CellChanges> ChangeCounter::sweep(const Case& subject, const std::vector<std::size_t>& cells) {
-  Both<Kernel> kernels{};
-  Both<Screen> screens{};
-  for (std::size_t side = 0; side < backends_.size(); ++side) {
-    const Kernel* kernel = backends_[side]->find(subject.kernel);
-    const std::optional<Screen> screen = find_screen(*backends_[side], subject);
+  const auto kernel_and_screen = [&](const Backend* backend) {
+    const Kernel* kernel = backend->find(subject.kernel);
+    const std::optional<Screen> screen = find_screen(*backend, subject);
     if (kernel == nullptr || !screen) throw Refusal("one of the two cannot sweep it", ULPGATE_FAULT);
-    kernels[side] = *kernel;
-    screens[side] = *screen;
-  }
+    return std::pair(*kernel, *screen);
+  };
+  const std::pair before = kernel_and_screen(backends_[0]);
+  const std::pair after = kernel_and_screen(backends_[1]);
+  const Both<Kernel> kernels{before.first, after.first};
+  const Both<Screen> screens{before.second, after.second};
   const std::size_t wanted = stream_count(*backends_[TwinStream::judge_among(backends_)]);
   while (streams_.size() < wanted) streams_.emplace_back(backends_);
 

@@ -11,7 +11,7 @@ constexpr std::size_t longest_twin_span = 1 << 22;
 }  // namespace
 
 std::size_t TwinStream::judge_among(const Both<const Backend*>& backends) {
-  return backends[0]->device().span_length > backends[1]->device().span_length ? 0 : 1;
+  return backends[0]->device_facts().speed > backends[1]->device_facts().speed ? 0 : 1;
 }
 
 TwinStream::TwinStream(const Both<const Backend*>& backends)

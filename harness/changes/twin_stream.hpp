@@ -25,7 +25,7 @@ class TwinStream {
   // Throws Refusal if the screen is from a release that could not compare.
   explicit TwinStream(const Both<const Backend*>& backends);
 
-  // The backend on whose device the results meet: a GPU, if either is one.
+  // The backend on whose device the results meet: the faster one.
   static std::size_t judge_among(const Both<const Backend*>& backends);
 
   CellChanges sweep(const Both<Kernel>& kernels, const Both<Screen>& screens, const Task& task,

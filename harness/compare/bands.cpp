@@ -10,7 +10,8 @@ namespace ulpgate::harness {
 
 Bands::Bands(const Signature& signature)
     : signature_(signature), listed_arguments_(signature.arity), edges_{0} {
-  const Format format = format_of(signature.arguments[0]);
+  // Integers and narrow types share the bands of doubles.
+  const Format format = format_of(is_real(signature.arguments[0]) ? signature.arguments[0] : Type::f64);
   edges_.push_back(power_of_two(format.emin()));
   for (const int exponent : {-24, -12, -4, -1, 0, 1, 2, 3, 4, 7, 12, 24, 64}) {
     if (exponent > format.emin() && exponent <= format.emax()) edges_.push_back(power_of_two(exponent));

@@ -16,9 +16,6 @@ Saying saying_of(const Statement& statement, const Exact& exact) {
           statement.states_sign};
 }
 
-// Only a value that was rounded for sure has its last bit set. Of any other, the formula has more to say.
-bool is_plain(const Exact& truth) { return static_cast<Bits>(magnitude(truth.tail) * 0x1p105) % 2 == 1; }
-
 }  // namespace
 
 void judge_against_formula(const references::Formula& formula, const Task& task, Judged& judged) {
@@ -35,22 +32,22 @@ void judge_against_formula(const references::Formula& formula, const Task& task,
       return saying_of(other, other.nearest);
     });
   };
-  Ruling ruling;
-  if (judged.truth && is_plain(*judged.truth)) {
-    ruling = rule({{true, *judged.truth, *judged.truth}});
+  Judgement middle;
+  // Only a value that was rounded for sure has its last bit set. Of any other, the formula has more to say.
+  if (judged.truth && was_cut_off(*judged.truth)) {
+    middle = rule({{true, *judged.truth, *judged.truth}});
   } else {
     const Statement own = statement_at(judged.point);
     if (own.kind == Statement::value) judged.truth = own.nearest;
-    ruling = rule(saying_of(own, own.nearest));
+    middle = rule(saying_of(own, own.nearest));
     for (const Exact& end : {own.lowest, own.highest}) {
-      const Judgement other = rule(saying_of(own, end)).judgement;
-      const Judgement& middle = ruling.judgement;
+      const Judgement other = rule(saying_of(own, end));
       // Not the steps: at a tie they differ for every output, however wrong.
-      if (other.verdict != middle.verdict || other.error.mismatch != middle.error.mismatch) ruling = {};
+      if (other.verdict != middle.verdict || other.error.mismatch != middle.error.mismatch) middle = {};
     }
   }
-  judged.judgement = ruling.judgement;
-  judged.omission = ruling.omission;
+  judged.judgement = middle;
+  judged.is_indeterminate = middle.verdict == Verdict::left_out;
 }
 
 }  // namespace ulpgate::harness

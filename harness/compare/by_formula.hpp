@@ -5,7 +5,7 @@
 
 namespace ulpgate::harness {
 
-// Given the point, its truth and the output, fills in the judgement and the omission. Where the formula has
+// Given the point, its truth and the output, fills in the judgement. Where the formula has
 // several values, it also fills in the truth, with the one that the output is held to.
 void judge_against_formula(const references::Formula& formula, const Task& task, Judged& judged);
 

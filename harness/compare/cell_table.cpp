@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <numeric>
 
+#include "harness/compare/tally.hpp"
 #include "numbers/names.hpp"
 #include "screens/digest.hpp"
 
@@ -65,15 +65,9 @@ void CellTable::add_screened(const Point& point, const Counts& counts, Bits mism
   cells_.swept = true;
   add_counts(cell, counts);
   totals_[cell].sum_of_keys += mismatch_keys;
-
-  // The screen counts from two steps on. The other misrounded outputs are one step off, or have no size.
-  std::array at_least = counts.at_least;
-  at_least[1] = counts.misrounded - counts.flushed -
-                std::reduce(counts.mismatches.begin(), counts.mismatches.end()) -
-                std::reduce(counts.allowed_mismatches.begin(), counts.allowed_mismatches.end());
+  const std::array outputs = outputs_by_steps(counts);
   for (int bin = 1; bin < bin_count; ++bin) {
-    const std::uint64_t count = at_least.at(bin) - (bin + 1 < bin_count ? at_least.at(bin + 1) : 0);
-    if (count != 0) add_steps(cell, least_steps(bin), count);
+    if (outputs.at(bin) != 0) add_steps(cell, least_steps(bin), outputs.at(bin));
   }
 }
 

@@ -22,6 +22,7 @@ class CellTable {
   // What the screen counted in the point's cell, and the sum of its mismatches' keys.
   void add_screened(const Point& point, const Counts& counts, Bits mismatch_keys);
 
+  const reports::StepsByCell& steps() const { return cells_.steps.value(); }
   reports::Cells conclude() const;
 
  private:

@@ -17,8 +17,8 @@ struct Judged {
   budgets::Region region;
   Judgement judgement;
   std::optional<Exact> truth;
-  bool out_of_reach = false;  // of the reference: only NaN and the range were checked
-  Omission omission = Omission::none;
+  bool out_of_reach = false;      // of the reference: only NaN and the range were checked
+  bool is_indeterminate = false;  // it is left out because a formula has no value here, and not by a range
 };
 
 std::vector<Point> points_of(std::span<const Judged> inputs);

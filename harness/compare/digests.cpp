@@ -39,7 +39,7 @@ void Digests::write_to(reports::Case& result) const {
 }
 
 reports::QuickSample Digests::as_quick_sample() const {
-  return {fmt::format("{:016x}", outputs_), fmt::format("{:016x}", inputs_), cells_.conclude().steps};
+  return {fmt::format("{:016x}", outputs_), fmt::format("{:016x}", inputs_), cells_.steps()};
 }
 
 reports::QuickSample quick_sample_of(const Signature& signature, std::span<const Point> points,

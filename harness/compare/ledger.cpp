@@ -12,7 +12,6 @@ namespace ulpgate::harness {
 namespace {
 
 constexpr std::size_t kept_samples = reports::Figures::kept_samples;
-constexpr std::array omission_names{"none", "indeterminate"};
 
 bool has_size(const Judged& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
 
@@ -86,17 +85,13 @@ void Ledger::add_if_unpromised(const Judged& judged, std::uint64_t times) {
 }
 
 void Ledger::add(const Judged& judged, std::uint64_t times) {
-  left_out_.at(static_cast<std::size_t>(judged.omission)) += times;
+  indeterminate_ += judged.is_indeterminate ? times : 0;
   if (judged.judgement.verdict == Verdict::left_out) return;
   Account& account = accounts_[judged.region];
   count(account.tally, judged, times);
   account.consider(judged);
   bands_.add(judged.point, judged.judgement.error, times);
   add_if_unpromised(judged, times);
-}
-
-void Ledger::add_omissions(const OmissionCounts& counts) {
-  for (std::size_t kind = 0; kind < counts.size(); ++kind) left_out_[kind] += counts[kind];
 }
 
 void Ledger::add_find(const Judged& judged) {
@@ -115,7 +110,7 @@ void Ledger::add_find(const Judged& judged) {
 }
 
 void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts) {
-  add_omissions(counts.left_out);
+  indeterminate_ += counts.indeterminate;
   if (counts.inputs == 0) return;
   Tally cell;
   cell.counts = counts;
@@ -124,7 +119,7 @@ void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, cons
   cell.greatest_wrong = inf;
   if (counts.undecided != 0) cell.note_unjudged(x_of(first_of_cell));
   accounts_[region].tally.merge(cell);
-  bands_.add_cell(first_of_cell, counts.inputs, cell.mismatches());
+  bands_.add_cell(first_of_cell, counts.inputs, mismatches_in(counts));
   if (!budget_.has_promise_for(region))
     unpromised_.add_cell(first_of_cell, counts.inputs - counts.failed - counts.known, 0);
 }
@@ -144,6 +139,13 @@ void Ledger::add_missed(const Judged& judged) {
   add_witness(judged);
 }
 
+void Ledger::add_unconfirmed(const Judged& judged) {
+  if (!counted_finds_.insert(judged.point).second) return;
+  Tally& tally = accounts_[judged.region].tally;
+  count(tally, judged, 1);
+  ++tally.repeats;
+}
+
 bool Ledger::has_counted(budgets::Region region, Verdict verdict) const {
   const auto account = accounts_.find(region);
   if (account == accounts_.end()) return false;
@@ -156,7 +158,7 @@ void Ledger::merge(const Ledger& other) {
   bands_.merge(other.bands_);
   unpromised_.merge(other.unpromised_);
   broken_guards_ += other.broken_guards_;
-  add_omissions(other.left_out_);
+  indeterminate_ += other.indeterminate_;
 }
 
 void Ledger::add_witness(const Judged& judged) {
@@ -190,9 +192,7 @@ reports::Case Ledger::conclude(bool exhaustive) const {
     (tallies.regions[region] = account.tally).worst = samples_of(account);
   }
   tallies.worst = samples_of(total);
-  for (std::size_t kind = 1; kind < left_out_.size(); ++kind) {
-    if (left_out_[kind] != 0) tallies.left_out[omission_names.at(kind)] = left_out_[kind];
-  }
+  if (indeterminate_ != 0) tallies.left_out["indeterminate"] = indeterminate_;
   reports::Case result = conclusion(subject_.id, budget_, tallies);
   result.histogram = total.tally.histogram();
   if (total.tally.counts.misrounded != 0) result.by_input = bands_.list();

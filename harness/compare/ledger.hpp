@@ -28,6 +28,8 @@ class Ledger {
   void add_unscreened(budgets::Region region, const Point& first, const Point& last, std::uint64_t count);
   // An output that the screen counted as sound, and that is not.
   void add_missed(const Judged& judged);
+  // An output that the screen counted, and on which the reference has no verdict.
+  void add_unconfirmed(const Judged& judged);
   // Whether any output of this region has had that verdict, which is `fail` or `known`.
   bool has_counted(budgets::Region region, Verdict verdict) const;
   // A search picks its inputs for their errors, so they would skew every count and band. One counts only
@@ -49,7 +51,6 @@ class Ledger {
     void merge(const Account& other);
   };
 
-  void add_omissions(const OmissionCounts& counts);
   void count(Tally& tally, const Judged& judged, std::uint64_t times) const;
   void add_if_unpromised(const Judged& judged, std::uint64_t times);
   std::vector<reports::Sample> samples_of(const Account& account) const;
@@ -63,7 +64,7 @@ class Ledger {
   std::set<Point> counted_finds_;
   bool was_searched_ = false;
   std::uint64_t broken_guards_ = 0;
-  OmissionCounts left_out_{};
+  std::uint64_t indeterminate_ = 0;
 };
 
 }  // namespace ulpgate::harness

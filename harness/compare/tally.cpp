@@ -42,11 +42,14 @@ void Tally::note_wrong(double output) {
   if (is_nan(output)) return;
   least_wrong = std::min(least_wrong, magnitude(output));
   greatest_wrong = std::max(greatest_wrong, magnitude(output));
+  (is_negative(output) ? any_wrong_negative : any_wrong_positive) = true;
 }
 
 void Tally::merge(const Tally& other) {
   least_wrong = std::min(least_wrong, other.least_wrong);
   greatest_wrong = std::max(greatest_wrong, other.greatest_wrong);
+  any_wrong_positive |= other.any_wrong_positive;
+  any_wrong_negative |= other.any_wrong_negative;
   counts += other.counts;
   raise_to(largest, other.largest);
   for (const auto count : {&Tally::out_of_reach, &Tally::unscreened, &Tally::unbounded, &Tally::finds,
@@ -56,9 +59,18 @@ void Tally::merge(const Tally& other) {
   greatest_unjudged_x = std::max(greatest_unjudged_x, other.greatest_unjudged_x);
 }
 
-std::uint64_t Tally::mismatches() const {
+std::uint64_t mismatches_in(const Counts& counts) {
   return std::reduce(counts.mismatches.begin(), counts.mismatches.end()) +
          std::reduce(counts.allowed_mismatches.begin(), counts.allowed_mismatches.end());
+}
+
+std::array<std::uint64_t, bin_count> outputs_by_steps(const Counts& counts) {
+  // Counts has the bins from two steps on. The other misrounded outputs are one step off, or have no size.
+  std::array bins = counts.at_least;
+  bins[1] = counts.misrounded - counts.flushed - mismatches_in(counts);
+  bins[0] = bins[1] + counts.inputs - counts.undecided - counts.misrounded;
+  for (std::size_t bin = 0; bin + 1 < bins.size(); ++bin) bins[bin] -= bins[bin + 1];
+  return bins;
 }
 
 reports::Figures Tally::figures() const {
@@ -74,7 +86,10 @@ reports::Figures Tally::figures() const {
   figures.unscreened = unscreened;
   if (least_unjudged_x <= greatest_unjudged_x)
     figures.unjudged_x = {hex_text(least_unjudged_x), hex_text(greatest_unjudged_x)};
-  if (least_wrong == greatest_wrong && counts.failed != 0) figures.only_wrong_output = hex_text(least_wrong);
+  if (least_wrong == greatest_wrong && counts.failed != 0) {
+    const char* sign = any_wrong_positive == any_wrong_negative ? "" : any_wrong_positive ? "+" : "-";
+    figures.only_wrong_output = sign + hex_text(least_wrong);
+  }
   figures.finds = finds;
   figures.known_finds = known_finds;
   figures.repeats = repeats;
@@ -90,13 +105,12 @@ reports::Figures Tally::figures() const {
 }
 
 std::vector<reports::Bin> Tally::histogram() const {
-  std::array at_least = counts.at_least;
-  at_least[1] = counts.misrounded - counts.flushed - mismatches();
-  at_least[0] = at_least[1] + counts.inputs - counts.undecided - counts.misrounded - out_of_reach;
+  std::array outputs = outputs_by_steps(counts);
+  outputs[0] -= out_of_reach;
   std::vector<reports::Bin> bins;
-  for (int bin = 0; bin < bin_count && at_least.at(bin) != 0; ++bin) {
-    bins.push_back({least_steps(bin), at_least.at(bin) - (bin + 1 < bin_count ? at_least.at(bin + 1) : 0)});
-  }
+  bins.reserve(bin_count);
+  for (int bin = 0; bin < bin_count; ++bin) bins.push_back({least_steps(bin), outputs.at(bin)});
+  while (!bins.empty() && bins.back().count == 0) bins.pop_back();
   return bins;
 }
 

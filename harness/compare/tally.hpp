@@ -9,6 +9,10 @@
 
 namespace ulpgate::harness {
 
+std::uint64_t mismatches_in(const Counts& counts);
+// How many outputs fall in each bin of the histogram.
+std::array<std::uint64_t, bin_count> outputs_by_steps(const Counts& counts);
+
 // The members that reports::Figures has too are explained there.
 struct Tally {
   Counts counts;
@@ -25,6 +29,8 @@ struct Tally {
   // The magnitudes of the numbers that failed or were known.
   double least_wrong = inf;
   double greatest_wrong = -inf;
+  bool any_wrong_positive = false;
+  bool any_wrong_negative = false;
   // Which outputs are worth showing depends on the kind of case, so its owner keeps these; `merge` does not.
   std::vector<reports::Sample> worst;
 
@@ -36,7 +42,6 @@ struct Tally {
   void note_wrong(double output);
   void merge(const Tally& other);
 
-  std::uint64_t mismatches() const;
   reports::Figures figures() const;
   // Of the outputs whose error has a size.
   std::vector<reports::Bin> histogram() const;

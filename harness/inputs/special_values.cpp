@@ -9,7 +9,8 @@
 namespace ulpgate::harness {
 namespace {
 
-std::set<Bits> special_reals(Format format) {
+std::set<Bits> special_reals(Type type) {
+  const Format format = format_of(type);
   const Bits one = round_to(format, 1.0);
   const Bits half = round_to(format, 0.5);
   // From the first of these every value is an integer, and from the second an even one.
@@ -39,7 +40,7 @@ std::set<Bits> special_reals(Format format) {
                           format.quiet_nan(),
                           format.sign_bit() - 1,
                           format.infinity() + 1,
-                          guard_value(format)}) {
+                          guard_value(type)}) {
     values.insert({size, size | format.sign_bit()});
   }
   return values;
@@ -64,7 +65,7 @@ std::vector<Point> special_points(const Signature& signature) {
   for (int argument = 0; argument < signature.arity; ++argument) {
     const Type type = signature.arguments[argument];
     const std::set<Bits> values =
-        is_real(type) ? special_reals(format_of(type)) : special_exponents(format_of(signature.result));
+        is_real(type) ? special_reals(type) : special_exponents(format_of(signature.result));
     std::vector<Point> crossed;
     crossed.reserve(points.size() * values.size());
     for (Point point : points) {

@@ -48,8 +48,8 @@ class Spoiler::Arguments {
 };
 
 Kernel Spoiler::kernel() {
-  Kernel spoiling = sound_;
-  spoiling.instead = [this](auto inputs, auto outputs, auto attributes) {
+  return Kernel([this](const KernelCall& call) {
+    const auto& [inputs, outputs, attributes, own_output] = call;
     // A complex function has half as many arrays as arguments, and is spoiled as a tensor is.
     std::optional<Arguments> arguments;
     if (only_ordinary_ && subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
@@ -59,8 +59,7 @@ Kernel Spoiler::kernel() {
     HostArray output(backend_, outputs[0]);
     spoil(output, before, arguments);
     output.write_back();
-  };
-  return spoiling;
+  });
 }
 
 // For a function, the seed chooses among the binades from 1/4 to 4, where nearly all have ordinary values.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "harness/outputs/numeral.hpp"
+#include "numbers/exact.hpp"
 #include "references/functions.hpp"
 
 namespace ulpgate::harness {
@@ -16,6 +17,8 @@ struct ConversionResult {
   std::optional<Type> fp8{};
   std::optional<std::uint64_t> largest_integer{};
 };
+
+inline Bits fp8_to_f16(Type fp8, Bits bits) { return round_to(format_of(Type::f16), decode(fp8, bits)); }
 
 // The type that a conversion's name gives, such as "e4m3" or "u32". Empty for any other function.
 std::string_view converted_type(const references::Function& function);

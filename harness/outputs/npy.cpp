@@ -30,7 +30,7 @@ std::string dtype_text(std::string_view dtype) {
 }
 
 std::string dtype_of(Type type) {
-  return fmt::format("{}{}{}", width_of(type) == 8 ? '|' : '<', kinds_of(type).front(), width_of(type) / 8);
+  return fmt::format("{}{}{}", width_of(type) == 8 ? '|' : '<', kinds_of(type).front(), size_of(type));
 }
 
 bool holds(std::string_view dtype, Type type) {
@@ -51,7 +51,7 @@ class NpyColumn {
       fp8_ = fp8;
       type = *fp8;
     }
-    size_ = width_of(type) / 8;
+    size_ = size_of(type);
     if (!holds(header_.dtype, type)) {
       refuse(fmt::format("it holds {}, and {} needs {}{}", dtype_text(header_.dtype), name_of(type),
                          kinds_of(type).size() > 1 ? "its raw bits as " : "", dtype_text(dtype_of(type))));

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
 
 namespace ulpgate::harness {
 

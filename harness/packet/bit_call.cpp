@@ -113,7 +113,7 @@ std::vector<Outcome> call_once(const Backend& backend, const Kernel& kernel, con
 Bits poison_for(const Element& element, const Want& wanted) {
   // The usual guard is one of the special values, so a stray copy of it would not show.
   const Bits guard =
-      element.real ? guard_value(element.format()) + 1 : 0xa5a5a5a5a5a5a5a5 >> (64 - 8 * element.size);
+      element.real ? guard_value(*element.real) + 1 : 0xa5a5a5a5a5a5a5a5 >> (64 - 8 * element.size);
   return wanted.kind == Want::Kind::value && wanted.bits == guard ? guard + 1 : guard;
 }
 

@@ -30,7 +30,7 @@ class Bitwise : public Procedure {
   reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
                     const Request& request) const override {
     const Backend& backend = runner.backend();
-    const Shape base{{.lanes = lanes_of(backend, to_, packing_)}, from_, to_, is_gpu(backend)};
+    const Shape base{{.lanes = lanes_of(backend, to_, packing_)}, from_, to_, has_gpu_packets(backend)};
     std::vector<Shape> shapes = shapes_for(rule_, base);
     BitLedger ledger(rule_, request.budget);
     const auto judge = [&](const Shape& shape, const std::vector<Row>& rows) {

@@ -39,7 +39,7 @@ class Coverage : public Procedure {
     const Backend& backend = runner.backend();
     const Traits traits = read_traits(backend, kernel);
     // Eigen has packets of 16-bit types only for some targets.
-    const bool optional = is_gpu(backend) ? element_.code == ULPGATE_BF16 : element_.size == 2;
+    const bool optional = has_gpu_packets(backend) ? element_.code == ULPGATE_BF16 : element_.size == 2;
     if (optional && traits.vectorizable == 0 && traits.size == 1)
       return reports::without_figures(subject.id, reports::Status::unsupported,
                                       "Eigen has no such packet here");
@@ -54,7 +54,7 @@ class Coverage : public Procedure {
     check(traits.vectorizable == 1, fmt::format("Vectorizable is {}", traits.vectorizable));
     check(traits.size > 1 && traits.size == traits.unpacket_size &&
               traits.size * element_.size == traits.bytes &&
-              (!is_gpu(backend) || traits.bytes == gpu_packet_bytes),
+              (!has_gpu_packets(backend) || traits.bytes == gpu_packet_bytes),
           fmt::format("size is {} in packet_traits and {} in unpacket_traits, for a packet of {} bytes",
                       traits.size, traits.unpacket_size, traits.bytes));
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "backends/abi/ulpgate_abi.h"
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
 
 namespace ulpgate::harness::packet {
 

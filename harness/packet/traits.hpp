@@ -18,6 +18,7 @@ enum class Packing : std::uint8_t { widest, pair, single };
 Traits read_traits(const Backend& backend, const Kernel& kernel);
 int lanes_of(const Backend& backend, const Element& element, Packing packing);
 
-inline bool is_gpu(const Backend& backend) { return backend.description().toolchain.platform != "host"; }
+// Where threads run in step, Eigen has other packets, which are short arrays that one thread works through.
+inline bool has_gpu_packets(const Backend& backend) { return backend.device_facts().lanes > 1; }
 
 }  // namespace ulpgate::harness::packet

@@ -61,7 +61,8 @@ void Scanner::scan_part(std::byte* memory, std::span<screen::Slice> slices, std:
   // The results are not poisoned, which saves a fifth of the traffic: one that is left over is a gross error.
   backend_.upload(memory, slices.data(), slices.size_bytes());
   (*backend_.find("window/prepare"))(table, arguments);
-  kernel_(arguments, results);
+  const OwnOutput own = kernel_(arguments, results);
+  if (own) storage.at(arity).data = own.get();
   (*scan_kernel(backend_, signature_))(results, table);
   backend_.download(slices.data(), memory, slices.size_bytes());
 }

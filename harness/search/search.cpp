@@ -55,7 +55,8 @@ Plan plan_for(const Backend& backend, const Case& subject) {
   if (subject.sampler != nullptr || !Scanner::serves(backend, subject.signature))
     return {brief ? 1U << 11 : 1U << 14, 0};
   if (subject.signature.result != Type::f64) return {brief ? 1U << 11 : 1U << 13, 1 << 12};
-  if (backend.description().toolchain.platform == "host") return {brief ? 1U << 11 : 1U << 13, 1 << 13};
+  // Long windows come to 1e11 inputs, which only a fast device gets through in a second or two.
+  if (backend.device_facts().speed < 1e10) return {brief ? 1U << 11 : 1U << 13, 1 << 13};
   return brief ? Plan{1 << 11, 1 << 18} : Plan{1 << 14, 1 << 20};
 }
 

@@ -64,8 +64,7 @@ screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Ta
     const std::size_t count = last - first - job.unjudged_before - job.unjudged_after;
     const screen::Tally tally = sweep_span(kernel, screen, job, last - first);
     const std::size_t undecided = tally.counts.undecided;
-    const std::size_t seen =
-        tally.counts.inputs + undecided + tally.counts.left_out[static_cast<int>(Omission::indeterminate)];
+    const std::size_t seen = tally.counts.inputs + undecided + tally.counts.indeterminate;
     if (seen != count) throw FailedAudit(fmt::format("it saw {} outputs of a span of {}", seen, count));
     if (undecided != 0 && undecided <= deferred_capacity_) {
       deferred.resize(deferred.size() + undecided);
@@ -91,14 +90,18 @@ ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, const 
   storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::Tally));
   const std::span<const ulpgate_view> views(storage);
   screen.prepare({}, views.first(arity + 2), {{attribute_for(job)}});
-  kernel(views.first(arity), views.subspan(arity, 1));
+  own_results_.reset();
+  own_results_ = kernel(views.first(arity), views.subspan(arity, 1));
+  if (own_results_) storage[arity].data = own_results_.get();
   return storage[arity];
 }
 
-screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, const screen::Job& job,
+screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job,
                                  std::size_t count) {
+  const ulpgate_view results = evaluate(kernel, screen, job, count);
+  job.results_have_guards = !own_results_;
   screen::Tally tally;
-  screen.judge({{evaluate(kernel, screen, job, count)}},
+  screen.judge({{results}},
                {{vector_view(tally_, ULPGATE_U8, sizeof tally),
                  vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred))}},
                screen.attributes({attribute_for(job)}));

@@ -35,8 +35,7 @@ class Stream {
                       std::vector<screen::Deferred>& deferred);
 
  private:
-  screen::Tally sweep_span(const Kernel& kernel, const Screen& screen, const screen::Job& job,
-                           std::size_t count);
+  screen::Tally sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job, std::size_t count);
 
   const Backend* backend_;
   std::size_t span_length_;
@@ -46,6 +45,7 @@ class Stream {
   std::byte* results_;
   std::byte* tally_;
   std::byte* deferred_;
+  OwnOutput own_results_;
 };
 
 }  // namespace ulpgate::harness

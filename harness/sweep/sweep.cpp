@@ -110,6 +110,8 @@ void check_claims(const Screen& screen, const Signature& signature, const std::v
                   const std::vector<Claim>& claims, const std::map<Cell, screen::Tally>& tallies) {
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const Judged& witness = witnesses[i];
+    // The reference cannot bound every formula that the screen can. That is no fault of the screen's.
+    if (screen.program && !witness.truth && witness.judgement.verdict == Verdict::undecided) continue;
     const auto cell = static_cast<std::uint32_t>(index_of(signature, witness.point) >>
                                                  screen::cell_bits << screen::cell_bits);
     const auto tally = tallies.find({cell, witness.region});
@@ -209,6 +211,7 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
                        [&] {
                          if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
                          for (const Judged& each : audited) sample.add(each);
+                         audit(backend_, screen, subject, audited);
                        });
 
   Ledger ledger(subject, budget);
@@ -229,9 +232,10 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
   const Candidates records = records_of(subject.signature, findings.tallies);
   const std::vector<Judged> witnesses = certify(subject, budget, records.points, records.outputs);
   audited.insert(audited.end(), witnesses.begin(), witnesses.end());
-  audit(backend_, screen, subject, audited);
+  audit(backend_, screen, subject, witnesses);
   check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
   for (const Judged& witness : witnesses) {
+    if (witness.judgement.verdict == Verdict::undecided) ledger.add_unconfirmed(witness);
     ledger.add_witness(witness);
     cells.add(witness, 0);
   }

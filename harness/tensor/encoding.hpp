@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
+#include "screens/poison.hpp"
 
 namespace ulpgate::harness::tensor {
 
@@ -13,6 +14,7 @@ struct Encoding {
   using Word = std::conditional_t<type == Type::f64, std::uint64_t,
                                   std::conditional_t<type == Type::f32, std::uint32_t, std::uint16_t>>;
   static constexpr Format format = format_of(type);
+  static constexpr Bits guard = guard_value(type);
 
   // For finite values that the type holds exactly.
   static Word encode(double value) {

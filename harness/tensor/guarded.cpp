@@ -97,7 +97,7 @@ std::uint64_t Guarded::broken_guards() const {
 }
 
 reports::Case short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed) {
-  const std::int64_t total = std::atoll(backend.device_facts()["memory"].c_str());
+  const std::int64_t total = backend.device_facts().memory;
   const std::string need = fmt::format("it needs {} MiB of the device's memory", (bytes_needed >> 20) + 1);
   // Even on an idle device, the driver and the loaded kernels keep a part.
   if (total > 0 && bytes_needed > total - total / 10) {

@@ -135,7 +135,7 @@ class Judge {
 
   // The data leave room for every partial result, so an infinity is never a large rounding error.
   static Error error_of(Bits got, const Exact& exact, Bits expected) {
-    if (got == guard_value(format)) return {Mismatch::unwritten};
+    if (got == Coder::guard) return {Mismatch::unwritten};
     if (format.is_infinite(got) && !is_nan(exact.head) && got != expected) return {Mismatch::infinity};
     return measure(format, format.is_zero(got) && format.is_zero(expected) ? expected : got, exact, expected);
   }

@@ -31,8 +31,8 @@ reports::Case SumPast32Bits::examine(const Backend& backend, const Case& subject
   const std::int64_t ones = (below + period - 1) / period;
   const auto exact = static_cast<double>(ones + 3 * (length() - below));
 
-  const Guarded input(backend, size_of(type), length(), guard_value(format));
-  const Guarded output(backend, size_of(type), 1, guard_value(format));
+  const Guarded input(backend, size_of(type), length(), guard_value(type));
+  const Guarded output(backend, size_of(type), 1, guard_value(type));
   input.fill({round_to(format, 1.0), 0, period, round_to(format, 3.0)});
   const std::int64_t column_major = 0;
   kernel({{{input.at(0), type_code(type), 2, {length(), 1}, {1, length()}}}},
@@ -66,8 +66,8 @@ reports::Case AbsPast32Bits::examine(const Backend& backend, const Case& subject
   const Format format = format_of(type);
   // Normal numbers under 2.
   const Bits varied = format.sign_bit() / 2 - 1;
-  const Guarded input(backend, size_of(type), length(), guard_value(format));
-  const Guarded output(backend, size_of(type), length(), guard_value(format));
+  const Guarded input(backend, size_of(type), length(), guard_value(type));
+  const Guarded output(backend, size_of(type), length(), guard_value(type));
   input.fill({format.sign_bit() | format.min_normal(), varied});
   kernel({{vector_view(input.at(0), type_code(type), length())}},
          {{vector_view(output.at(0), type_code(type), length())}});

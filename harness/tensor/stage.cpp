@@ -47,7 +47,7 @@ Stage::Stage(const Backend& backend, const Kernel& kernel, Type type, const Prob
       type_(type),
       problem_(problem),
       lead_(guarded_input(backend, type, problem, problem.lead)),
-      output_(backend, size_of(type), problem.output.size(), guard_value(format_of(type))) {
+      output_(backend, size_of(type), problem.output.size(), guard_value(type)) {
   if (problem.other) other_.emplace(guarded_input(backend, type, problem, problem.other->array));
 }
 

@@ -7,39 +7,17 @@
 #include <cstdlib>
 #include <fstream>
 #include <set>
-#include <string_view>
-#include <vector>
 
+#include "harness/backend/platform.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
 namespace {
 
-struct GpuVendor {
-  std::string_view platform;
-  std::vector<const char*> hiding_variables;
-  std::vector<std::string> device_files;  // globs, in /dev
-  std::string_view pci_vendor;
-  std::vector<std::string> pci_classes;  // globs
-};
-
-// nvgpu is a Jetson's. AMD's class of plain displays is left out, since old servers have one for their
-// console.
-const std::vector<GpuVendor>& gpu_vendors() {
-  static const std::vector<GpuVendor> vendors{
-      {"cuda", {"CUDA_VISIBLE_DEVICES"}, {"nvidia[0-9]*", "nvidiactl", "nvgpu"}, "0x10de", {"0x03*"}},
-      {"hip",
-       {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"},
-       {"kfd"},
-       "0x1002",
-       {"0x0380*", "0x12*"}}};
-  return vendors;
-}
-
 // These are the usual ways to ask for no GPU; the last is Slurm's. The number of a GPU that is not there
 // hides them all too, but by mistake.
-bool asks_for_no_gpu(const char* variable) {
-  const char* value = std::getenv(variable);
+bool asks_for_no_gpu(const std::string& variable) {
+  const char* value = std::getenv(variable.c_str());
   return value != nullptr && matches_any({"", "-1", "NoDevFiles"}, value);
 }
 
@@ -57,8 +35,8 @@ std::string first_word_in(const std::filesystem::path& file) {
 }  // namespace
 
 std::optional<std::string> sign_of_gpu(const std::string& platform, const std::filesystem::path& root) {
-  const auto vendor = std::ranges::find(gpu_vendors(), platform, &GpuVendor::platform);
-  if (vendor == gpu_vendors().end() || std::ranges::any_of(vendor->hiding_variables, asks_for_no_gpu))
+  const Platform* vendor = find_platform(platform);
+  if (vendor == nullptr || std::ranges::any_of(vendor->hiding_variables, asks_for_no_gpu))
     return std::nullopt;
 
   for (const std::filesystem::path& file : files_in(root / "dev")) {

@@ -32,7 +32,7 @@ WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_f
 WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders,
                              std::array<int, 2> sockets)
     : channel_(sockets[0]) {
-  std::vector<std::string> words{program_path(), "worker"};
+  std::vector<std::string> words{own_file(), "worker"};
   for (const std::filesystem::path& folder : backend_folders)
     words.push_back(std::filesystem::absolute(folder));
   const int error = spawn(pid_, words, {{sockets[1], worker_socket}});

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/backend/module.hpp"
+#include "harness/backend/platform.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -47,13 +48,19 @@ bool is_typed_in_slurm_shell(const Rank& rank) {
          std::ifstream("/dev/tty").is_open();
 }
 
-// HIP reads both.
-constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"};
+// Those of all the platforms, since HIP reads CUDA's too.
+std::vector<const char*> visibility_variables() {
+  std::vector<const char*> variables;
+  for (const Platform& platform : platforms()) {
+    if (!platform.runs_in_process) variables.push_back(platform.device_variable.c_str());
+  }
+  return variables;
+}
 
 // The GPUs that the user or the scheduler gave this process, by the variable.
 std::map<const char*, std::vector<std::string>> gpus_given() {
   std::map<const char*, std::vector<std::string>> given;
-  for (const char* variable : visibility_variables) {
+  for (const char* variable : visibility_variables()) {
     if (const char* list = std::getenv(variable); list != nullptr)
       boost::algorithm::split(given[variable], list, [](char c) { return c == ','; });
   }
@@ -92,7 +99,7 @@ std::string start_on_own_gpu(const Rank& rank, const std::function<void()>& star
 
   const auto start_on = [&](std::uint64_t gpu) {
     std::string name = std::to_string(gpu);
-    for (const char* variable : visibility_variables) setenv(variable, name.c_str(), 1);
+    for (const char* variable : visibility_variables()) setenv(variable, name.c_str(), 1);
     start();
     return name;
   };

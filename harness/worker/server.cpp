@@ -50,7 +50,7 @@ void serve(const std::vector<std::string>& backend_folders, std::span<const Case
   try {
     const std::deque<Backend> backends(backend_folders.begin(), backend_folders.end());
     const Backend& backend = backends.back();
-    LaterLibraries later(backend.loader(), backend.description().toolchain.platform == "host");
+    LaterLibraries later(backend.loader(), backend.platform());
     const auto reply = [&](reports::Case result) {
       channel.send(to_line(Reply{std::move(result), later.update()}));
     };

@@ -32,7 +32,8 @@ Step step_for(const Tree& tree, const Node& node) {
   const bool has_own_sign = tree.has_own_sign(node.operands.back());
   if (node.operation == Operation::sign_bit)
     return has_own_sign ? Step::sign_bit : Step::sign_bit_of_computed;
-  if (node.operation == Operation::divide) return has_own_sign ? Step::divide : Step::divide_by_computed;
+  if (node.operation == Operation::divide)
+    return has_own_sign || tree.is_never_negative(node.operands[1]) ? Step::divide : Step::divide_by_computed;
   if (node.operation == Operation::multiply && node.value == 1) return Step::multiply_damped;
   if (node.operation != Operation::call) return operations.at(node.operation);
   if (!functions.contains(node.text)) throw CannotScreen();

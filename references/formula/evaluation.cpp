@@ -65,8 +65,7 @@ Value value_of(const Exact& exact) {
     return ball;
   }
   ball = ball_of(arb_add, Ball(exact.head), Ball(exact.tail));
-  const bool was_cut = static_cast<Bits>(magnitude(exact.tail) * 0x1p105) % 2 == 1;
-  if (was_cut) arb_add_error_2exp_si(ball.get(), -105);
+  if (was_cut_off(exact)) arb_add_error_2exp_si(ball.get(), -105);
   arb_mul_2exp_si(ball.get(), ball.get(), exact.exponent);
   return ball;
 }
@@ -199,7 +198,8 @@ Term Evaluation::arithmetic_at_edge(const Node& node) {
   if (!x || !y) return real_term(unknown_value());
   if (node.operation == Operation::multiply) return unless_nan(node.value == 1 && *y == 0 ? 0 : *x * *y);
   if (*y != 0) return unless_nan(*x / *y);
-  return unless_nan(*x * (has_sign_bit(node.operands[1]) ? -inf : inf));
+  const int divisor = node.operands[1];
+  return unless_nan(*x * (!prepared_.tree.is_never_negative(divisor) && has_sign_bit(divisor) ? -inf : inf));
 }
 
 bool Evaluation::has_sign_bit(int node) {

@@ -80,6 +80,11 @@ Statement statement_at(const formula::Tree& tree, int root, formula::Evaluation&
   const formula::Term& term = evaluation.term(outcome);
   if (term.kind == formula::Term::no_value) return {Statement::no_value};
   if (term.kind == formula::Term::not_finite) return certain({term.special});
+  // No ball holds the exponential of a huge number, as in exp(exp(x)), but it overflows every format.
+  if (const formula::Node& node = tree.nodes[outcome]; node.text == "exp" && !term.value.is_known()) {
+    const Value& exponent = evaluation.term(node.operands[0]).value;
+    if (exponent.is_known() && (exponent - out_of_range).sign() == 1) return certain(overflowing(1));
+  }
   return statement_of(term.value, evaluation.asked_a_reference());
 }
 

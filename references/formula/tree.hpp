@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -50,6 +51,38 @@ struct Tree {
     if (operation == Operation::negate) return has_own_sign(nodes[node].operands[0]);
     return operation == Operation::argument || operation == Operation::number ||
            operation == Operation::stated || operation == Operation::abs;
+  }
+
+  // Whether the node is never below zero, as x * x and exp(x) are not. No way of computing it gives -0, so
+  // its reciprocal is +inf and no other.
+  bool is_never_negative(int node) const {
+    std::vector<bool> known;
+    for (int place = 0; place <= node; ++place) known.push_back(is_never_negative(nodes[place], known));
+    return known.back();
+  }
+
+ private:
+  static bool is_never_negative(const Node& node, const std::vector<bool>& known) {
+    const auto holds = [&](std::size_t operand) { return known[node.operands[operand]]; };
+    switch (node.operation) {
+      case Operation::abs:
+        return true;
+      case Operation::number:
+        return !node.text.starts_with('-');
+      case Operation::stated:
+        return std::isnan(node.value) || !std::signbit(node.value);
+      case Operation::multiply:
+        return node.operands[0] == node.operands[1] || (holds(0) && holds(1));
+      case Operation::add:
+      case Operation::divide:
+        return holds(0) && holds(1);
+      case Operation::choose:
+        return holds(1) && holds(2);
+      case Operation::call:
+        return node.text == "exp" || node.text == "erfc" || (node.text == "sqrt" && holds(0));
+      default:
+        return false;
+    }
   }
 };
 

@@ -47,7 +47,7 @@ Findings find_growth_beside_mended(const std::string& place, const Case& before,
   for (const auto& [args, sample] : after.worst_inputs()) {
     // The margin is for a sweep's largest error, which can fall a little short.
     if (grid.cell_of(first_argument_of(*sample)) != cell ||
-        !exceeds(sample->ulp, old.max_ulp[cell], conditions.slack + 0.005) ||
+        !exceeds(sample->ulp, old.max_ulp[cell], conditions.slack + ranking_noise) ||
         !had_no_mismatch(before, cell, *sample))
       continue;
     findings.add(Change::worse,

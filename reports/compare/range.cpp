@@ -13,9 +13,6 @@
 namespace ulpgate::reports {
 namespace {
 
-// A screen ranks its inputs only so well, so a sweep's largest error can fall short by this much.
-constexpr double ranking_noise = 0.005;
-
 constexpr const char* flushed_outputs = "flushed outputs";
 
 std::uint64_t mismatches_of(const RangeFigures& figures) {

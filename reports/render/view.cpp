@@ -118,13 +118,7 @@ std::optional<double> share_in(const Figures& figures, const std::optional<budge
 View view_of(const Document& document) {
   View view = std::visit([](const auto& each) { return view_of_one(each); }, document);
   if (!view.problem.empty()) view.headline = view.problem;
-  std::vector<Item> items;
-  for (const Tone tone : {Tone::bad, Tone::notable, Tone::unchecked, Tone::good, Tone::absent}) {
-    for (Item& item : view.items) {
-      if (item.tone == tone) items.push_back(std::move(item));
-    }
-  }
-  view.items = std::move(items);
+  std::ranges::stable_sort(view.items, {}, &Item::tone);
   return view;
 }
 

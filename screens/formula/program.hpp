@@ -9,7 +9,7 @@
 #include <array>
 #include <cstdint>
 
-#include "numbers/format.hpp"
+#include "numbers/type.hpp"
 
 namespace ulpgate::screen {
 

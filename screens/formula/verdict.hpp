@@ -12,11 +12,6 @@ struct Saying {
   bool states_sign = false;  // of a zero
 };
 
-struct Ruling {
-  Judgement judgement;
-  Omission omission = Omission::none;
-};
-
 // Where the sign of a computed zero gives a formula several values, an output is held to the one for which
 // this is least.
 ULPGATE_PORTABLE std::uint64_t remoteness(Format format, Bits got, const Exact& value) {
@@ -46,13 +41,13 @@ ULPGATE_PORTABLE void waive_sign(Format format, Bits got, Saying& saying) {
 
 // `own` is for this input. `saying_at(point)` is asked about others only where flushing is allowed.
 template <class Oracle>
-ULPGATE_PORTABLE Ruling judge_by_formula(const Task& task, const Point& point, Bits got, Saying own,
-                                         const Oracle& saying_at) {
-  if (!own.has_value) return {{Verdict::left_out, {}, got}, Omission::indeterminate};
+ULPGATE_PORTABLE Judgement judge_by_formula(const Task& task, const Point& point, Bits got, Saying own,
+                                            const Oracle& saying_at) {
+  if (!own.has_value) return {Verdict::left_out, {}, got};
   const Format format = format_of(task.signature.result);
   detail::waive_sign(format, got, own);
   bool asked = false;
-  return {judge(task, point, got, [&](const Point& seen) -> Bracket {
+  return judge(task, point, got, [&](const Point& seen) -> Bracket {
     if (!asked) {
       asked = true;
       return own.truth;
@@ -62,7 +57,7 @@ ULPGATE_PORTABLE Ruling judge_by_formula(const Task& task, const Point& point, B
     if (!other.has_value) return {true, {not_a_number}, {not_a_number}};
     detail::waive_sign(format, got, other);
     return other.truth;
-  })};
+  });
 }
 
 }  // namespace ulpgate

@@ -13,6 +13,7 @@
 #include "references/formula/formula.hpp"
 #include "tests/check/random_formula.hpp"
 #include "tests/check/usual_formulas.hpp"
+#include "tests/support/plain_kernel.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -140,10 +141,6 @@ Stretch stretch_around(const Case& subject, const Point& point) {
   return {std::max<Bits>(index, 150) - 150, std::min(index + 150, Stretch{}.end)};
 }
 
-Kernel host_kernel(const ulpgate_kernel& entry) {
-  return {host_backend().find("elementwise/libm/exp/f32")->module, &entry};
-}
-
 // Among these inputs are the ties of x / 2, errors a hair from a limit, and exponentials far outside f64.
 TEST(FormulaScreen, DecidesActivationFunctionsAsTheReferenceDoes) {
   const ulpgate_kernel entry{"", each_float<gelu_in_float>};
@@ -155,7 +152,7 @@ TEST(FormulaScreen, DecidesActivationFunctionsAsTheReferenceDoes) {
     for (const float x :
          {0.0F, -1e-40F, 1e-20F, -1e-5F, 1.0F, -3.0F, 9.0F, -14.5F, 500.0F, -1e30F, 1e38F, -INFINITY, NAN}) {
       const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(x)});
-      EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 1)", stretch), 20)
+      EXPECT_LT(expect_sweep_to_agree(subject, plain_kernel(entry), R"("max_ulp": 1)", stretch), 20)
           << truth << " at " << x;
     }
   }
@@ -171,7 +168,7 @@ TEST(FormulaScreen, DecidesThroughIntermediatesThatOverflowOrUnderflow) {
     for (const float size : {1e-42F, 1e-30F, 1e-4F, 0.06F, 30.0F, 350.0F, 1e4F, 1e20F, 3e38F, NAN}) {
       for (const float x : {size, -size}) {
         const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(x)});
-        EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 2.25)", stretch), 20)
+        EXPECT_LT(expect_sweep_to_agree(subject, plain_kernel(entry), R"("max_ulp": 2.25)", stretch), 20)
             << truth << " at " << x;
       }
     }
@@ -192,10 +189,10 @@ TEST(FormulaScreen, DecidesBesideAPowerOfTwoWhereBothSidesAgree) {
     const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(1e-30F)});
     for (const ulpgate_kernel* entry : {&under, &over}) {
       for (const char* limit : {R"("max_ulp": 2.5)", R"("max_ulp": 0.25)"})
-        EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(*entry), limit, stretch), 20);
+        EXPECT_LT(expect_sweep_to_agree(subject, plain_kernel(*entry), limit, stretch), 20);
     }
-    EXPECT_EQ(expect_sweep_to_agree(subject, host_kernel(under), R"("max_ulp": 0.75)", stretch), 300);
-    EXPECT_EQ(expect_sweep_to_agree(subject, host_kernel(over), R"("max_ulp": 1.5)", stretch), 300);
+    EXPECT_EQ(expect_sweep_to_agree(subject, plain_kernel(under), R"("max_ulp": 0.75)", stretch), 300);
+    EXPECT_EQ(expect_sweep_to_agree(subject, plain_kernel(over), R"("max_ulp": 1.5)", stretch), 300);
   }
 }
 
@@ -205,7 +202,7 @@ TEST(FormulaScreen, RecognisesTheTiesOfADecimalFactor) {
   const ulpgate_kernel entry{"", each_float<times_eleven_tenths>};
   const Case subject = case_of({"x", "1.1 * x", "f32"});
   const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(1.5F)});
-  EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 1)", stretch), 10);
+  EXPECT_LT(expect_sweep_to_agree(subject, plain_kernel(entry), R"("max_ulp": 1)", stretch), 10);
 }
 
 TEST(FormulaScreen, DecidesPairsThatOverflowOrAreNotFinite) {
@@ -228,8 +225,8 @@ TEST(FormulaScreen, NeedsNoSideWhereBothMeetTheLimit) {
   const Case subject = case_of({"x", "normcdf(x) + x * exp(-x^2 / 2) / sqrt(2 * pi)", "f32"});
   for (const float x : {1e5F, -1e5F}) {
     const Stretch stretch = stretch_around(subject, {bit_cast<std::uint32_t>(x)});
-    EXPECT_LT(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 0.5)", stretch), 100);
-    EXPECT_EQ(expect_sweep_to_agree(subject, host_kernel(entry), R"("max_ulp": 0)", stretch), 300);
+    EXPECT_LT(expect_sweep_to_agree(subject, plain_kernel(entry), R"("max_ulp": 0.5)", stretch), 100);
+    EXPECT_EQ(expect_sweep_to_agree(subject, plain_kernel(entry), R"("max_ulp": 0)", stretch), 300);
   }
 }
 
@@ -241,7 +238,7 @@ TEST(FormulaScreen, LeavesOutAndFlushesAsTheReferenceDoes) {
     for (const char* limit :
          {R"("max_ulp": 0.4)", R"("max_steps": 1, "allow_ftz": true)", R"("max_rel": 1e-8)"}) {
       for (const float x : {0.0F, -0.0F, 0x1p-126F, 1.0F, -1.0F, INFINITY})
-        expect_sweep_to_agree(subject, host_kernel(entry), limit,
+        expect_sweep_to_agree(subject, plain_kernel(entry), limit,
                               stretch_around(subject, {bit_cast<std::uint32_t>(x)}));
     }
   }

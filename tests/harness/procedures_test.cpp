@@ -10,6 +10,7 @@
 #include "harness/runner.hpp"
 #include "harness/tensor/past_32_bits.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/plain_kernel.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -38,7 +39,7 @@ reports::Case run_with(const std::string& id, const std::string& known_failure =
   Runner runner(backend);
   if (at_full_effort != nullptr) request.effort = Effort::full;
   return (at_full_effort != nullptr ? *at_full_effort : *subject.procedure)
-      .run(runner, subject, {backend.find("prepare/f32")->module, &entry}, request);
+      .run(runner, subject, plain_kernel(entry), request);
 }
 
 template <class T>

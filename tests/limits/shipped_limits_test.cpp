@@ -41,6 +41,17 @@ TEST_F(ShippedLimits, BesselsKnownFailureIsAboutItsZeros) {
   run_kernel(1);
 }
 
+TEST_F(ShippedLimits, AKnownFailureAdmitsOnlyTheSignThatItDescribes) {
+  make_kernel("elementwise/eigen/exp/f32", "float", "float", "x < -88 ? 1e-39f : expf(x)", eigen);
+  EXPECT_EQ(run_kernel(0)["status"], "known");
+  make_kernel("elementwise/eigen/exp/f32", "float", "float", "x < -100 ? -1e-39f : expf(x)", eigen);
+  run_kernel(1);
+  make_kernel("elementwise/eigen/sqrt/f32", "float", "float", "x == 0 ? 0.0f : sqrtf(x)", eigen);
+  EXPECT_EQ(run_kernel(0)["status"], "known");
+  make_kernel("elementwise/eigen/sqrt/f32", "float", "float", "x == 0 ? -0.0f : sqrtf(x)", eigen);
+  run_kernel(1);
+}
+
 TEST_F(ShippedLimits, ACastThatRoundsTwiceMayNotTruncate) {
   make_kernel("elementwise/eigen/to_f16/f64", "double", "_Float16", "({ volatile float y = x; y; })", eigen);
   EXPECT_EQ(run_kernel(0)["status"], "known");

@@ -52,6 +52,9 @@ TEST(Verdict, ACeilingCanNameTheOutput) {
   const Limit flushes{.max_abs = 1, .largest_output = 0};
   EXPECT_EQ(under(promise, flushes, ten_steps, {1, -0.0, 2}), Verdict::known);
   EXPECT_EQ(under(promise, flushes, ten_steps, {1, 1e-30, 2}), Verdict::fail);
+  const Limit loses_minus = allowing(Mismatch::zero_sign, {.output_sign = 1});
+  EXPECT_EQ(under(promise, loses_minus, {Mismatch::zero_sign}, {-0.0, 0.0, -0.0}), Verdict::known);
+  EXPECT_EQ(under(promise, loses_minus, {Mismatch::zero_sign}, {0.0, -0.0, 0.0}), Verdict::fail);
   EXPECT_EQ(under(promise, {.wrong_sign = true}, ten_steps, {1, -2, 2}), Verdict::known);
   EXPECT_EQ(under(promise, {.wrong_sign = true}, ten_steps, {1, -2.5, 2}), Verdict::fail);
   EXPECT_EQ(under(promise, {.any_output = true}, {Mismatch::unwritten}), Verdict::known);

@@ -19,18 +19,17 @@ TEST(AuditSample, FindsWhatABrokenFastPathWavesThrough) {
     return std::span(static_cast<float*>(view.data), view.shape[0]);
   };
   const Kernel& sound = *backend.find(subject.kernel);
-  Kernel doubled = sound;
-  doubled.instead = [&](auto inputs, auto outputs, auto /*attributes*/) {
-    sound(inputs, outputs);
-    for (float& output : outputs_of(outputs[0])) output *= 2;
-  };
+  const Kernel doubled([&](const KernelCall& call) {
+    sound(call.inputs, call.outputs);
+    for (float& output : outputs_of(call.outputs[0])) output *= 2;
+  });
   // Its enclosures are right, but it sees every output as the right one.
   const Screen screen = find_screen(backend, subject).value();
   Screen blind = screen;
-  blind.judge.instead = [&](auto inputs, auto outputs, auto attributes) {
-    for (float& output : outputs_of(inputs[0])) output /= 2;
-    screen.judge(inputs, outputs, attributes);
-  };
+  blind.judge = Kernel([&](const KernelCall& call) {
+    for (float& output : outputs_of(call.inputs[0])) output /= 2;
+    screen.judge(call.inputs, call.outputs, call.attributes);
+  });
 
   EXPECT_EQ(Sweeper(backend).sweep(subject, doubled, blind, budget, std::nullopt).status,
             reports::Status::pass);

@@ -46,7 +46,7 @@ TEST(Judge, AMismatchFailsWithoutABound) {
 }
 
 TEST(Judge, PoisonIsUnwrittenEvenWhereTheTruthIsNan) {
-  const std::string poison = argument_text(Type::f32, guard_value(format_of(Type::f32)));
+  const std::string poison = argument_text(Type::f32, guard_value(Type::f32));
   EXPECT_EQ(judged("sqrt", {"-1"}, poison).error.mismatch, Mismatch::unwritten);
   EXPECT_EQ(judged("copysign", {poison, "1"}, poison).verdict, Verdict::within);
 }

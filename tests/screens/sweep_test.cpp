@@ -8,6 +8,7 @@
 #include "harness/runner.hpp"
 #include "references/values.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/plain_kernel.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -152,7 +153,7 @@ TEST(Screens, TakeNothingForAPlateauThatIsNone) {
   const ulpgate_kernel entry{"", nearly_constant<0x10000045>};
   const auto failures_around = [&](Bits index) {
     return Sweeper(host())
-        .sweep(subject, {kernel_for(subject)->module, &entry}, find_screen(host(), subject).value(),
+        .sweep(subject, plain_kernel(entry), find_screen(host(), subject).value(),
                budget_of(R"({"cases": "*", "max_steps": 0})"), {}, around(index, 1024))
         .figures.failed;
   };

@@ -21,7 +21,7 @@ std::string read_text(const fs::path& path) {
   return text.str();
 }
 
-fs::path build_folder() { return harness::program_path().parent_path(); }
+fs::path build_folder() { return harness::own_file().parent_path(); }
 std::string faulty_kernels() { return " --backend " + shell_word(build_folder() / "faulty/host/kernels"); }
 std::string faulty_screen() { return " --backend " + shell_word(build_folder() / "faulty/host/screen"); }
 

@@ -1,6 +1,7 @@
 find_program(ULPGATE_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATH_SUFFIXES bin PATHS /usr/local/cuda)
 set(ULPGATE_CUDA_ARCHITECTURES 90 CACHE STRING "Compute capabilities to build for, such as 80;90")
 set(platform_compiler "${ULPGATE_NVCC}")
+set(compiler_variable CMAKE_CUDA_COMPILER)
 list(JOIN ULPGATE_CUDA_ARCHITECTURES | architectures)
 set(platform_settings
   "-DCMAKE_CUDA_COMPILER:FILEPATH=${ULPGATE_NVCC}"

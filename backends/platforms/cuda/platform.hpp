@@ -34,6 +34,8 @@ inline std::string cuda_version(int code) {
   return std::to_string(code / 1000) + "." + std::to_string(code % 1000 / 10);
 }
 
+inline void add_math_library_fact() { abi::add_fact("library.cuda", cuda_version(CUDART_VERSION)); }
+
 inline int driver_code() {
   int code = 0;
   cudaDriverGetVersion(&code);

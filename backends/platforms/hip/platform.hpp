@@ -27,6 +27,10 @@ namespace ulpgate::platform {
 
 constexpr const char* name = "hip";
 
+inline void add_math_library_fact() {
+  abi::add_fact("library.hip", std::to_string(HIP_VERSION_MAJOR) + "." + std::to_string(HIP_VERSION_MINOR));
+}
+
 inline std::string driver_version() {
   int code = 0;
   static_cast<void>(hipDriverGetVersion(&code));

@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#ifdef __GLIBC__
+#include <gnu/libc-version.h>
+#endif
+
 #include "backends/abi/module.hpp"
 
 #define ULPGATE_PLATFORM_HOST 1
@@ -18,6 +22,12 @@ constexpr const char* name = "host";
 constexpr int group_size = 1;
 // How many elements a lane takes at a time: enough for the compiler to vectorise over.
 constexpr int batch_size = 128;
+
+inline void add_math_library_fact() {
+#ifdef __GLIBC__
+  abi::add_fact("library.glibc", gnu_get_libc_version());  // as loaded, not as built against
+#endif
+}
 
 inline ulpgate_status open(const char* /*architecture*/, ulpgate_message* message) {
 #ifdef __AVX2__

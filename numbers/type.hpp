@@ -1,0 +1,82 @@
+// The table of the types that arguments and results can have.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "numbers/format.hpp"
+
+namespace ulpgate {
+
+enum class Type : std::uint8_t { f16, bf16, f32, f64, i32, i64, e4m3, e5m2 };
+constexpr int type_count = 8;
+
+enum class TypeFamily : std::uint8_t {
+  real,     // floating point, in which errors are measured
+  narrow,   // floating point, but only ever an argument
+  integer,  // two's complement, and only ever an argument
+};
+
+struct TypeDescription {
+  const char* name;
+  TypeFamily family;
+  int width;      // of an encoding, in bits
+  int size;       // of an element of an array, in bytes; an encoding lies in its low bits
+  Format format;  // all zero for an integer
+  // What an output array is filled with before a kernel runs, and what lies on both sides of it.
+  Bits guard;
+  // Whether `guard` and the seven encodings after it are signalling NaNs, which arithmetic never produces. If
+  // not, a kernel may rightly give the guard, so an output that equals it is measured like any other.
+  bool guard_is_poison;
+};
+
+// A switch, since device code cannot index an array of the host's. The compiler refuses a missing row.
+constexpr TypeDescription description_of(Type type) {
+  constexpr TypeFamily real = TypeFamily::real;
+  constexpr TopBinade ieee = TopBinade::infinity_and_nans;
+  switch (type) {
+    case Type::f16:
+      return {"f16", real, 16, 2, {11, 5, ieee}, 0x7c58, true};
+    case Type::bf16:
+      return {"bf16", real, 16, 2, {8, 8, ieee}, 0x7f98, true};
+    case Type::f32:
+      return {"f32", real, 32, 4, {24, 8, ieee}, 0x7f9a5a58, true};
+    case Type::f64:
+      return {"f64", real, 64, 8, {53, 11, ieee}, 0x7ff25a5a5a5a5a58, true};
+    case Type::i32:
+      return {"i32", TypeFamily::integer, 32, 4, {}, 0xa5a5a5a5, false};
+    case Type::i64:
+      return {"i64", TypeFamily::integer, 64, 8, {}, 0xa5a5a5a5a5a5a5a5, false};
+    case Type::e4m3:
+      return {"e4m3", TypeFamily::narrow, 8, 1, {4, 4, TopBinade::numbers_and_nan}, 0xff, false};
+    case Type::e5m2:
+      return {"e5m2", TypeFamily::narrow, 8, 1, {3, 5, ieee}, 0x7d, false};
+  }
+  __builtin_unreachable();
+}
+
+constexpr bool is_real(Type type) { return description_of(type).family == TypeFamily::real; }
+constexpr bool is_integer(Type type) { return description_of(type).family == TypeFamily::integer; }
+constexpr int width_of(Type type) { return description_of(type).width; }
+constexpr std::size_t size_of(Type type) { return description_of(type).size; }
+
+constexpr Format format_of(Type type) {
+  // Device code cannot throw, and is given no integers.
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  if (is_integer(type)) throw std::logic_error("an integer has no floating-point format");
+#endif
+  return description_of(type).format;
+}
+
+// The value of an integer's encoding.
+constexpr std::int64_t integer_in(Type type, Bits bits) {
+  const int spare = 64 - width_of(type);
+  return static_cast<std::int64_t>(bits << spare) >> spare;
+}
+
+// A large i64 is rounded.
+ULPGATE_PORTABLE double decode(Type type, Bits bits) {
+  return is_integer(type) ? static_cast<double>(integer_in(type, bits)) : decode(format_of(type), bits);
+}
+
+}  // namespace ulpgate

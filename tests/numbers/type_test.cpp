@@ -1,0 +1,72 @@
+// The table of types, and formats that have no infinity or no NaN.
+#include "numbers/type.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <vector>
+
+#include "numbers/exact.hpp"
+#include "numbers/names.hpp"
+#include "screens/poison.hpp"
+
+namespace ulpgate::type_test {
+namespace {
+
+constexpr Format e2m1{2, 2, TopBinade::numbers};
+
+// The figures are those of OCP's specifications of its 8-bit and microscaling formats.
+TEST(Types, NarrowFormatsHaveTheirOwnValues) {
+  constexpr Format e4m3 = format_of(Type::e4m3);
+  constexpr Format e5m2 = format_of(Type::e5m2);
+  EXPECT_EQ(decode(e4m3, e4m3.max_finite()), 448);
+  EXPECT_EQ(decode(e4m3, 1), 0x1p-9);
+  EXPECT_EQ(decode(e4m3, 0x78), 256);
+  EXPECT_TRUE(std::isnan(decode(e4m3, 0x7f)));
+  EXPECT_EQ(decode(e5m2, e5m2.max_finite()), 57344);
+  EXPECT_EQ(decode(e5m2, 0xfc), -inf);
+  std::vector<double> values;
+  for (Bits bits = 0; bits < e2m1.sign_bit(); ++bits) values.push_back(decode(e2m1, bits));
+  EXPECT_THAT(values, testing::ElementsAre(0, 0.5, 1, 1.5, 2, 3, 4, 6));
+}
+
+TEST(Types, WhatIsTooLargeBecomesWhatTheFormatHasForIt) {
+  constexpr Format e4m3 = format_of(Type::e4m3);
+  EXPECT_EQ(round_to(e4m3, 464.0), 0x7e);  // a tie, and 448 is even
+  for (const double large : {465.0, 500.0, 1e9, inf})
+    EXPECT_TRUE(e4m3.is_nan(round_to(e4m3, large))) << large;
+  EXPECT_EQ(round_to(e4m3, 500.0, Rounding::toward_zero), 0x7e);
+  for (const double large : {5.5, 7.5, inf}) EXPECT_EQ(decode(e2m1, round_to(e2m1, -large)), -6) << large;
+}
+
+TEST(Types, EveryNarrowValueRoundsToItselfAndEveryTieToEven) {
+  for (const Format format : {format_of(Type::e4m3), format_of(Type::e5m2), e2m1}) {
+    for (Bits bits = 0; bits < format.max_finite(); ++bits) {
+      const double next = decode(format, bits + 1);
+      EXPECT_EQ(round_to(format, next), bits + 1);
+      EXPECT_EQ(round_to(format, (decode(format, bits) + next) / 2), bits + bits % 2);
+    }
+  }
+}
+
+TEST(Types, AnIntegerHasNoFormat) {
+  EXPECT_THROW(format_of(Type::i32), std::logic_error);
+  EXPECT_EQ(decode(Type::i32, 0xffffffff), -1);
+}
+
+TEST(Types, OnlyWhatNoKernelCanGiveIsPoison) {
+  for (int row = 0; row < type_count; ++row) {
+    const auto type = static_cast<Type>(row);
+    const TypeDescription description = description_of(type);
+    SCOPED_TRACE(description.name);
+    EXPECT_EQ(description.size, (description.width + 7) / 8);
+    EXPECT_TRUE(is_integer(type) || description.format.width() == description.width);
+    EXPECT_TRUE(is_integer(type) || description.format.is_nan(description.guard));
+    EXPECT_EQ(is_unwritten({type, 1, {type}}, {}, description.guard), is_real(type));
+    for (Bits spare = 0; description.guard_is_poison && spare < 8; ++spare)
+      EXPECT_TRUE(description.format.is_signalling(description.guard + spare));
+  }
+}
+
+}  // namespace
+}  // namespace ulpgate::type_test
