@@ -3,7 +3,9 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <cstring>
 #include <stdexcept>
 #include <string>
@@ -37,6 +39,17 @@ class LoadedLibrary {
     void* symbol = dlsym(handle_, name);
     if (symbol == nullptr) throw Refusal(ULPGATE_FAULT, dlerror());
     return reinterpret_cast<Function*>(symbol);
+  }
+
+  // For a library that this one opens as it needs it, from its own folder or from the search path. Throws
+  // Refusal if that would fail.
+  void require_part(const std::string& file) const {
+    std::array<char, PATH_MAX> folder{};
+    dlinfo(handle_, RTLD_DI_ORIGIN, folder.data());
+    for (const std::string& path : {file, folder.data() + ("/" + file)}) {
+      if (dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return;
+    }
+    throw Refusal(ULPGATE_FAULT, std::string("a part of the library does not load: ") + dlerror());
   }
 
  private:

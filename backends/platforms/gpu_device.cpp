@@ -1,6 +1,7 @@
 // The platform module of CUDA and of HIP: memory, and facts about the device.
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "platform.hpp"
 
@@ -40,24 +41,37 @@ void release(void* data) {
   }
 }
 
-// The driver stages ordinary memory one copy at a time. With a pinned buffer each, threads copy side by side.
-constexpr size_t staging_size = 1 << 20;
-thread_local void* staging = nullptr;
+// The driver stages ordinary memory one copy at a time. With a pinned buffer each, copies go side by side.
+// Pinning stalls every stream too, so a copy borrows its buffer, and there are only as many as are used at
+// once.
+struct StagingBuffers {
+  static constexpr size_t size = 1 << 20;
 
-ulpgate_status pin_staging(ulpgate_message* message) {
-  if (staging != nullptr) return ULPGATE_OK;
+  std::mutex guard;
+  std::vector<void*> idle;
+} staging_buffers;
+
+ulpgate_status borrow_staging(void*& staging, ulpgate_message* message) {
+  const std::scoped_lock lock(staging_buffers.guard);
+  if (!staging_buffers.idle.empty()) {
+    staging = staging_buffers.idle.back();
+    staging_buffers.idle.pop_back();
+    return ULPGATE_OK;
+  }
 #if ULPGATE_PLATFORM_CUDA
-  return check(cudaMallocHost(&staging, staging_size), message);
+  return check(cudaMallocHost(&staging, StagingBuffers::size), message);
 #else
-  return check(hipHostMalloc(&staging, staging_size), message);
+  return check(hipHostMalloc(&staging, StagingBuffers::size), message);
 #endif
 }
 
 template <bool upward>
 ulpgate_status copy(void* to, const void* from, size_t bytes, ulpgate_message* message) {
-  ulpgate_status status = pin_staging(message);
-  for (size_t done = 0; done < bytes && status == ULPGATE_OK; done += staging_size) {
-    const size_t size = std::min(staging_size, bytes - done);
+  void* staging = nullptr;
+  ulpgate_status status = borrow_staging(staging, message);
+  if (status != ULPGATE_OK) return status;
+  for (size_t done = 0; done < bytes && status == ULPGATE_OK; done += StagingBuffers::size) {
+    const size_t size = std::min(+StagingBuffers::size, bytes - done);
     void* const target = static_cast<char*>(to) + done;
     const void* const source = static_cast<const char*>(from) + done;
     if (upward) std::memcpy(staging, source, size);
@@ -69,6 +83,8 @@ ulpgate_status copy(void* to, const void* from, size_t bytes, ulpgate_message* m
     if (status == ULPGATE_OK) status = finish(message);
     if (!upward) std::memcpy(target, staging, size);
   }
+  const std::scoped_lock lock(staging_buffers.guard);
+  staging_buffers.idle.push_back(staging);
   return status;
 }
 

@@ -44,10 +44,22 @@ void require_success(cudnnStatus_t status) {
     throw Refusal(ULPGATE_FAULT, ULPGATE_LOADED(cudnnGetErrorString)(status));
 }
 
+// Version 9 keeps its kernels in further libraries. Without one of those it answers that plain problems are
+// not supported, just as a sound installation does of problems that it has no kernel for.
+void require_all_parts() {
+#if CUDNN_MAJOR >= 9
+  for (const std::string part :
+       {"graph", "ops", "cnn", "heuristic", "engines_precompiled", "engines_runtime_compiled"})
+    library().require_part("libcudnn_" + part + ".so." + std::to_string(CUDNN_MAJOR));
+#endif
+}
+
 // For the calls that describe or run a problem.
 void check(cudnnStatus_t status) {
-  if (is_not_offered(status))
+  if (is_not_offered(status)) {
+    require_all_parts();
     throw Refusal(ULPGATE_UNSUPPORTED, "cuDNN does not offer this algorithm for this type, layout and shape");
+  }
   require_success(status);
 }
 
