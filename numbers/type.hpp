@@ -31,7 +31,7 @@ struct TypeDescription {
 };
 
 // A switch, since device code cannot index an array of the host's. The compiler refuses a missing row.
-constexpr TypeDescription description_of(Type type) {
+__attribute__((always_inline)) constexpr TypeDescription description_of(Type type) {
   constexpr TypeFamily real = TypeFamily::real;
   constexpr TopBinade ieee = TopBinade::infinity_and_nans;
   switch (type) {

@@ -114,6 +114,7 @@ class PointwiseComparison {
         then.quick->input_digest == now.quick->input_digest) {
       old_figures.steps = steps_in(*then.quick->steps, cell);
       new_figures.steps = steps_in(*now.quick->steps, cell);
+      old_figures.steps->beside_a_sweep = new_figures.steps->beside_a_sweep = true;
       findings.add(compare_range(place + ", in the sample", old_figures, new_figures, conditions_));
     }
     if (!has_undefined_results(after_))

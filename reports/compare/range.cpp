@@ -55,6 +55,7 @@ std::optional<Growth> growth_of(const StepCounts& before, const StepCounts& afte
   for (auto bin = after.bins.rbegin(); bin != after.bins.rend(); ++bin) {
     const std::uint64_t steps = bin->first;
     if (static_cast<double>(steps) <= std::ceil(slack)) break;
+    if (after.beside_a_sweep && start_of_bin({{}, true}, steps) == steps) continue;
     const std::uint64_t fewer = steps - static_cast<std::uint64_t>(std::ceil(slack));
     const Growth growth{steps, at_least(before, start_of_bin(before, fewer)), at_least(after, steps)};
     if (excess_of(growth.now, growth.then) > newcomers) return growth;

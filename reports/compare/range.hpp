@@ -15,6 +15,9 @@ namespace ulpgate::reports {
 struct StepCounts {
   std::map<std::uint64_t, std::uint64_t> bins;  // by the fewest steps that each holds
   bool coarse = false;                          // the bins are a histogram's, and not every power of two
+  // They are of a sample that went with a sweep. Where the sweep has counted all inputs, a sample's count can
+  // only mislead, so just the bins that the sweep lacks are looked at.
+  bool beside_a_sweep = false;
 };
 
 struct RangeFigures {

@@ -265,6 +265,24 @@ TEST_F(WorseKernels, ABaselineOfTheFirstReleaseStillGates) {
   EXPECT_EQ(against_baseline(id + " --budgets none.json --backend ./gross --seed 3", 1)["change"], "worse");
 }
 
+TEST_F(WorseKernels, ASweepsOwnCountsOutrankThoseOfItsSample) {
+  write("kernel.hpp", R"(#include <cmath>
+    #include <cstdlib>
+    inline float kernel(float x) {
+      static const float from = std::atof(std::getenv("FROM")), to = std::atof(std::getenv("TO"));
+      return from <= x && x <= to ? std::nextafter(x, 9.0f) : x;
+    })");
+  const auto check = [&](const std::string& wrong_inputs, const std::string& options) {
+    last = shell(wrong_inputs + " ulpgate check --platform host --cache cache --include kernel.hpp " +
+                 "--expr 'kernel(x)' --truth 'x + 0' --type f32 --range=1:1.999 " + options);
+    return last.status;
+  };
+  // Every sample holds 1, and hardly any holds one of these nine.
+  ASSERT_EQ(check("FROM=1.3 TO=1.300001", "--out old.json"), 0) << last.err;
+  EXPECT_EQ(check("FROM=1 TO=1", "--out new.json --baseline old.json"), 0) << last.out;
+  EXPECT_EQ(results_in("new.json")["cases"][0]["baseline"]["change"], "better");
+}
+
 TEST_F(WorseKernels, SweepsShowGrowthAndMovedMismatchesWithinACell) {
   // One build serves for all, since the environment chooses the faults.
   write("kernel.hpp", R"(#include <cmath>
