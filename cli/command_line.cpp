@@ -1,25 +1,61 @@
-#include "cli/command_line.hpp"
-
-#include <fmt/format.h>
-
+// From the words on the command line to a command, and the text of --help.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <map>
 
+#include "cli/commands.hpp"
 #include "cli/notice.hpp"
-#include "text/matching.hpp"
 
 namespace ulpgate::cli {
 namespace {
 
-using Command = ExitStatus (*)(const Options&);
+struct Subcommand {
+  const char* name;
+  ExitStatus (*function)(const Options&);
+  const char* example;
+  const char* exit_0;
+  const char* exit_1 = nullptr;  // for a command that can fail with good input
+};
 
-CLI::Option* add_optional(CLI::App& command, const std::string& flag, std::optional<std::string>& value,
+constexpr const char* kept_its_limits = "what was asked for was judged, and kept within a limit";
+constexpr const char* kept_or_measured =
+    "it kept within its limit; or, if no limit was given, it was measured";
+constexpr const char* red = "a case is fail or error, or the run was interrupted";
+
+constexpr std::array<Subcommand, 14> subcommands{{
+    {"build", build, "--platform host --flags='-O2 -ffast-math' --only libm --out fast-math", "it was built"},
+    {"check", check, "--expr 'expf(x)' --truth exp --type f32 --range=1:2 --max-ulp 2", kept_or_measured,
+     red},
+    {"diff", diff, "old.json new.json --out diff.json", "no change is of a kind that --fail-on names",
+     "a change is of such a kind, a case named in full did not run, or a run was interrupted"},
+    {"draft", draft, "report.json --out known-failures.json", "the draft was written"},
+    {"eval", eval, "elementwise/libm/exp/f32 1.5", "the input was measured, whatever the verdict",
+     "the kernel gave no result, or wrote outside its output"},
+    {"inputs", inputs, "exp f32 x.npy", "the files were written"},
+    {"judge", judge, "exp f32 outputs.csv --max-ulp 1", kept_or_measured, red},
+    {"list", list, "'*/libm/*/f32'", "the cases were listed"},
+    {"merge", merge, "shard-1.json shard-2.json --out whole.json", kept_its_limits,
+     "a case is fail or error"},
+    {"render", render, "report.json --format html --out report.html", "it was rendered"},
+    {"run", run, "'elementwise/libm/exp*/f32' --out report.json", kept_its_limits, red},
+    {"selftest", selftest, "--mutate elementwise/libm/exp/f32", "every fault was caught",
+     "a fault was missed, a kernel without one did not pass, or the run was interrupted"},
+    {"truth", truth, "exp f32 1.5", "the value was printed", "the reference could not decide it"},
+    {"worker", worker, "FOLDER", "it served every order"},
+}};
+
+std::string help_footer(const std::string& example, const char* exit_0, const char* exit_1) {
+  return fmt::format(
+      "Example:\n  ulpgate {}\n\nExit status:\n  0  {}\n{}  2  bad usage or a bad file\n  3  nothing could "
+      "run",
+      example, exit_0, exit_1 == nullptr ? "" : fmt::format("  1  {}\n", exit_1));
+}
+
+// Given an std::optional itself, the parser would take an empty value for none, and so ignore `--baseline
+// ''`.
+template <class T>
+CLI::Option* add_optional(CLI::App& command, const std::string& flag, std::optional<T>& value,
                           const std::string& type, const std::string& help) {
-  return command
-      .add_option_function<std::string>(
-          flag, [&](const std::string& given) { value = given; }, help)
-      ->type_name(type);
+  return command.add_option_function<T>(flag, [&](const T& given) { value = given; }, help)->type_name(type);
 }
 
 void add_backend(CLI::App& command, Options& options, const std::string& help) {
@@ -39,13 +75,16 @@ void add_list(CLI::App& command, const std::string& flag, std::vector<std::strin
 }
 
 // One value for each use, so that the flag does not swallow the globs after it.
-void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
-                  const std::string& type, const std::string& help) {
-  command.add_option(flag, values, help + " (may be repeated)")->type_name(type)->allow_extra_args(false);
+CLI::Option* add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+                          const std::string& type, const std::string& help) {
+  return command.add_option(flag, values, help + " (may be repeated)")
+      ->type_name(type)
+      ->allow_extra_args(false);
 }
 
-void add_budgets(CLI::App& command, Options& options) {
-  add_repeated(command, "--budgets", options.budgets, "FILE", "A budget file to lay over the shipped ones");
+CLI::Option* add_budgets(CLI::App& command, Options& options) {
+  return add_repeated(command, "--budgets", options.budgets, "FILE",
+                      "A budget file to lay over the shipped ones");
 }
 
 void add_point(CLI::App& command, Options& options) {
@@ -53,65 +92,53 @@ void add_point(CLI::App& command, Options& options) {
   command.add_flag("--json", options.json, "Print JSON");
 }
 
-void add_search(CLI::App& command, Options& options) {
-  command
-      .add_option_function<std::uint64_t>(
-          "--search", [&](std::uint64_t starts) { options.search = starts; },
-          "At full effort, search this many times for worst inputs; 1 by default")
-      ->type_name("N")
-      ->check(CLI::Range(0, 1'000'000));
-  add_repeated(command, "--search-from", options.search_from, "REPORT",
-               "Begin with this report's worst inputs");
-}
-
 void add_effort(CLI::App& command, Options& options) {
-  add_optional(command, "--effort", options.effort, "quick|full",
+  add_optional(command, "--effort", options.effort_name, "quick|full",
                "quick (the default) samples; full tries every input where it can");
-  add_optional(command, "--seed", options.seed, "N", "For the samples; 0 by default");
-  add_search(command, options);
-  add_repeated(command, "--skip", options.skip, "GLOB", "Cases to leave out");
+  add_optional(command, "--seed", options.seed_text, "N", "For the samples; 0 by default");
+  add_optional(command, "--search", options.effort.search, "N",
+               "At full effort, search this many times for worst inputs; 1 by default")
+      ->check(CLI::Range(0, 1'000'000));
+  add_repeated(command, "--search-from", options.effort.search_from, "REPORT",
+               "Begin with this report's worst inputs");
+  add_repeated(command, "--skip", options.cases.skip, "GLOB", "Cases to leave out");
   add_budgets(command, options);
   command
-      .add_option("--timeout", options.timeout,
-                  fmt::format("For each case; {:g} by default", options.timeout))
+      .add_option("--timeout", options.effort.timeout,
+                  fmt::format("For each case; {:g} by default", options.effort.timeout))
       ->type_name("SECONDS");
 }
 
 CLI::Option* add_slack(CLI::App& command, Options& options) {
   return command
-      .add_option_function<double>(
-          "--slack", [&](double ulps) { options.slack = ulps; },
-          "An error must grow by more than this to be worse; 0 by default")
+      .add_option("--slack", options.baseline.slack,
+                  "An error must grow by more than this to be worse; 0 by default")
       ->type_name("ULPS");
 }
 
 void add_gate(CLI::App& command, Options& options) {
-  CLI::Option* baseline = add_optional(command, "--baseline", options.baseline, "REPORT",
+  CLI::Option* baseline = add_optional(command, "--baseline", options.baseline.path, "REPORT",
                                        "Also fail what is worse than in this report, or is missing");
   add_slack(command, options)->needs(baseline);
   command
-      .add_flag("--regressions-only", options.regressions_only,
+      .add_flag("--regressions-only", options.baseline.regressions_only,
                 "Excuse what was red in the baseline, and is no worse")
       ->needs(baseline);
-  add_optional(command, "--out", options.out, "REPORT", "Write the JSON report");
+  add_optional(command, "--out", options.output.path, "REPORT", "Write the JSON report");
 }
 
 // All of LIMITS but --budgets, which `add_effort` brings too; and --out.
 void add_limits(CLI::App& command, Options& options) {
-  const auto add_bound = [&](const char* flag, std::optional<double>& bound, const char* help) {
-    command.add_option_function<double>(
-               flag, [&bound](double given) { bound = given; }, help)
-        ->type_name("X");
-  };
-  add_bound("--max-ulp", options.max_ulp, "Fail an error of more ulps than this");
-  add_bound("--max-steps", options.max_steps,
-            "Fail a result more steps from the correctly rounded one; 0 demands that");
-  add_bound("--max-abs", options.max_abs,
-            "Fail a larger absolute error; of several limits, any one may be met");
-  add_bound("--max-rel", options.max_rel, "Fail a larger relative error");
-  add_repeated(command, "--require", options.require, "GLOB",
+  harness::GivenLimit& limit = options.limit;
+  add_optional(command, "--max-ulp", limit.max_ulp, "X", "Fail an error of more ulps than this");
+  add_optional(command, "--max-steps", limit.max_steps, "X",
+               "Fail a result more steps from the correctly rounded one; 0 demands that");
+  add_optional(command, "--max-abs", limit.max_abs, "X",
+               "Fail a larger absolute error; of several limits, any one may be met");
+  add_optional(command, "--max-rel", limit.max_rel, "X", "Fail a larger relative error");
+  add_repeated(command, "--require", options.cases.require, "GLOB",
                "Cases that fail unless all their inputs were held to a limit");
-  command.add_flag("--allow-ftz", options.allow_ftz, "Subnormal arguments and results may be taken as zero");
+  command.add_flag("--allow-ftz", limit.allow_ftz, "Subnormal arguments and results may be taken as zero");
   add_gate(command, options);
 }
 
@@ -135,15 +162,16 @@ void declare_file_commands(CLI::App& app, Options& options) {
 
   CLI::App& writing = add_command("inputs", "Write the inputs that are worth trying, for judge",
                                   "A .npy file for each argument");
-  add_optional(writing, "--effort", options.effort, "quick|full", "full takes a larger sample");
-  add_optional(writing, "--seed", options.seed, "N", "For the samples; 0 by default");
+  add_optional(writing, "--effort", options.effort_name, "quick|full", "full takes a larger sample");
+  add_optional(writing, "--seed", options.seed_text, "N", "For the samples; 0 by default");
 }
 
 void add_toolchain(CLI::App& command, Options& options) {
-  add_optional(command, "--compiler", options.compiler, "PATH", "g++, clang++, nvcc or hipcc");
-  command.add_option("--flags", options.flags, "The flags under test, as in --flags='-O2 -ffast-math'")
+  add_optional(command, "--compiler", options.recipe.compiler, "PATH", "g++, clang++, nvcc or hipcc");
+  command
+      .add_option("--flags", options.recipe.flags, "The flags under test, as in --flags='-O2 -ffast-math'")
       ->type_name("FLAGS");
-  add_list(command, "--arch", options.architectures, "A,...",
+  add_list(command, "--arch", options.recipe.architectures, "A,...",
            "Such as sm_80 or gfx942; on the host, for -march");
 }
 
@@ -152,7 +180,7 @@ void declare_check(CLI::App& app, Options& options) {
   checking.add_option_function<std::string>(
       "FILE", [&](const std::string& path) { options.files.push_back(path); },
       "A file of checks, in place of --expr");
-  checking.add_option("GLOB", options.globs, "Checks of that file, such as '*/gelu/*'; by default all");
+  checking.add_option("GLOB", options.cases.globs, "Checks of that file, such as '*/gelu/*'; by default all");
   checking.add_option("--expr", options.expr, "An expression in x, y and z")->type_name("C++");
   checking.add_option("--truth", options.subject, "What it should be: a formula, or a function's name")
       ->type_name("FORMULA");
@@ -164,7 +192,8 @@ void declare_check(CLI::App& app, Options& options) {
                "The inputs to try, as in --range=-8:8");
   add_repeated(checking, "--include", options.includes, "FILE", "A header that the expression needs");
   add_repeated(checking, "--include-dir", options.include_dirs, "DIR", "Where to look for other headers");
-  checking.add_option("--platform", options.platform, "By default a GPU if there is one, else the host")
+  checking
+      .add_option("--platform", options.recipe.platform, "By default a GPU if there is one, else the host")
       ->type_name("host|cuda|hip");
   add_toolchain(checking, options);
   add_optional(checking, "--cache", options.cache, "DIR",
@@ -177,69 +206,68 @@ void declare_check(CLI::App& app, Options& options) {
 
 void declare_build(CLI::App& app, Options& options) {
   CLI::App& building = *app.add_subcommand("build", "Make a backend with another compiler, flags or Eigen");
-  building.add_option("--platform", options.platform)->type_name("host|cuda|hip")->required();
+  building.add_option("--platform", options.recipe.platform)->type_name("host|cuda|hip")->required();
   add_toolchain(building, options);
-  add_optional(building, "--eigen", options.eigen, "DIR", "The folder that holds Eigen/Core");
+  add_optional(building, "--eigen", options.recipe.eigen, "DIR", "The folder that holds Eigen/Core");
   add_list(
-      building, "--only", options.only, "LIBRARY,...",
+      building, "--only", options.recipe.only, "LIBRARY,...",
       "Of libm, intrinsic, eigen, cub, blas, dnn and screen; by default all that are found, but the screen");
-  add_optional(building, "--out", options.out, "DIR", "The backend's folder")->required();
+  add_optional(building, "--out", options.output.path, "DIR", "The backend's folder")->required();
 }
 
 void declare_report_commands(CLI::App& app, Options& options, const std::string& glob_help) {
   CLI::App& comparing = *app.add_subcommand("diff", "What changed between two reports, or two backends");
   add_file(comparing, options, "OLD", "A report; or host, cuda, hip or a backend's folder");
   add_file(comparing, options, "NEW", "Another of the same kind");
-  comparing.add_option("GLOB", options.globs, glob_help);
+  comparing.add_option("GLOB", options.cases.globs, glob_help);
   add_effort(comparing, options);
   add_slack(comparing, options);
   add_list(comparing, "--fail-on", options.fail_on, "CHANGE,...",
            "The changes that exit 1, or none; worse,removed,incomparable by default");
-  add_optional(comparing, "--out", options.out, "FILE", "Write the JSON diff");
+  add_optional(comparing, "--out", options.output.path, "FILE", "Write the JSON diff");
 
   CLI::App& drafting = *app.add_subcommand(
       "draft", "Draft known failures for what failed in a report, or limits for what it measured");
   add_file(drafting, options, "REPORT", "From ulpgate run --out");
-  drafting.add_option("GLOB", options.globs, glob_help);
+  drafting.add_option("GLOB", options.cases.globs, glob_help);
   CLI::Option* limits =
-      drafting.add_flag("--limits", options.limits, "Draft limits for what was only measured");
-  drafting
-      .add_option("--with", options.other_reports,
-                  "Take the worst errors of this report too (may be repeated)")
-      ->type_name("REPORT")
-      ->allow_extra_args(false)
+      drafting.add_flag("--limits", options.draft_limits, "Draft limits for what was only measured");
+  add_repeated(drafting, "--with", options.other_reports, "REPORT",
+               "Take the worst errors of this report too")
       ->needs(limits);
-  add_optional(drafting, "--out", options.out, "FILE", "A new budget file; standard output by default");
+  add_optional(drafting, "--out", options.output.path, "FILE",
+               "A new budget file; standard output by default");
 
   CLI::App& merging = *app.add_subcommand("merge", "Join the shards of a run, and judge the whole");
   merging.add_option("REPORT", options.files, "One for each shard")->required();
-  add_optional(merging, "--out", options.out, "REPORT", "Write the JSON report");
+  add_optional(merging, "--out", options.output.path, "REPORT", "Write the JSON report");
 
   CLI::App& rendering = *app.add_subcommand("render", "A report or a diff, for people or for other tools");
   add_file(rendering, options, "FILE", "A report or a diff");
   rendering.add_option("--format", options.format)->type_name("html|markdown|junit|csv")->required();
-  add_optional(rendering, "--out", options.out, "FILE", "Standard output by default");
+  add_optional(rendering, "--out", options.output.path, "FILE", "Standard output by default");
 }
 
-std::map<std::string, Command> declare(CLI::App& app, Options& options) {
+void declare(CLI::App& app, Options& options) {
   const std::string backend_help =
       "host, cuda, hip or a folder; by default a GPU if there is one, else the host";
   const std::string glob_help = "Cases, such as '*/libm/*/f32'; by default all";
 
   CLI::App& running = *app.add_subcommand("run", "Judge cases against their budgets");
-  running.add_option("GLOB", options.globs, glob_help);
+  running.add_option("GLOB", options.cases.globs, glob_help);
   add_backend(running, options, backend_help);
   add_effort(running, options);
-  add_repeated(running, "--require", options.require, "GLOB",
+  add_repeated(running, "--require", options.cases.require, "GLOB",
                "Cases that fail unless they ran, and all their inputs were held to a limit");
   add_gate(running, options);
   add_optional(
-      running, "--shard", options.shard, "I/N|auto",
+      running, "--shard", options.long_run.shard, "I/N|auto",
       "Do only this share of the work, from 1; auto, the default under srun or mpirun, is the rank's");
-  running.add_flag("--resume", options.resume, "Go on from where the run that wrote --out was stopped");
+  running.add_flag("--resume", options.long_run.resume,
+                   "Go on from where the run that wrote --out was stopped");
 
   CLI::App& listing = *app.add_subcommand("list", "Print case ids, one a line");
-  listing.add_option("GLOB", options.globs, glob_help);
+  listing.add_option("GLOB", options.cases.globs, glob_help);
   add_backend(listing, options, "Only the cases that this backend has");
 
   CLI::App& evaluating = *app.add_subcommand("eval", "One input of one case: result, truth and error");
@@ -255,17 +283,12 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   add_point(asking, options);
 
   CLI::App& proving = *app.add_subcommand("selftest", "Show that planted faults are caught");
-  proving.add_option("GLOB", options.globs, "Kinds of fault, or with --mutate cases; by default all");
+  proving.add_option("GLOB", options.cases.globs, "Kinds of fault, or with --mutate cases; by default all");
   CLI::Option* mutating = proving.add_flag(
       "--mutate", options.mutate, "Spoil the outputs of the backend's own cases, and list what stays green");
-  add_optional(proving, "--seed", options.seed, "N", "For the samples, and the binade that is spoiled")
+  add_optional(proving, "--seed", options.seed_text, "N", "For the samples, and the binade that is spoiled")
       ->needs(mutating);
-  proving
-      .add_option("--budgets", options.budgets,
-                  "A budget file to lay over the shipped ones (may be repeated)")
-      ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->needs(mutating);
+  add_budgets(proving, options)->needs(mutating);
   add_backend(proving, options, backend_help);
 
   declare_file_commands(app, options);
@@ -274,9 +297,11 @@ std::map<std::string, Command> declare(CLI::App& app, Options& options) {
   declare_report_commands(app, options, glob_help);
 
   app.add_subcommand("worker")->group("")->add_option("FOLDER", options.files)->required();
-  return {{"run", run},       {"list", list},   {"eval", eval},     {"truth", truth},      {"build", build},
-          {"diff", diff},     {"draft", draft}, {"render", render}, {"worker", worker},    {"judge", judge},
-          {"inputs", inputs}, {"check", check}, {"merge", merge},   {"selftest", selftest}};
+  app.footer(help_footer("run '*/libm/*/f32'\n  ulpgate COMMAND --help",
+                         "success: a gate judged what was asked for, and it kept within a limit",
+                         "a case failed or got worse, or the run was interrupted"));
+  for (const auto& [name, function, example, exit_0, exit_1] : subcommands)
+    app.get_subcommand(name)->footer(help_footer(fmt::format("{} {}", name, example), exit_0, exit_1));
 }
 
 // The parser would take -inf for a flag, and would not name the nearest to a wrong one. So this checks the
@@ -335,7 +360,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
   words.erase(words.begin());
   CLI::App app("How wrong is this GPU's math?", "ulpgate");
   app.set_version_flag("--version", "ulpgate " ULPGATE_VERSION);
-  const std::map<std::string, Command> commands = declare(app, options);
+  declare(app, options);
 
   if (words.empty()) {
     notify("{}", app.help());
@@ -343,18 +368,18 @@ ExitStatus dispatch(std::vector<std::string> words) {
   }
   const std::string name = words.front() == "-h" || words.front() == "help" ? "--help" : words.front();
   words.erase(words.begin());
-  const auto command = commands.find(name);
-  if (command == commands.end()) {
+  const auto command = std::ranges::find(subcommands, name, &Subcommand::name);
+  if (command == subcommands.end()) {
     std::vector<std::string> names{"--help", "--version"};
-    for (const auto& known : commands) {
-      if (!app.get_subcommand(known.first)->get_group().empty()) names.push_back(known.first);
+    for (const Subcommand& known : subcommands) {
+      if (known.function != worker) names.emplace_back(known.name);
     }
     fmt::print("{}\n", choose("command", name, names) == 0 ? app.help() : app.version());
     return success;
   }
 
   CLI::App& parser = *app.get_subcommand(name);
-  options.words = without_out(name, words);
+  if (name != "run") options.output.command = without_out(name, words);
   words = flags_first(parser, words);
   std::ranges::reverse(words);
   try {
@@ -365,7 +390,12 @@ ExitStatus dispatch(std::vector<std::string> words) {
   } catch (const CLI::ParseError& error) {
     throw BadInput(fmt::format("{}; see ulpgate {} --help", error.what(), name));
   }
-  return command->second(options);
+  options.output.inputs = options.files;
+  if (options.effort_name)
+    options.effort.level = static_cast<harness::Effort>(
+        choose("effort", *options.effort_name, as_strings(harness::effort_names)));
+  if (options.seed_text) options.effort.seed = whole_number("--seed", *options.seed_text);
+  return command->function(options);
 }
 
 }  // namespace ulpgate::cli

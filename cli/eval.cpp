@@ -1,12 +1,8 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <nlohmann/json.hpp>
 
-#include "cli/budget_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/notice.hpp"
-#include "cli/open_backend.hpp"
+#include "gate/session.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
@@ -51,17 +47,17 @@ void print_text(const harness::Case& subject, const reports::Case& result, const
 
 ExitStatus eval(const Options& options) {
   const harness::Case& subject = suites::case_named(options.subject);
-  harness::Order order{subject.id, {}};
-  order.request.arguments = options.arguments;
   if (subject.procedure) {
     subject.procedure->check_arguments(subject, options.arguments);
   } else {
     parse_point(subject.signature, options.arguments);
   }
-  const BudgetFiles files(options.budgets);
-  harness::Client client = open_backend(options.backend);
-  order.request.budget = budgets::budget_for(subject.id, client.backend().toolchain, files.entries());
-  const reports::Case result = client.run(order, options.timeout);
+  const gate::BudgetFiles files(options.budgets);
+  harness::Client client = gate::open_backend(options.backend);
+  gate::Session session(options, client);
+  harness::Order order = session.order_for(subject.id, files);
+  order.request.arguments = options.arguments;
+  const reports::Case result = session.run(order);
 
   if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
     notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));

@@ -1,22 +1,17 @@
 #include "harness/inputs/inputs.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <filesystem>
 #include <set>
 
-#include "cli/own_case.hpp"
-#include "cli/session.hpp"
+#include "cli/commands.hpp"
+#include "gate/file_measurement.hpp"
 #include "harness/outputs/npy.hpp"
-#include "text/matching.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::cli {
 
 ExitStatus inputs(const Options& options) {
-  const harness::Case subject = case_of_files(options);
-  const harness::Request request = request_of(options);
+  const harness::Case subject = gate::case_of_files(options.as_check());
+  const harness::Request request = gate::request_of(options.effort);
   const Signature& signature = subject.signature;
   if (std::ssize(options.files) != signature.arity) {
     throw BadInput(fmt::format("this function needs {} .npy file{}, one for each argument, not {}",

@@ -1,15 +1,13 @@
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
-#include "cli/open_backend.hpp"
+#include "gate/session.hpp"
 #include "suites/catalogue.hpp"
 
 namespace ulpgate::cli {
 
 ExitStatus list(const Options& options) {
-  std::vector<const harness::Case*> cases = suites::select(options.globs);
+  gate::CaseList cases = suites::select(options.cases.globs);
   if (options.backend) {
-    const harness::Client client = open_backend(options.backend);
+    const harness::Client client = gate::open_backend(options.backend);
     std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->kernel); });
     if (cases.empty()) throw harness::Unavailable("this backend has none of these cases", false);
   }

@@ -6,9 +6,8 @@
 #include <exception>
 #include <filesystem>
 
-#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
 #include "harness/worker/process.hpp"
-#include "text/matching.hpp"
 #include "text/quoting.hpp"
 
 namespace {

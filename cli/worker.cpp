@@ -1,5 +1,7 @@
 #include <malloc.h>
 
+#include <csignal>
+
 #include "cli/commands.hpp"
 #include "harness/worker/server.hpp"
 #include "suites/catalogue.hpp"
@@ -7,6 +9,9 @@
 namespace ulpgate::cli {
 
 ExitStatus worker(const Options& options) {
+  // ulpgate ends its worker itself. Were the worker the first of the two to get a signal that is for both,
+  // its case would be recorded as a crash.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
   // Case after case takes arrays of the same sizes, and fresh pages cost more than the work on them.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);

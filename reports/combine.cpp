@@ -1,11 +1,7 @@
 #include "reports/combine.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <tuple>
-
-#include "reports/status.hpp"
 
 namespace ulpgate::reports {
 namespace {
@@ -96,14 +92,19 @@ void join_regions(Case& result, const Case& later) {
 }  // namespace
 
 void add_second_pass(Case& result, const Case& second, std::string_view name_of_second) {
+  Observations& seen = result.observations;
+  seen.second_pass = name_of_second;
+  seen.first_pass_figures = result.figures;
+  seen.first_pass_regions = result.regions;
+  // A status does not depend on the samples, which are most of a result's size.
+  seen.first_pass_figures.worst.clear();
+  for (Region& region : seen.first_pass_regions) region.figures.worst.clear();
+
   add_pass(result.figures, second.figures);
   for (const Region& region : second.regions) {
     const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
     if (own != result.regions.end()) add_pass(own->figures, region.figures);
   }
-  const Status before = result.status;
-  decide_status(result);
-  if (result.status != before) result.reason = fmt::format("{}: {}", name_of_second, result.reason);
 }
 
 void add_later_starts(Case& result, const Case& later) {
@@ -119,7 +120,6 @@ void add_later_starts(Case& result, const Case& later) {
   for (const auto count : {&Search::starts, &Search::scanned, &Search::certified, &Search::refuted})
     result.search.value().*count += later.search.value().*count;
   result.certified += later.search->certified;
-  decide_status(result);
 }
 
 }  // namespace ulpgate::reports

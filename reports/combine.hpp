@@ -8,7 +8,8 @@
 
 namespace ulpgate::reports {
 
-// Another pass over some of the same inputs.
+// Another pass over some of the same inputs. The figures of the first are kept among the observations, so
+// that the reason can name the second pass if that is what changes the status.
 void add_second_pass(Case& result, const Case& second, std::string_view name_of_second);
 
 // The same fixed inputs, with the starts of a search that come next. This is associative, so the outcome does

@@ -264,18 +264,35 @@ void visit(const auto& field, Like<Comparison> auto& comparison) {
   field.if_any("excused", comparison.excused);
 }
 
+void visit(const auto& field, Like<Observations> auto& seen) {
+  field.if_any("why_not_run", seen.why_not_run);
+  field.if_any("harness_fault", seen.harness_fault);
+  field.if_any("breaks_promise_to_repeat", seen.breaks_promise_to_repeat);
+  field.if_any("transform_loses_bits", seen.transform_loses_bits);
+  field.if_any("outputs_with_vacuous_bound", seen.outputs_with_vacuous_bound);
+  field.if_any("non_uniformity", seen.non_uniformity);
+  field.if_any("trait_faults", seen.trait_faults);
+  field.if_any("trait_gaps", seen.trait_gaps);
+  field.if_any("locations", seen.locations);
+  field.if_any("second_pass", seen.second_pass);
+  if (field.wants(!seen.second_pass.empty())) visit(field, seen.first_pass_figures);
+  field.if_any("regions", seen.first_pass_regions);
+}
+
 void visit(const auto& field, Like<Part> auto& part) {
   field.required("place", part.place);
   field.if_any("first_start", part.first_start);
-  field.if_any("objection", part.ruling.objection);
-  field.if_any("excusable", part.ruling.excusable);
-  field.if_any("required", part.ruling.required);
+  field.if_any("objection", part.facts.objection);
+  field.if_any("excusable", part.facts.excusable);
+  field.if_any("required", part.facts.required);
 }
 
 void visit(const auto& field, Like<Case> auto& result) {
   field.required("id", result.id);
   field.required("status", result.status);
   field.if_any("reason", result.reason);
+  field.if_any("cause", result.cause);
+  field.if_any("named_but_unsupported", result.named_but_unsupported);
   field.always("exhaustive", result.exhaustive);
   visit(field, result.figures);
   field.if_any("left_out", result.left_out);
@@ -372,9 +389,10 @@ void visit(const auto& field, Like<Diff> auto& diff) {
 template <class T, class... Plain>
 concept AnyOf = (Like<T, Plain> || ...);
 template <class T>
-concept Structure = AnyOf<T, Sample, Region, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells,
-                          QuickSample, ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend,
-                          RunOptions, Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff>;
+concept Structure =
+    AnyOf<T, Sample, Region, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells, QuickSample,
+          ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend, RunOptions, Search, Part,
+          Shard, Report, ToolchainChange, CaseChange, Diff, Observations>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
@@ -394,7 +412,7 @@ Json Writer::encode(const T& value) {
     return json;
   } else if constexpr (Like<T, budgets::Entry>) {
     return budgets::terms_to_json(value);
-  } else if constexpr (AnyOf<T, Status, Change>) {
+  } else if constexpr (AnyOf<T, Status, Change, NotRunCause>) {
     return name_of(value);
   } else {
     return value;
@@ -454,11 +472,12 @@ void Reader::decode(const Json& json, T& value) {
     }
   } else if constexpr (Like<T, budgets::Entry>) {
     value = known_terms(json);
-  } else if constexpr (AnyOf<T, Status, Change>) {
+  } else if constexpr (AnyOf<T, Status, Change, NotRunCause>) {
     std::string name;
     decode(json, name);
-    value = static_cast<T>(Like<T, Status> ? choose("status", name, as_strings(status_names))
-                                           : choose("change", name, as_strings(change_names)));
+    value = static_cast<T>(Like<T, Status>   ? choose("status", name, as_strings(status_names))
+                           : Like<T, Change> ? choose("change", name, as_strings(change_names))
+                                             : choose("cause", name, as_strings(cause_names)));
   } else if constexpr (Like<T, std::string>) {
     insist(json.is_string(), "a string");
     json.get_to(value);
@@ -542,6 +561,8 @@ Json to_json(const Sample& sample) { return written(sample); }
 Json to_json(const Case& result) { return written(result); }
 Json to_json(const Backend& backend) { return written(backend); }
 Json to_json(const Comparison& comparison) { return written(comparison); }
+Json to_json(const Observations& observations) { return written(observations); }
+Observations observations_from_json(const Json& json) { return read<Observations>(json); }
 Json heading_to_json(const Report& report) { return written(report); }
 Report heading_from_json(const Json& json) { return read<Report>(json); }
 Case case_from_json(const Json& json) { return read<Case>(json); }

@@ -22,6 +22,18 @@ constexpr std::array<std::string_view, 6> status_names{"pass",     "fail",      
                                                        "measured", "unsupported", "error"};
 constexpr std::string_view name_of(Status status) { return status_names[static_cast<std::size_t>(status)]; }
 
+// Why the harness could not run a case, or could not run all of it.
+enum class NotRunCause : std::uint8_t {
+  unsupported,        // the backend lacks it, or the device is too small for it
+  needs_full_effort,  // it is too large for quick effort
+  fault,              // something is amiss: a crash, a timeout, busy memory, a failed audit
+  no_worker,          // it was never tried, since no worker would start
+};
+constexpr std::array<std::string_view, 4> cause_names{"unsupported", "needs_full_effort", "fault",
+                                                      "no_worker"};
+constexpr std::string_view name_of(NotRunCause cause) { return cause_names[static_cast<std::size_t>(cause)]; }
+constexpr bool is_an_error(NotRunCause cause) { return cause >= NotRunCause::fault; }
+
 // One input, as the reference judged it.
 struct Sample {
   std::vector<std::string> args;
@@ -79,6 +91,10 @@ struct Region {
   std::optional<budgets::Entry> known_failure;
   Figures figures;
   bool over_share = false;  // its known failure excused more inputs than it may
+
+  bool has_users_limit() const {
+    return budget && budget->basis == budgets::Basis::user && budget->is_bounded();
+  }
 };
 
 struct Bin {
@@ -122,24 +138,51 @@ struct Search {
   bool lower_bound = true;
 };
 
-// What the baseline and --require make of a case, whatever its own status.
-struct Ruling {
-  std::string objection{};
-  bool excusable = false;  // it was red in the baseline too, and is no worse
+// What the harness found that a case's figures do not show. The gate turns it into the status and the reason,
+// so a report does not store it.
+struct Observations {
+  std::string why_not_run;    // the case's `cause`, in words
+  std::string harness_fault;  // why the figures cannot be trusted
+  // Of a tensor.
+  bool breaks_promise_to_repeat = false;
+  bool transform_loses_bits = false;
+  std::uint64_t outputs_with_vacuous_bound = 0;
+  // Of random numbers: the statistic that is off, worded as the beginning of the reason.
+  std::string non_uniformity;
+  // Of Eigen's packet traits: those that are wrong, and those that no case tests.
+  std::vector<std::string> trait_faults;
+  std::vector<std::string> trait_gaps;
+  // If the figures join two passes: what the second is called, and what the first found alone.
+  std::string second_pass;
+  Figures first_pass_figures;
+  std::vector<Region> first_pass_regions;
+  // Where the wrong outputs are. Each is added to the reason.
+  std::vector<std::string> locations;
+};
+
+// What bears on a case's status besides what the harness found.
+struct GateFacts {
+  std::string objection{};  // why the baseline, or the lack of any limit, fails it
+  bool excusable = false;   // it was red in the baseline too, and is no worse
   bool required = false;
+  bool named_in_full = false;
 };
 
 // What a merge needs of a shard's case. Several shards may have it, each with other starts of its search.
 struct Part {
   std::uint64_t place = 0;  // among the cases of the whole run
   std::uint64_t first_start = 0;
-  Ruling ruling{};
+  GateFacts facts{};
 };
 
 struct Case {
   std::string id;
+  // The harness leaves these three alone. Only gate::decide_status sets them.
   Status status = Status::error;
   std::string reason;
+  bool named_but_unsupported = false;  // it fails for that alone
+  std::optional<NotRunCause> cause;
+  Observations observations;
   bool exhaustive = false;
   Figures figures;
   std::map<std::string, std::uint64_t> left_out;  // what was not judged, by the reason
@@ -188,12 +231,19 @@ struct Case {
 inline bool is_users_own(std::string_view id) { return id.starts_with("check/") || id.starts_with("judge/"); }
 
 // A case that has no figures.
-inline Case without_figures(std::string id, Status status, std::string reason) {
+inline Case without_figures(std::string id, NotRunCause cause, std::string why) {
   Case result;
   result.id = std::move(id);
-  result.status = status;
-  result.reason = std::move(reason);
+  result.cause = cause;
+  result.observations.why_not_run = std::move(why);
   return result;
+}
+
+// A case that was judged in part, where `rest` says why the remainder could not be run.
+inline Case cut_short(Case so_far, const Case& rest) {
+  so_far.cause = rest.cause;
+  so_far.observations.why_not_run = rest.observations.why_not_run;
+  return so_far;
 }
 
 struct Backend {

@@ -47,26 +47,41 @@ std::vector<ListedCheck> checks_in(const Json& entry) {
   }
   ListedCheck listed{{text_at(entry, "expr"), text_at(entry, "truth"), "", text_at(entry, "result"),
                       text_at(entry, "range"), text_at(entry, "name")}};
-  Limit& limit = listed.limit;
-  for (const auto& [key, bound] :
-       {std::pair("max_ulp", &limit.max_ulp), std::pair("max_steps", &limit.max_steps),
-        std::pair("max_abs", &limit.max_abs), std::pair("max_rel", &limit.max_rel)}) {
-    if (!entry.contains(key)) continue;
-    if (!entry[key].is_number() || entry[key].get<double>() < 0 || entry[key].get<double>() >= largest_figure)
-      throw BadInput(fmt::format("key '{}' must be a number, without quotes, from 0 to under 1e300", key));
-    *bound = entry[key].get<double>();
-  }
-  if (limit.max_steps != std::floor(limit.max_steps))
-    throw BadInput("key 'max_steps' must be a whole number; max_ulp takes fractions");
+  // A NaN is refused in the same words as any other value that is not a number in range.
+  const auto number_at = [&](const char* key) -> std::optional<double> {
+    if (!entry.contains(key)) return std::nullopt;
+    return entry[key].is_number() ? entry[key].get<double>() : not_a_number;
+  };
+  listed.limit = checked_limit(
+      {number_at("max_ulp"), number_at("max_steps"), number_at("max_abs"), number_at("max_rel")},
+      LimitSource::file);
   if (!entry.value("allow_ftz", Json(false)).is_boolean())
     throw BadInput("key 'allow_ftz' must be true or false");
-  limit.allow_ftz = entry.value("allow_ftz", false);
+  listed.limit.allow_ftz = entry.value("allow_ftz", false);
   std::vector<ListedCheck> checks;
   for (const std::string& type : texts_at(entry, "type")) checks.emplace_back(listed).check.type = type;
   return checks;
 }
 
 }  // namespace
+
+Limit checked_limit(const GivenLimit& given, LimitSource source) {
+  const bool in_file = source == LimitSource::file;
+  const auto bound = [&](const char* measure, std::optional<double> value) {
+    if (!value || (*value >= 0 && *value < largest_figure)) return value.value_or(Limit::unset);
+    throw BadInput(
+        in_file ? fmt::format("key 'max_{}' must be a number, without quotes, from 0 to under 1e300", measure)
+                : fmt::format("--max-{} takes a number from 0 to under 1e300", measure));
+  };
+  const Limit limit{.max_ulp = bound("ulp", given.max_ulp),
+                    .max_steps = bound("steps", given.max_steps),
+                    .max_abs = bound("abs", given.max_abs),
+                    .max_rel = bound("rel", given.max_rel),
+                    .allow_ftz = given.allow_ftz};
+  if (limit.max_steps == std::floor(limit.max_steps)) return limit;
+  throw BadInput(in_file ? "key 'max_steps' must be a whole number; max_ulp takes fractions"
+                         : "--max-steps takes a whole number; --max-ulp takes fractions");
+}
 
 CheckList read_checks(const std::filesystem::path& path) {
   const std::string text = budgets::read_text(path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,19 @@
 #include "numbers/limit.hpp"
 
 namespace ulpgate::harness {
+
+// A limit as a user gives it, by flags or in a file of checks.
+struct GivenLimit {
+  std::optional<double> max_ulp{};
+  std::optional<double> max_steps{};
+  std::optional<double> max_abs{};
+  std::optional<double> max_rel{};
+  bool allow_ftz = false;
+};
+enum class LimitSource : std::uint8_t { flags, file };
+
+// Throws BadInput, which names the flag or the key.
+Limit checked_limit(const GivenLimit& given, LimitSource source);
 
 struct ListedCheck {
   Check check;

@@ -1,7 +1,5 @@
 #include "harness/compare/conclusion.hpp"
 
-#include "reports/status.hpp"
-
 namespace ulpgate::harness {
 namespace {
 
@@ -56,7 +54,6 @@ reports::Case conclusion(const std::string& id, const budgets::Budget& budget, c
   }
   if (total.unscreened != 0) result.left_out["unscreened"] = total.unscreened;
   result.budget = main_limit(result.regions);
-  decide_status(result);
   if (result.regions.size() == 1) {
     result.figures.max_rel = result.regions.front().figures.max_rel;
     if (!result.regions.front().known_failure) result.regions.clear();

@@ -1,4 +1,4 @@
-// From what was judged in each region of a budget to a case's result. Every way of judging ends here.
+// From what was judged in each region of a budget to a case's figures. Every way of judging ends here.
 #pragma once
 
 #include <map>

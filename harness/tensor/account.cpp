@@ -1,7 +1,6 @@
 #include "harness/tensor/account.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "harness/compare/conclusion.hpp"
 
@@ -39,7 +38,6 @@ void Account::merge(const Account& other) {
 }
 
 reports::Case Account::conclude(const std::string& id, Type type, const budgets::Budget& budget) const {
-  using reports::Status;
   Tally total;
   for (const auto& [region, tally] : regions) add_to(total, tally);
   reports::Case result = conclusion(id, budget, {regions, total.worst, broken_guards});
@@ -51,20 +49,9 @@ reports::Case Account::conclude(const std::string& id, Type type, const budgets:
   if (probed.inputs.is_exact) summary.input_bits = probed.inputs.bits;
   if (probed.accumulator.is_exact) summary.accumulator_bits = probed.accumulator.bits;
   summary.probes = probed.in_words(type);
-
-  if (result.status == Status::fail) {
-    if (!summary.probes.empty()) result.reason += fmt::format("; {}", fmt::join(summary.probes, ", "));
-  } else if (breaks_promise_to_repeat) {
-    result.status = Status::fail;
-    result.reason = "the same call gave other bits, and the budget demands that it repeats";
-  } else if (result.status == Status::pass && transform_loses_bits) {
-    result.status = Status::measured;
-    result.reason = fmt::format("it is within its bound, but only {}", summary.probes.back());
-  } else if (result.status == Status::pass && vacuous != 0) {
-    result.status = Status::measured;
-    result.reason = fmt::format(
-        "for {} outputs the bound is as large as the sum of the terms' sizes, and checks nothing", vacuous);
-  }
+  result.observations.breaks_promise_to_repeat = breaks_promise_to_repeat;
+  result.observations.transform_loses_bits = transform_loses_bits;
+  result.observations.outputs_with_vacuous_bound = vacuous;
   return result;
 }
 

@@ -1,4 +1,4 @@
-// Adds up a tensor case's trials, and draws its status from them.
+// Adds up a tensor case's trials.
 #pragma once
 
 #include <map>

@@ -21,12 +21,12 @@ reports::Case result_of_pattern(const Case& subject, const budgets::Budget& budg
       subject.id, budget, {.regions = {{region, outputs}}, .broken_guards = output.broken_guards()});
   result.digest = fmt::format("{:016x}", tally.digest);
 
+  reports::Observations& seen = result.observations;
   if (tally.different != 0)
-    result.reason += fmt::format("; first element {} of {}", ~tally.first_inverted, tally.compared);
-  if (tally.compared != static_cast<std::uint64_t>(output.length())) {
-    result.status = reports::Status::error;
-    result.reason = fmt::format("the device compared {} of {} elements", tally.compared, output.length());
-  }
+    seen.locations.push_back(fmt::format("first element {} of {}", ~tally.first_inverted, tally.compared));
+  if (tally.compared != static_cast<std::uint64_t>(output.length()))
+    seen.harness_fault =
+        fmt::format("the device compared {} of {} elements", tally.compared, output.length());
   return result;
 }
 

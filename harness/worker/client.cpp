@@ -14,7 +14,6 @@ namespace ulpgate::harness {
 namespace {
 
 constexpr const char* host = "host";
-constexpr std::string_view not_run = "not run, as ";
 constexpr double seconds_to_start = 300;
 // Until the first worker has named the backend, an interrupt would leave nothing to report on.
 constexpr double seconds_to_name_backend = 5;
@@ -36,23 +35,28 @@ std::filesystem::path folder_of(const std::string& name) {
 
 }  // namespace
 
-Client::Client(const std::optional<std::string>& choice) {
-  if (choice) {
-    connect(*choice);
-    return;
-  }
+std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start) {
+  std::vector<std::string> passed_over;
   for (const std::string& platform : platform_names()) {
     if (platform == host) continue;
     try {
-      connect(platform);
-      passed_over_.clear();
-      return;
+      start(platform);
+      return {};
     } catch (const Unavailable& refusal) {
       require_no_gpu(platform, refusal);
-      passed_over_.emplace_back(refusal.what());
+      passed_over.emplace_back(refusal.what());
     }
   }
-  connect(host);
+  start(host);
+  return passed_over;
+}
+
+Client::Client(const std::optional<std::string>& choice) {
+  if (choice) {
+    connect(*choice);
+  } else {
+    passed_over_ = start_on_default_platform([&](const std::string& platform) { connect(platform); });
+  }
 }
 
 void Client::connect(const std::string& name) {
@@ -83,10 +87,6 @@ void Client::connect(const std::string& name) {
   }
 }
 
-bool lacked_a_worker(const reports::Case& result) {
-  return result.status == reports::Status::error && result.reason.starts_with(not_run);
-}
-
 bool Client::has(const std::string& kernel) const {
   return std::ranges::binary_search(greeting_.kernels, kernel);
 }
@@ -95,8 +95,7 @@ reports::Case Client::run(const Order& order, double timeout_seconds) {
   auto start = std::chrono::steady_clock::now();
   reports::Case result;
   try {
-    if (failed_starts_ == most_failed_starts)
-      throw WorkerLost(fmt::format("{}the backend no longer starts", not_run));
+    if (failed_starts_ >= most_failed_starts) throw Unavailable("the backend no longer starts", false);
     if (!worker_) connect(name_);
     failed_starts_ = 0;
     start = std::chrono::steady_clock::now();
@@ -105,16 +104,17 @@ reports::Case Client::run(const Order& order, double timeout_seconds) {
     result = std::move(reply.result);
     greeting_.backend.opened_later = std::move(reply.opened_later);
   } catch (const WorkerLost& loss) {
-    result = reports::without_figures(order.case_id, reports::Status::error, loss.what());
+    result = reports::without_figures(order.case_id, reports::NotRunCause::fault, loss.what());
   } catch (const Unavailable& refusal) {
     ++failed_starts_;
-    result = reports::without_figures(order.case_id, reports::Status::error,
-                                      std::string(not_run) + refusal.what());
+    result = reports::without_figures(order.case_id, reports::NotRunCause::no_worker,
+                                      std::string("not run, as ") + refusal.what());
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
-  if (result.status == reports::Status::error || result.figures.mismatches.contains("overrun"))
-    worker_.reset();
+  const bool has_faulted =
+      (result.cause && is_an_error(*result.cause)) || !result.observations.harness_fault.empty();
+  if (has_faulted || result.figures.mismatches.contains("overrun")) worker_.reset();
   return result;
 }
 

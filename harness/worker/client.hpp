@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,11 @@
 #include "harness/worker/process.hpp"
 
 namespace ulpgate::harness {
+
+// Calls `start` with each GPU platform until it does not throw Unavailable, and failing that with the host.
+// Returns why the GPUs were passed over, if they were. A GPU that is there but does not work is not passed
+// over.
+std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start);
 
 class Client {
  public:
@@ -45,8 +51,5 @@ class Client {
   Greeting greeting_;
   std::unique_ptr<WorkerProcess> worker_;
 };
-
-// Whether the case was never tried, since no worker would start.
-bool lacked_a_worker(const reports::Case& result);
 
 }  // namespace ulpgate::harness

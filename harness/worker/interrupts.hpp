@@ -1,18 +1,21 @@
-// Ctrl-C and its kin.
+// Lets a program end the harness's waits early, as for Ctrl-C. The signal handlers are the program's own.
 #pragma once
 
 #include <exception>
+#include <functional>
 
 namespace ulpgate::harness {
 
 struct Interrupted : std::exception {};
 
-// From here on SIGINT, SIGTERM and SIGHUP end every wait, and no longer the process.
-void catch_interrupts();
+// From here on, every wait throws Interrupted. It is safe to call from a signal handler.
+void interrupt();
 bool was_interrupted();
 
-// For the worker, which ulpgate ends itself: were it the first of the two to get a signal for both, its case
-// would be recorded as a crash.
-void ignore_interrupts();
+// Sleeps for a tenth of a second. Throws Interrupted.
+void pause_unless_interrupted();
+// Locks the open file, and calls `on_wait` first if another process holds it. False if the file system has no
+// locks. Throws Interrupted.
+bool wait_for_lock(int file, const std::function<void()>& on_wait = [] {});
 
 }  // namespace ulpgate::harness

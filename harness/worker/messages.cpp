@@ -41,6 +41,7 @@ std::string to_line(const Order& order) {
 
 std::string to_line(const Reply& reply) {
   Json json = reports::to_json(reply.result);
+  json["observations"] = reports::to_json(reply.result.observations);
   json["opened_later"] = reply.opened_later;
   return line_of(json);
 }
@@ -75,7 +76,9 @@ Order read_order(const std::string& line) {
 
 Reply read_reply(const std::string& line) {
   const Json json = Json::parse(line);
-  return {reports::case_from_json(json), json["opened_later"].get<std::map<std::string, std::string>>()};
+  Reply reply{reports::case_from_json(json), json["opened_later"].get<std::map<std::string, std::string>>()};
+  reply.result.observations = reports::observations_from_json(json["observations"]);
+  return reply;
 }
 
 }  // namespace ulpgate::harness

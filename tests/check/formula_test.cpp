@@ -10,6 +10,7 @@
 #include "harness/inputs/special_values.hpp"
 #include "references/formula/parser.hpp"
 #include "references/values.hpp"
+#include "tests/support/decided.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate {
@@ -149,7 +150,7 @@ reports::Case judged_by(const std::string& text, double max_ulp,
     ledger.add(harness::certify(subject, budget, std::vector<Point>{{bit_cast<std::uint32_t>(x)}},
                                 std::vector<Bits>{bit_cast<std::uint32_t>(got)})[0]);
   }
-  return ledger.conclude();
+  return tests::decided(ledger.conclude());
 }
 
 TEST(Formula, WhatIsLeftOutIsCountedAndNeverPasses) {

@@ -13,6 +13,7 @@
 #include "references/formula/formula.hpp"
 #include "tests/check/random_formula.hpp"
 #include "tests/check/usual_formulas.hpp"
+#include "tests/support/decided.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -126,8 +127,8 @@ std::uint64_t expect_sweep_to_agree(const Case& subject, const Kernel& kernel, c
           .sweep(subject, kernel, find_screen(host_backend(), subject).value(), budget, {}, stretch);
   const auto counted = [](const reports::Case& result) {
     const reports::Figures& all = result.figures;
-    return std::tuple(name_of(result.status), result.digest, result.left_out, all.inputs, all.undecided,
-                      all.misrounded, all.failed, all.flushed, all.max_steps, all.mismatches,
+    return std::tuple(name_of(tests::decided(result).status), result.digest, result.left_out, all.inputs,
+                      all.undecided, all.misrounded, all.failed, all.flushed, all.max_steps, all.mismatches,
                       result.exhaustive);
   };
   EXPECT_EQ(counted(swept), counted(direct));

@@ -10,9 +10,16 @@ namespace {
 
 const Grid& f32_grid() { return Grid::named("f32"); }
 
+Case with_status(std::string id, Status status) {
+  Case result;
+  result.id = std::move(id);
+  result.status = status;
+  return result;
+}
+
 // Exhaustive, with 0.8 ulp everywhere but for 1e7 from 2^20 to 2^21.
 Case swept() {
-  Case result = without_figures("a/b/c/f32", Status::measured, "");
+  Case result = with_status("a/b/c/f32", Status::measured);
   result.exhaustive = true;
   result.digest = "old";
   result.figures.inputs = 1ULL << 32;
@@ -128,7 +135,7 @@ TEST(Compare, OtherInputsAreNeverIdentical) {
 }
 
 TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
-  Case before = without_figures("reduction/x/sum/f32", Status::pass, "");
+  Case before = with_status("reduction/x/sum/f32", Status::pass);
   before.figures.inputs = 10;
   before.digest = "exact";
   before.budget.emplace().arithmetic.accumulator_bits = 24;
@@ -169,7 +176,7 @@ TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
 // Such as a packet's bit rule or a fill, which have no cells.
 Case without_cells(const std::string& digest, std::uint64_t mismatches,
                    const std::vector<std::string>& listed) {
-  Case result = without_figures("packet/x/pand/f32", mismatches == 0 ? Status::pass : Status::fail, "");
+  Case result = with_status("packet/x/pand/f32", mismatches == 0 ? Status::pass : Status::fail);
   result.digest = digest;
   result.input_digest = "rows";
   result.figures.inputs = 100;
@@ -195,7 +202,7 @@ TEST(Compare, WithoutCellsOnlyListedMismatchesCanBeShownToHaveShrunk) {
 }
 
 TEST(Compare, AFailingTensorIsHeldToItsCountOfFailures) {
-  Case before = without_figures("reduction/x/sum/f32", Status::fail, "");
+  Case before = with_status("reduction/x/sum/f32", Status::fail);
   before.figures.inputs = 1000;
   before.figures.failed = 1;
   before.digest = "exact";

@@ -10,6 +10,7 @@
 #include "harness/runner.hpp"
 #include "harness/tensor/past_32_bits.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/decided.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -37,8 +38,8 @@ reports::Case run_with(const std::string& id, const std::string& known_failure =
   }
   Runner runner(backend);
   if (at_full_effort != nullptr) request.effort = Effort::full;
-  return (at_full_effort != nullptr ? *at_full_effort : *subject.procedure)
-      .run(runner, subject, {backend.find("prepare/f32")->module, &entry}, request);
+  return tests::decided((at_full_effort != nullptr ? *at_full_effort : *subject.procedure)
+                            .run(runner, subject, {backend.find("prepare/f32")->module, &entry}, request));
 }
 
 template <class T>

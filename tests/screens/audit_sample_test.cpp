@@ -4,6 +4,7 @@
 #include "harness/backend/installation.hpp"
 #include "harness/runner.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/decided.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -32,12 +33,13 @@ TEST(AuditSample, FindsWhatABrokenFastPathWavesThrough) {
     screen.judge(inputs, outputs, attributes);
   };
 
-  EXPECT_EQ(Sweeper(backend).sweep(subject, doubled, blind, budget, std::nullopt).status,
+  EXPECT_EQ(tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, std::nullopt)).status,
             reports::Status::pass);
-  const reports::Case audited = Sweeper(backend).sweep(subject, doubled, blind, budget, 0);
+  const reports::Case audited = tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, 0));
   EXPECT_EQ(audited.status, reports::Status::fail);
   EXPECT_EQ(audited.figures.worst.at(0).verdict, "fail");
-  EXPECT_EQ(Sweeper(backend).sweep(subject, sound, screen, budget, 0).status, reports::Status::pass);
+  EXPECT_EQ(tests::decided(Sweeper(backend).sweep(subject, sound, screen, budget, 0)).status,
+            reports::Status::pass);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "harness/runner.hpp"
 #include "references/values.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/decided.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -42,9 +43,9 @@ void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, St
       subject, *kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
   const auto exact_part = [](const reports::Case& result) {
     const reports::Figures& all = result.figures;
-    return std::tuple(name_of(result.status), result.digest, all.inputs, all.undecided, all.misrounded,
-                      all.failed, all.known, all.flushed, all.unbounded, all.max_steps, all.mismatches,
-                      all.allowed_mismatches);
+    return std::tuple(name_of(tests::decided(result).status), result.digest, all.inputs, all.undecided,
+                      all.misrounded, all.failed, all.known, all.flushed, all.unbounded, all.max_steps,
+                      all.mismatches, all.allowed_mismatches);
   };
   EXPECT_EQ(exact_part(swept), exact_part(direct));
   EXPECT_FALSE(swept.exhaustive);

@@ -88,7 +88,8 @@ TEST_F(Selftest, ProvesABackendFolderWithItsOwnScreen) {
 }
 
 TEST(Diagnosis, OfASweepHoldsTheCountTheSizeAndTheInput) {
-  reports::Case right = reports::without_figures("", reports::Status::fail, "");
+  reports::Case right;
+  right.status = reports::Status::fail;
   right.figures.inputs = std::uint64_t{1} << 32;
   right.figures.failed = right.figures.max_steps = 1;
   right.figures.worst.emplace_back().eval_args = {"0x0p+0"};

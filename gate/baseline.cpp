@@ -1,0 +1,224 @@
+#include "gate/baseline.hpp"
+
+#include <set>
+
+#include "gate/fingerprint.hpp"
+#include "gate/status.hpp"
+#include "reports/compare.hpp"
+#include "reports/compare/conditions.hpp"
+#include "reports/input_file.hpp"
+
+namespace ulpgate::gate {
+namespace {
+
+using reports::Change;
+
+reports::Output output_in(const reports::Sample& sample) {
+  return {sample.got, sample.verdict == "flushed" ? "flushed" : sample.mismatch, sample.ulp};
+}
+
+bool is_no_worse(const reports::Comparison& comparison) { return comparison.change <= Change::better; }
+
+// An error is often known only by the backend's own words, so the two reasons are compared whole, and neither
+// is interpreted. Their numbers may differ, such as the seconds after which a case timed out.
+bool is_the_same_error(const reports::Case& stored, const reports::Case& result) {
+  const auto words = [](std::string reason) {
+    std::erase_if(reason, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
+    return reason;
+  };
+  return result.status == reports::Status::error && words(stored.reason) == words(result.reason);
+}
+
+// A report lists the entries that were used, but not their order. Those for all inputs must come first, and
+// a known failure after its promise.
+budgets::Budget budget_in(const reports::Case& stored) {
+  budgets::Budget budget;
+  for (const reports::Region& region : stored.all_regions()) {
+    if (region.budget) budget.entries.push_back(*region.budget);
+    if (region.known_failure) budget.entries.push_back(*region.known_failure);
+  }
+  std::ranges::stable_sort(budget.entries, {}, [](const budgets::Entry& entry) {
+    return std::pair(entry.is_known_failure(), !entry.ranges.empty());
+  });
+  return budget;
+}
+
+}  // namespace
+
+Baseline::Baseline(const BaselineOptions& options, const CaseSelection& selection)
+    : regressions_only_(options.regressions_only),
+      slack_(slack_of(options)),
+      stored_(reports::read_unsharded_report(options.path.value())) {
+  const auto refuse = [&](const char* why) {
+    throw BadInput(fmt::format("{}: {}", options.path.value(), why));
+  };
+  if (!stored_.complete) refuse("its run was interrupted, so it cannot be a baseline");
+  if (stored_.effort != "quick" && stored_.effort != "full") refuse("its effort is neither quick nor full");
+  for (const reports::Case& each : stored_.cases) {
+    if (selection.chooses(each.id)) by_id_[each.id] = &each;
+  }
+  if (std::ranges::none_of(by_id_,
+                           [](const auto& each) { return each.second->ran() || each.second->is_red(); }))
+    refuse("this baseline ran none of the chosen cases");
+}
+
+bool Baseline::quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+                                    const Rerun& rerun) const {
+  if (!stored.cells || !stored.cells->quick) return false;
+  const reports::QuickSample& sample = *stored.cells->quick;
+  if (result.input_digest == sample.input_digest) return result.digest != sample.digest;
+  harness::Order order = rerun.order;
+  order.request.effort = harness::Effort::quick;
+  order.request.seed = stored_.seed;
+  order.request.starts = 0;
+  const reports::Case again = rerun.run(order);
+  return !again.ran() || (again.input_digest == sample.input_digest && again.digest != sample.digest);
+}
+
+// The baseline's inputs cost far more than was asked for, so they are run only where there is a reason to.
+std::optional<bool> Baseline::compare_with_larger_run(const reports::Case& stored, reports::Case& result,
+                                                      const Rerun& rerun) const {
+  // A sample of another seed is not part of the stored sample, and exceeds it here and there by chance.
+  const bool is_part = stored.exhaustive || stored_.seed == rerun.report.seed;
+  const reports::Comparison found = reports::compare_sample(stored, result, is_part ? slack_ : slack_ + 1);
+  reports::Comparison& comparison = *result.comparison;
+  if (!is_no_worse(found)) {
+    const bool is_proven = stored.exhaustive && found.change == Change::worse;
+    if (rerun.run && !is_proven) return std::nullopt;
+    comparison.change = is_proven ? Change::worse : Change::incomparable;
+    comparison.reason = found.reason;
+    return false;
+  }
+  if (rerun.run && found.change != Change::identical &&
+      ((regressions_only_ && result.is_red()) || quick_sample_changed(stored, result, rerun)))
+    return std::nullopt;
+  comparison.reason = "only a sample was run, which is no worse than the baseline was on more inputs";
+  return stored.exhaustive || found.change == Change::identical;
+}
+
+std::optional<reports::Case> Baseline::run_on_stored_inputs(const reports::Case& stored,
+                                                            const Rerun& rerun) const {
+  harness::Order order = rerun.order;
+  order.request.effort = stored_.effort == "full" ? harness::Effort::full : harness::Effort::quick;
+  order.request.seed = stored_.seed;
+  order.request.starts = 0;
+  std::vector<harness::Order> orders;
+  if (!has_same_options(rerun)) orders.push_back(order);
+  // A tensor's data are chosen for the arithmetic that its budget declares.
+  if (stored.tensor) {
+    orders.push_back(order);
+    orders.back().request.budget = budget_in(stored);
+  }
+  while (--order.request.input_edition > 0) orders.push_back(order);
+
+  for (const harness::Order& each : orders) {
+    reports::Case again = rerun.run(each);
+    if (!again.ran() || reports::had_the_same_inputs(stored, again, true)) return again;
+  }
+  return std::nullopt;
+}
+
+bool Baseline::compare_on_other_inputs(const reports::Case& stored, reports::Case& result,
+                                       const Rerun& rerun) const {
+  if (stored.exhaustive ? !result.exhaustive : stored_.effort == "full" && rerun.report.effort == "quick") {
+    if (const std::optional<bool> shown = compare_with_larger_run(stored, result, rerun)) return *shown;
+  }
+  if (!rerun.run) return false;
+  reports::Comparison& comparison = *result.comparison;
+  const std::optional<reports::Case> again = run_on_stored_inputs(stored, rerun);
+  if (!again) {
+    reports::find_regression_on_other_inputs(stored, result, has_same_options(rerun), slack_, comparison);
+    return false;
+  }
+  comparison = *reports::compare(&stored, &*again, true, slack_);
+  if (comparison.change == Change::identical) {
+    comparison.reason = stored.status == result.status ? "" : reports::describe_new_status(stored, result);
+    return true;
+  }
+  // The kernel has changed, so a failure that only the new inputs show may well be its own.
+  if (is_no_worse(comparison) && result.is_red() && !again->is_red()) {
+    comparison.change = Change::incomparable;
+    comparison.reason = "its bits changed, and it fails only at inputs that the baseline did not try";
+  }
+  return is_no_worse(comparison);
+}
+
+void Baseline::retry_worst(const reports::Case& stored, reports::Comparison& comparison,
+                           const Rerun& rerun) const {
+  harness::Order order = rerun.order;
+  for (const auto& [args, sample] : stored.worst_inputs()) {
+    order.request.arguments = args;
+    const reports::Output before = output_in(*sample);
+    reports::Output after;
+    // A host's compiler may give an array's body and its tail different code, and the input had either.
+    const bool regressed = std::ranges::all_of(std::array{1024U, 1U}, [&](std::size_t copies) {
+      order.request.copies = copies;
+      const reports::Case alone = rerun.run(order);
+      after = alone.figures.worst.empty() ? reports::Output{alone.reason, "error"}
+                                          : output_in(alone.figures.worst.front());
+      return reports::is_regression(before, after, slack_);
+    });
+    if (regressed)
+      comparison.retried.push_back({args, sample->expected, sample->exact, Change::worse, before, after});
+  }
+  if (comparison.retried.empty() || comparison.change == Change::worse) return;
+  comparison.change = Change::worse;
+  comparison.reason = fmt::format("{} of its worst inputs got worse", comparison.retried.size());
+}
+
+reports::GateFacts Baseline::compare(const harness::Case& subject, reports::Case& result,
+                                     const Rerun& rerun) const {
+  const auto found = by_id_.find(result.id);
+  const reports::Case* stored = found == by_id_.end() ? nullptr : found->second;
+  if (result.cause == reports::NotRunCause::needs_full_effort) return {};
+  const bool same_options = has_same_options(rerun);
+  result.comparison = reports::compare(stored, &result, same_options, slack_);
+  if (!result.comparison || result.comparison->change == Change::added) return {};
+
+  reports::Comparison& comparison = *result.comparison;
+  const bool both_ran = stored->ran() && result.ran();
+  if (both_ran && !reports::ask_the_same(*stored, result))
+    return {"it cannot be held to the baseline: " + comparison.reason};
+  bool shown_no_worse = stored->ran() ? is_no_worse(comparison) : is_the_same_error(*stored, result);
+  if (both_ran && comparison.change == Change::incomparable &&
+      !reports::had_the_same_inputs(*stored, result, same_options))
+    shown_no_worse = compare_on_other_inputs(*stored, result, rerun);
+  // Equal digests speak for every input but those that a search added.
+  const bool settled = comparison.change == Change::identical && !stored->search;
+  if (rerun.run && both_ran && !settled && result.cells && !reports::has_undefined_results(result) &&
+      (!subject.procedure || subject.procedure->repeats_an_input()))
+    retry_worst(*stored, comparison, rerun);
+
+  if (comparison.change == Change::worse) return {"worse than the baseline: " + comparison.reason};
+  if (comparison.change == Change::removed) return {"the baseline ran it, but " + comparison.reason};
+  if (!shown_no_worse && both_ran && !rerun.run)
+    return {"it cannot be held to the baseline: " + comparison.reason};
+  if (!regressions_only_) return {};
+  if (!shown_no_worse) return {result.is_red() ? "not excused, as " + comparison.reason : ""};
+  return {.excusable = true};
+}
+
+std::string Baseline::fingerprint() const {
+  Fingerprint print;
+  print.add(fmt::format("{} {} {} {}", stored_.effort, stored_.seed, slack_, regressions_only_));
+  for (const auto& [id, stored] : by_id_) {
+    print.add(fmt::format("{} {} {} {} {}", id, name_of(stored->status), stored->digest, stored->input_digest,
+                          stored->figures.max_ulp));
+  }
+  return print.text();
+}
+
+std::vector<reports::Case> Baseline::lost_cases(const CaseList& cases) const {
+  std::set<std::string_view> known;
+  for (const harness::Case* each : cases) known.insert(each->id);
+  std::vector<reports::Case> lost;
+  for (const auto& [id, stored] : by_id_) {
+    if (!stored->ran() || known.contains(id)) continue;
+    lost.push_back(reports::without_figures(id, reports::NotRunCause::unsupported, ""));
+    decide_status(lost.back(), {"the baseline ran it, but there is no such case now"});
+    lost.back().comparison = reports::compare(stored, nullptr, true, slack_);
+  }
+  return lost;
+}
+
+}  // namespace ulpgate::gate

@@ -1,0 +1,54 @@
+// Holds a run to a stored report. docs/diffs.md gives the rules.
+#pragma once
+
+#include "gate/session.hpp"
+
+namespace ulpgate::gate {
+
+// How a result came about, so that a baseline can try other inputs.
+struct Rerun {
+  const reports::Report& report;
+  harness::Order order{};
+  OrderRunner run{};  // none for outputs that were made elsewhere
+};
+
+class Baseline {
+ public:
+  // Throws BadInput, also for a report that would hold this run to nothing.
+  Baseline(const BaselineOptions& options, const CaseSelection& selection);
+  Baseline(const Baseline&) = delete;
+  Baseline& operator=(const Baseline&) = delete;
+
+  const reports::Report& report() const { return stored_; }
+
+  // Sets the result's comparison, and returns any objection, or that a failure may be excused. The result
+  // must have the status that it earns by itself. This may run the case again.
+  reports::GateFacts compare(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const;
+  std::string fingerprint() const;
+  // A failure for each chosen case that the baseline ran and this release does not have.
+  std::vector<reports::Case> lost_cases(const CaseList& cases) const;
+
+ private:
+  bool has_same_options(const Rerun& rerun) const {
+    return stored_.effort == rerun.report.effort && stored_.seed == rerun.report.seed;
+  }
+
+  // These set the result's comparison, and answer whether it shows that nothing got worse.
+  bool compare_on_other_inputs(const reports::Case& stored, reports::Case& result, const Rerun& rerun) const;
+  // Nothing if only a run on the baseline's own inputs can tell.
+  std::optional<bool> compare_with_larger_run(const reports::Case& stored, reports::Case& result,
+                                              const Rerun& rerun) const;
+
+  bool quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+                            const Rerun& rerun) const;
+  // Nothing if no order gives the baseline's inputs.
+  std::optional<reports::Case> run_on_stored_inputs(const reports::Case& stored, const Rerun& rerun) const;
+  void retry_worst(const reports::Case& stored, reports::Comparison& comparison, const Rerun& rerun) const;
+
+  bool regressions_only_;
+  double slack_;
+  reports::Report stored_;
+  std::map<std::string, const reports::Case*> by_id_;
+};
+
+}  // namespace ulpgate::gate

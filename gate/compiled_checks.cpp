@@ -1,0 +1,36 @@
+#include "gate/compiled_checks.hpp"
+
+#include "harness/check/source.hpp"
+
+namespace ulpgate::gate {
+
+CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe recipe,
+                               const std::optional<std::string>& cache, const GateOptions& options) {
+  std::vector<harness::Check> checks;
+  for (const harness::ListedCheck& listed : list.checks) checks.push_back(listed.check);
+  const std::string source = harness::source_for(list.includes, checks);
+  recipe.flags = list.flags;
+  for (const std::string& folder : list.include_dirs) {
+    std::error_code missing;
+    if (!std::filesystem::is_directory(folder, missing))
+      throw BadInput(fmt::format("there is no folder '{}' of headers", folder));
+    recipe.include_dirs.push_back(std::filesystem::absolute(folder));
+  }
+  const bool is_chosen = !recipe.platform.empty();
+  const auto start = [&](std::string platform) {
+    recipe.platform = std::move(platform);
+    backend_.emplace(cache ? std::filesystem::path(*cache) : harness::usual_cache(), recipe, source);
+    // Nothing is compiled for a GPU that is not there. Once it is, the backend itself says so, and sooner.
+    if (!is_chosen && recipe.platform != "host" && !backend_->was_built()) harness::Client{recipe.platform};
+    session_.emplace(options, client_.emplace(open_backend(backend_->update().string())));
+    session_->report.options.backend = recipe.platform;
+  };
+  if (is_chosen) {
+    start(recipe.platform);
+  } else {
+    const std::vector<std::string> passed_over = harness::start_on_default_platform(start);
+    session_->notes.remarks = passed_over;
+  }
+}
+
+}  // namespace ulpgate::gate

@@ -1,0 +1,169 @@
+#include "gate/diff.hpp"
+
+#include "gate/session.hpp"
+#include "harness/backend/installation.hpp"
+#include "reports/compare.hpp"
+#include "reports/input_file.hpp"
+
+namespace ulpgate::gate {
+namespace {
+
+using reports::Change;
+
+bool names_a_backend(const std::string& name) {
+  const std::vector<std::string> platforms = harness::platform_names();
+  std::error_code missing;
+  return std::ranges::find(platforms, name) != platforms.end() ||
+         std::filesystem::is_directory(name, missing);
+}
+
+// Each backend has run in a worker of its own, so that no library of the one could stand in for the other's.
+// Only cases whose bits changed are run again, side by side.
+void count_inputs(reports::CaseChange& change, harness::Order order, const OrderRunner& run_side_by_side) {
+  reports::Comparison& comparison = change.comparison;
+  if (comparison.change == Change::identical) {
+    const reports::Case& after = *change.after;
+    comparison.inputs = {after.search ? after.cells->inputs : after.figures.inputs, 0, 0, 0, 0, {}};
+    return;
+  }
+  if (comparison.ranges.empty()) return;
+  if (change.after->figures.inputs == harness::Stretch{}.end)
+    order.changed_cells = reports::changed_cells(*change.before->cells, *change.after->cells);
+  const reports::Case counted = run_side_by_side(order);
+  change.after->seconds += counted.seconds;
+  if (!counted.comparison || counted.comparison->inputs->changed == 0) {
+    comparison.change = comparison.change == Change::worse ? Change::worse : Change::incomparable;
+    comparison.reason += fmt::format(
+        "{}the changed inputs could not be counted: {}", comparison.reason.empty() ? "" : "; ",
+        counted.comparison ? "side by side, the two gave the same bits" : counted.observations.why_not_run);
+    return;
+  }
+  comparison.inputs = counted.comparison->inputs;
+}
+
+// Seen side by side, the outputs settle what two reports leave open.
+void revise_by_inputs(reports::Comparison& comparison, const reports::Case& before,
+                      const reports::Case& after, double slack) {
+  if (!comparison.inputs || comparison.change == Change::identical || comparison.change == Change::worse)
+    return;
+  const reports::Changes& inputs = *comparison.inputs;
+  const auto conclude = [&](Change change, std::string reason) {
+    comparison.change = change;
+    comparison.reason = std::move(reason);
+  };
+  // New mismatches come first in the list, so none is missing from it.
+  const auto is_new_mismatch = [](const reports::ChangedInput& input) {
+    return input.before.mismatch.empty() && !input.after.mismatch.empty();
+  };
+  if (std::ranges::any_of(inputs.worst, is_new_mismatch))
+    return conclude(Change::worse, "an input has a new mismatch");
+  if (inputs.undecided == 0) {
+    const reports::Comparison settled = *reports::compare(&before, &after, true, slack, true);
+    conclude(settled.change, settled.reason);
+  }
+  if (reports::has_undefined_results(after)) return;
+
+  // The cells would take this error for that of a mismatch that was mended beside it.
+  double old_largest = 0;
+  for (const reports::ChangedRange& range : comparison.ranges)
+    old_largest = std::max(old_largest, range.old_max_ulp);
+  for (const reports::ChangedInput& input : inputs.worst) {
+    if (input.change == Change::worse && after.figures.flushed == 0 &&
+        reports::is_regression({"", "", old_largest}, input.after, slack))
+      return conclude(Change::worse, fmt::format("{:.5g} ulp became {:.5g} at one input", input.before.ulp,
+                                                 input.after.ulp));
+  }
+  if (inputs.worse <= inputs.better) return;
+  // The counts know no slack, so with one they can only deny that the case is better.
+  if (slack == 0 || comparison.change == Change::better)
+    conclude(slack == 0 ? Change::worse : Change::changed,
+             "more inputs changed for the worse than for the better");
+}
+
+}  // namespace
+
+bool are_backends(const std::string& before, const std::string& after) {
+  const bool is_backend = names_a_backend(before);
+  if (is_backend == names_a_backend(after)) return is_backend;
+  // A name that is neither is best explained as a file that cannot be read.
+  reports::read_report(is_backend ? after : before);
+  throw BadInput("diff takes two reports or two backends; to hold a backend to a report, use run --baseline");
+}
+
+std::vector<Change> failing_changes(const std::vector<std::string>& names) {
+  if (names.empty()) return {Change::worse, Change::removed, Change::incomparable};
+  std::vector<std::string> known = as_strings(reports::change_names);
+  known.emplace_back("none");
+  std::vector<Change> changes;
+  for (const std::string& name : names) {
+    const std::size_t choice = choose("change", name, known);
+    if (name != "none") changes.push_back(static_cast<Change>(choice));
+  }
+  return changes;
+}
+
+reports::Diff diff_reports(const std::string& before, const std::string& after, const GateOptions& options) {
+  std::vector<reports::Report> stored;
+  for (const std::string& path : {before, after}) stored.push_back(reports::read_unsharded_report(path));
+  const EffortOptions& effort = options.effort;
+  if (effort.level || effort.seed || effort.search || !effort.search_from.empty() || !options.budgets.empty())
+    throw BadInput("--effort, --seed, --search and --budgets are for two backends; a report has its own");
+  keep_chosen(options.cases, stored);
+  return reports::diff_of(std::move(stored[0]), std::move(stored[1]), slack_of(options.baseline));
+}
+
+reports::Diff diff_backends(const std::string& before, const std::string& after, const GateOptions& options,
+                            RunObserver& observer) {
+  request_of(options.effort);
+  const double slack = slack_of(options.baseline);
+  const CaseList cases = choose_from_catalogue(options.cases);
+  const BudgetFiles files(options.budgets);
+  std::array clients{open_backend(before), open_backend(after)};
+  Session old_run(options, clients[0]);
+  Session new_run(options, clients[1]);
+  files.explain(cases, new_run.report.backend.toolchain, observer);
+  std::optional<harness::Client> both;
+  const OrderRunner run_side_by_side = [&](const harness::Order& order) {
+    if (!both) both.emplace(before, after);
+    return both->run(order, options.effort.timeout);
+  };
+  reports::Diff diff = reports::diff_of(old_run.report, new_run.report, slack);
+  try {
+    for (std::size_t done = 0; const harness::Case* each : cases) {
+      observer.case_begins(each->id, done++, cases.size());
+      for (Session* run : {&old_run, &new_run})
+        run->report.cases = {run->run(run->order_for(each->id, files))};
+      for (reports::CaseChange& change : reports::diff_of(old_run.report, new_run.report, slack).cases) {
+        count_inputs(change, new_run.order_for(each->id, files), run_side_by_side);
+        revise_by_inputs(change.comparison, old_run.report.cases.front(), new_run.report.cases.front(),
+                         slack);
+        diff.cases.push_back(std::move(change));
+      }
+      observer.case_ends(new_run.report.cases.front());
+    }
+    diff.before.complete = diff.after.complete = true;
+  } catch (const harness::Interrupted&) {
+    observer.interrupted();
+  }
+  return diff;
+}
+
+RunOutcome outcome_of(const reports::Diff& diff, const CaseSelection& selection, RunObserver& observer) {
+  if (!diff.is_complete()) return RunOutcome::red;
+  if (diff.cases.empty()) {
+    observer.notice("nothing was compared: neither side ran any of these cases");
+    return RunOutcome::nothing_ran;
+  }
+  bool is_green = diff.is_green();
+  for (const std::string& id : selection.globs) {
+    const bool is_glob = id.find_first_of("*?[\\") != std::string::npos;
+    if (is_glob || !selection.chooses(id) ||
+        std::ranges::find(diff.cases, id, &reports::CaseChange::id) != diff.cases.end())
+      continue;
+    observer.notice(id + ": it was named in full, but neither side ran it");
+    is_green = false;
+  }
+  return is_green ? RunOutcome::green : RunOutcome::red;
+}
+
+}  // namespace ulpgate::gate

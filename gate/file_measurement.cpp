@@ -1,0 +1,130 @@
+#include "gate/file_measurement.hpp"
+
+#include <xxhash.h>
+
+#include "gate/status.hpp"
+#include "harness/check/finite_range.hpp"
+#include "harness/outputs/csv.hpp"
+#include "harness/outputs/judge_rows.hpp"
+#include "harness/outputs/npy.hpp"
+#include "numbers/names.hpp"
+#include "references/formula/formula.hpp"
+#include "suites/catalogue.hpp"
+
+namespace ulpgate::gate {
+namespace {
+
+// A formula cannot stand in an id. Its hash can, and keeps a baseline from holding another formula.
+std::string operation_named(std::string subject) {
+  const bool is_name =
+      subject.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos;
+  if (is_name) return subject;
+  std::erase(subject, ' ');
+  return fmt::format("formula_{:08x}", XXH32(subject.data(), subject.size(), 0));
+}
+
+Type result_type_of(const std::string& name, const references::Function& function, Type usual) {
+  const std::string_view converted = harness::converted_type(function);
+  if (name.empty() || name == converted) return usual;
+  if (!converted.empty())
+    throw BadInput(fmt::format("{} gives {}, and --result says {}", function.name, converted, name));
+  return static_cast<Type>(choose("result type", name, {"f16", "bf16", "f32", "f64"}));
+}
+
+std::vector<std::ifstream> open_all(const std::vector<std::string>& paths) {
+  std::vector<std::ifstream> streams;
+  for (const std::string& path : paths) {
+    std::ifstream& stream = streams.emplace_back(path, std::ios::binary);
+    stream.peek();  // a folder opens, and fails only here
+    if (stream.fail())
+      throw BadInput(fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno)));
+  }
+  return streams;
+}
+
+std::unique_ptr<harness::Rows> rows_of(const harness::Case& subject, const std::vector<std::string>& paths,
+                                       std::vector<std::ifstream>& streams) {
+  const Signature& signature = subject.signature;
+  const harness::ConversionResult conversion = harness::conversion_result_of(*subject.function);
+  if (paths.size() == 1 && !paths[0].ends_with(".npy"))
+    return harness::csv_rows(signature, streams[0], paths[0], conversion);
+  if (std::ssize(paths) != signature.arity + 1) {
+    throw BadInput(fmt::format(
+        "this function needs one CSV, or {} .npy files: one for each argument, and then the result",
+        signature.arity + 1));
+  }
+  std::vector<harness::NpyFile> files;
+  files.reserve(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) files.push_back({streams[i], paths[i]});
+  return harness::npy_rows(signature, files, conversion);
+}
+
+}  // namespace
+
+harness::Case case_of_files(const harness::Check& what) {
+  const auto type = static_cast<Type>(choose("type", what.type, as_strings(type_names)));
+  const references::Function& function = references::function_or_formula(what.truth);
+  if (!is_real(type) && !function.result) {
+    throw BadInput(
+        fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
+  }
+  harness::Case subject{fmt::format("judge/file/{}/{}", operation_named(what.truth), name_of(type)),
+                        &function, function.signature(type)};
+  if (const Type result = result_type_of(what.result, function, subject.signature.result);
+      result != subject.signature.result) {
+    subject.signature.result = result;
+    subject.id += fmt::format("/to_{}", name_of(result));
+  }
+  for (const harness::Case& known : suites::catalogue()) {
+    if (known.function != &function) continue;
+    subject.domain = known.domain;
+    if (known.signature.arguments[0] != type) continue;
+    subject.sampler = known.sampler;
+    subject.inputs_id = known.inputs_id;
+    break;
+  }
+  harness::confine_to_range(subject, what.range);
+  return subject;
+}
+
+FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<std::string>& paths,
+                                 GateOptions options, RunObserver& observer)
+    : subject_(case_of_files(what)),
+      range_(what.range),
+      observer_(observer),
+      limits_(options, {&subject_}, paths.front()),
+      session_(options, {}, nullptr) {
+  options.cases.globs = {subject_.id};
+  require_matches("case", options.cases.require, {subject_.id});
+  gated_.emplace(options, observer);
+  streams_ = open_all(paths);
+  rows_ = rows_of(subject_, paths, streams_);
+  reports::Backend& backend = session_.report.backend;
+  backend.toolchain.platform = budgets::platform_of_files;
+  backend.device = fmt::format("{}", fmt::join(paths, " "));
+  limits_.explain(options.cases, backend.toolchain, observer);
+}
+
+reports::Case FileMeasurement::measure() const {
+  reports::Case result = harness::judge_rows(
+      subject_, limits_.budget_for(subject_.id, session_.report.backend.toolchain), *rows_);
+  if (subject_.function->formula != nullptr) result.check["truth"] = subject_.function->name;
+  if (!range_.empty()) result.check["range"] = range_;
+  harness::offer_finite_range(subject_.signature, result);
+  decide_status(result);
+  return result;
+}
+
+RunOutcome FileMeasurement::finish(std::optional<reports::Case> measured) {
+  reports::Report& report = session_.report;
+  if (!measured) return gated_->finish(report);
+  for (const std::string& warning : measured->warnings)
+    observer_.notice(fmt::format("warning: {}: {}", report.backend.device, warning));
+  gated_->decide(subject_, report.cases.emplace_back(std::move(*measured)), {report});
+  gated_->complete(report, {&subject_});
+  session_.notes.remarks = rows_->notes();
+  gated_->begin(session_);
+  return gated_->finish(report);
+}
+
+}  // namespace ulpgate::gate

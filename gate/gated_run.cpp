@@ -1,0 +1,90 @@
+#include "gate/gated_run.hpp"
+
+#include "gate/status.hpp"
+#include "reports/json.hpp"
+#include "reports/wording.hpp"
+
+namespace ulpgate::gate {
+
+GatedRun::GatedRun(GateOptions options, RunObserver& observer)
+    : options_(std::move(options)), observer_(observer) {
+  if (options_.baseline.path) baseline_.emplace(options_.baseline, options_.cases);
+  output_ = open_output(options_);
+}
+
+void GatedRun::begin(Session& session) const {
+  reports::RunOptions& recorded = session.report.options;
+  recorded.baseline = options_.baseline.path.value_or("");
+  recorded.slack = slack_of(options_.baseline);
+  recorded.regressions_only = options_.baseline.regressions_only;
+  recorded.command = options_.output.command;
+  if (baseline_) session.notes.since_baseline = toolchain_changes(baseline_->report(), session.report);
+  observer_.run_begins(session.report, session.notes);
+}
+
+void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const CaseList& cases,
+                   const std::function<void(const reports::Case&)>& on_result) const {
+  reports::Report& report = session.report;
+  try {
+    for (std::size_t done = 0; const auto& [subject, order, part] : plan) {
+      observer_.case_begins(order.case_id, done++, plan.size());
+      reports::Case result = session.run(order);
+      const reports::GateFacts facts =
+          decide(*subject, result, {report, order, std::bind_front(&Session::run, &session)});
+      if (part) result.part = {part->place, part->first_start, facts};
+      observer_.case_ends(report.cases.emplace_back(std::move(result)));
+      if (on_result) on_result(report.cases.back());
+    }
+    complete(report, cases);
+  } catch (const harness::Interrupted&) {
+    observer_.interrupted();
+  }
+}
+
+reports::GateFacts GatedRun::decide(const harness::Case& subject, reports::Case& result,
+                                    const Rerun& rerun) const {
+  reports::GateFacts facts = baseline_ ? baseline_->compare(subject, result, rerun) : reports::GateFacts{};
+  // Budget files whose ranges miss every input of a user's case have limited nothing.
+  const auto has_entry = [](const reports::Region& region) {
+    return region.budget && region.budget->basis != budgets::Basis::none;
+  };
+  if (facts.objection.empty() && !options_.budgets.empty() && reports::is_users_own(result.id) &&
+      result.ran() && std::ranges::none_of(result.all_regions(), has_entry))
+    facts = {"no limit of the budget files covers any of its inputs"};
+  facts.required = matches_any(options_.cases.require, result.id);
+  facts.named_in_full = options_.cases.names_in_full(result.id);
+  // A baseline excuses a failure, but not that a required case went unchecked.
+  if (facts.required &&
+      (result.status == reports::Status::error || !why_requirement_is_unmet(result).empty()))
+    facts.excusable = false;
+  decide_status(result, facts);
+  return facts;
+}
+
+void GatedRun::complete(reports::Report& report, const CaseList& cases) const {
+  report.complete = true;
+  if (report.shard && report.shard->index != 1) return;
+  std::uint64_t place = cases.size();
+  for (reports::Case& lost : lost_cases(cases)) {
+    if (report.shard) lost.part = {place++};
+    report.cases.push_back(std::move(lost));
+  }
+}
+
+RunOutcome GatedRun::finish(const reports::Report& report, bool may_be_idle) const {
+  observer_.run_ends(report);
+  if (output_) output_->replace_with(reports::json_text(report));
+
+  if (report.is_green()) return RunOutcome::green;
+  const auto is_unsupported = [](const reports::Case& each) {
+    return each.status == reports::Status::unsupported || each.named_but_unsupported;
+  };
+  if (!report.complete || !std::ranges::all_of(report.cases, is_unsupported)) return RunOutcome::red;
+  // Other ranks have cases to run, so it is not true of the whole that nothing ran.
+  if (may_be_idle && std::ranges::any_of(report.cases, &reports::Case::is_red)) return RunOutcome::red;
+  observer_.notice(report.shard ? "nothing ran in shard " + describe(*report.shard)
+                                : "nothing ran: this backend has none of these cases");
+  return may_be_idle ? RunOutcome::green : RunOutcome::nothing_ran;
+}
+
+}  // namespace ulpgate::gate

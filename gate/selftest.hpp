@@ -1,0 +1,47 @@
+// Plants faults in kernels, and sees whether each is caught. A fault's twin is the same kernel without the
+// fault, and must pass, so that it is the fault that was caught.
+#pragma once
+
+#include <tuple>
+
+#include "gate/session.hpp"
+#include "suites/selftest/faults.hpp"
+
+namespace ulpgate::gate {
+
+struct FaultResult {
+  std::string diagnosis;
+  std::string diagnosis_of_twin;
+  bool ran = false;
+  bool caught = false;  // with a diagnosis that the table of faults expects
+  bool twin_passes = false;
+};
+
+// Only one worker lives at a time, since a GPU may admit only one process.
+class FaultTest {
+ public:
+  // Takes the backend that is to be proved, and ends its worker. Throws Unavailable.
+  explicit FaultTest(harness::Client chosen);
+  FaultTest(const FaultTest&) = delete;
+  FaultTest& operator=(const FaultTest&) = delete;
+  ~FaultTest();
+
+  // This comes first. Faults in one case share its twin.
+  void run_twins(const std::vector<suites::Fault>& faults);
+  FaultResult examine(const suites::Fault& fault) const;
+
+ private:
+  reports::Case run_case(harness::Client& client, const suites::Fault& fault) const;
+  std::string folder() const { return linked_.empty() ? installed_ : linked_; }
+
+  BudgetFiles shipped_;
+  std::filesystem::path installed_;
+  // A backend that brings its own screen or platform module is to be proved with those. Then the faulty
+  // kernels are loaded from this temporary folder of links.
+  std::filesystem::path linked_;
+  std::map<std::tuple<std::string, bool, std::optional<double>>, reports::Case> twins_;
+};
+
+RunOutcome outcome_of(const std::vector<FaultResult>& results, RunObserver& observer);
+
+}  // namespace ulpgate::gate

@@ -1,0 +1,44 @@
+// One backend, and its report so far.
+#pragma once
+
+#include <functional>
+
+#include "gate/budget_files.hpp"
+#include "harness/worker/client.hpp"
+
+namespace ulpgate::gate {
+
+// Opens a platform or a folder in a worker; by default a GPU if there is one. A kernel that no case calls
+// would never be tested, and nothing would say so, so a backend that has one is refused with BadInput. Also
+// throws Unavailable.
+harness::Client open_backend(const std::optional<std::string>& choice);
+
+// Runs one case, in a worker or in this process, and returns what the harness found. May throw Interrupted.
+using OrderRunner = std::function<reports::Case(const harness::Order&)>;
+
+class Session {
+ public:
+  // Both read the options' effort and budgets, and throw BadInput.
+  Session(const GateOptions& options, reports::Backend backend, OrderRunner runner);
+  Session(const GateOptions& options, harness::Client& client);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  // With this run's effort, seed and search.
+  harness::Order order_for(const std::string& id, budgets::Budget budget) const;
+  harness::Order order_for(const std::string& id, const BudgetFiles& files) const {
+    return order_for(id, budgets::budget_for(id, report.backend.toolchain, files.entries()));
+  }
+  // The result has the status that it earns by itself. It is not added to the report.
+  reports::Case run(const harness::Order& order);
+
+  reports::Report report;
+  RunNotes notes;
+
+ private:
+  harness::Request request_;
+  OrderRunner runner_;
+  std::map<std::string, std::vector<std::vector<std::string>>> search_seeds_;  // by case
+};
+
+}  // namespace ulpgate::gate

@@ -1,0 +1,108 @@
+#include "gate/user_limits.hpp"
+
+namespace ulpgate::gate {
+namespace {
+
+budgets::Entry entry_of_user(const Limit& limit, std::string source, std::string origin) {
+  budgets::Entry entry;
+  entry.limit = limit;
+  entry.basis = limit.is_bounded() ? budgets::Basis::user : budgets::Basis::none;
+  entry.source = std::move(source);
+  entry.origin = std::move(origin);
+  entry.author = budgets::Author::flags_or_check;
+  return entry;
+}
+
+std::vector<std::string> globs_in(const std::vector<budgets::Entry>& entries) {
+  std::vector<std::string> globs;
+  for (const budgets::Entry& entry : entries)
+    globs.insert(globs.end(), entry.cases.begin(), entry.cases.end());
+  return globs;
+}
+
+}  // namespace
+
+UserLimits::UserLimits(const GateOptions& options, CaseList cases, std::string file_of_checks,
+                       std::map<std::string, Limit> listed)
+    : flags_(checked_limit(options.limit, harness::LimitSource::flags)),
+      cases_(std::move(cases)),
+      file_of_checks_(std::move(file_of_checks)),
+      listed_(std::move(listed)),
+      files_(options.budgets, cases_) {
+  if (options.budgets.empty()) return;
+  const std::vector<std::string> globs = globs_in(files_.of_the_user());
+  if (std::ranges::any_of(cases_, [&](const harness::Case* each) { return matches_any(globs, each->id); }))
+    return;
+  const std::string& id = cases_.front()->id;
+  throw BadInput(fmt::format("no entry of the budget files is for {}{}{}", id,
+                             cases_.size() == 1 ? "" : ", or for the other cases",
+                             globs.empty() ? "" : "; " + nearest(id, globs)));
+}
+
+std::vector<budgets::Entry> UserLimits::entries_for(const std::string& id,
+                                                    const budgets::Toolchain& toolchain) const {
+  const Limit listed = listed_.contains(id) ? listed_.at(id) : Limit{};
+  const bool allow_ftz = flags_.allow_ftz || listed.allow_ftz;
+  std::vector<budgets::Entry> entries = budgets::entries_for(id, toolchain, files_.of_the_user());
+  if (flags_.is_bounded()) {
+    const auto is_for_all_inputs = [](const budgets::Entry& each) {
+      return each.ranges.empty() && !each.is_known_failure();
+    };
+    entries.insert(std::find_if(entries.rbegin(), entries.rend(), is_for_all_inputs).base(),
+                   entry_of_user(flags_, "the command line", "the limit on the command line"));
+  }
+  if (listed.is_bounded() || allow_ftz) {
+    entries.insert(
+        entries.begin(),
+        entry_of_user(listed, listed.is_bounded() || listed.allow_ftz ? file_of_checks_ : "the command line",
+                      fmt::format("{}: the limit of {}", file_of_checks_, id)));
+  }
+  for (budgets::Entry& entry : entries) entry.limit.allow_ftz |= allow_ftz && !entry.is_known_failure();
+  return entries;
+}
+
+// One budget file may serve all of a project's commands, so these are no errors. But each may be a typing
+// mistake.
+void UserLimits::note_globs_that_match_nothing(RunObserver& observer) const {
+  std::vector<std::string> ids;
+  for (const harness::Case* each : cases_) ids.push_back(each->id);
+  const std::string command = ids.front().substr(0, ids.front().find('/') + 1);
+  for (const budgets::Entry& entry : files_.of_the_user()) {
+    for (const std::string& glob : entry.cases) {
+      if (!glob.starts_with(command) ||
+          std::ranges::any_of(ids, [&](const std::string& id) { return matches(glob, id); }))
+        continue;
+      observer.notice(fmt::format("note: {}: '{}' matches no case of this command; {}", entry.origin, glob,
+                                  nearest(glob, ids)));
+    }
+  }
+}
+
+void UserLimits::explain(const CaseSelection& selection, const budgets::Toolchain& toolchain,
+                         RunObserver& observer) const {
+  const std::vector<std::string> globs = globs_in(files_.of_the_user());
+  budgets::Overlay overlay;
+  for (const harness::Case* each : cases_) {
+    if (!selection.chooses(each->id)) continue;
+    const std::vector<budgets::Entry> entries = entries_for(each->id, toolchain);
+    overlay.add(each->id, each->signature, entries);
+    const auto says_nothing = [](const budgets::Entry& entry) {
+      return entry.basis == budgets::Basis::none || entry.is_known_failure();
+    };
+    if (globs.empty() || !std::ranges::all_of(entries, says_nothing)) continue;
+    if (std::ranges::any_of(entries, &budgets::Entry::is_known_failure))
+      throw BadInput(fmt::format(
+          "nothing limits {}: a known failure needs a limit under it, such as --max-ulp", each->id));
+    throw BadInput(
+        matches_any(globs, each->id)
+            ? fmt::format("the budget files' entries for {} are for another platform, compiler or library{}",
+                          each->id,
+                          toolchain.platform == budgets::platform_of_files ? ", and a file has none" : "")
+            : fmt::format("nothing limits {}: no entry of the budget files is for it; {}", each->id,
+                          nearest(each->id, globs)));
+  }
+  note_globs_that_match_nothing(observer);
+  files_.explain(overlay, toolchain, observer);
+}
+
+}  // namespace ulpgate::gate
