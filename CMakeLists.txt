@@ -32,7 +32,7 @@ set_target_properties(ulpgate_references PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_include_directories(ulpgate_references PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ulpgate_references PUBLIC ulpgate_dependencies)
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp gate/*.cpp)
 add_library(ulpgate_core STATIC ${core_sources})
 ulpgate_unity_by_folder(ulpgate_core)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)

@@ -17,7 +17,7 @@
 
 namespace ulpgate::harness {
 
-using reports::Status;
+using reports::NotRunCause;
 
 namespace {
 
@@ -74,6 +74,12 @@ reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const
   return judge_outputs(subject, budget, inputs, evaluate_case(backend, kernel, subject, inputs), nullptr);
 }
 
+reports::Case result_of_refusal(const std::string& id, const Refusal& refusal) {
+  return reports::without_figures(
+      id, refusal.status == ULPGATE_UNSUPPORTED ? NotRunCause::unsupported : NotRunCause::fault,
+      fmt::format("the backend answered: {}", refusal.what()));
+}
+
 reports::Case Runner::run(const Case& subject, const Request& request) {
   if (subject.input_edition != request.input_edition) {
     Case earlier = subject;
@@ -84,7 +90,7 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
   if (kernel == nullptr) {
     const std::string& platform = backend_.description().toolchain.platform;
     return reports::without_figures(
-        subject.id, Status::unsupported,
+        subject.id, NotRunCause::unsupported,
         fmt::format("this {} backend{}", platform,
                     subject.if_absent.empty() ? "'s libraries have no such function" : subject.if_absent));
   }
@@ -102,11 +108,9 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
       }
     }
   } catch (const Refusal& refusal) {
-    const bool lacking = refusal.status == ULPGATE_UNSUPPORTED;
-    return reports::without_figures(subject.id, lacking ? Status::unsupported : Status::error,
-                                    fmt::format("the backend answered: {}", refusal.what()));
+    return result_of_refusal(subject.id, refusal);
   } catch (const FailedAudit& failure) {
-    return reports::without_figures(subject.id, Status::error,
+    return reports::without_figures(subject.id, NotRunCause::fault,
                                     fmt::format("the screen failed its audit: {}", failure.what()));
   }
 }

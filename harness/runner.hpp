@@ -20,11 +20,13 @@ namespace ulpgate::harness {
 reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
                              const budgets::Budget& budget, std::span<const Point> points);
 
+reports::Case result_of_refusal(const std::string& id, const Refusal& refusal);
+
 class Runner {
  public:
   explicit Runner(const Backend& backend) : backend_(backend), sweeper_(backend) {}
 
-  // A kernel's fault or a failed audit comes back as the case's status.
+  // A kernel's fault or a failed audit comes back as the result's `cause`. The gate decides the status.
   reports::Case run(const Case& subject, const Request& request);
   // Runs the case for its answer to each input. A sweep keeps none, nor does a case that has no cells.
   Transcript transcribe(const Case& subject, const Request& request);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <sstream>
 
 #include "harness/backend/installation.hpp"
+#include "harness/worker/interrupts.hpp"
 #include "reports/output_file.hpp"
 #include "text/matching.hpp"
 
@@ -67,7 +67,7 @@ void CachedBackend::lock() {
   std::error_code error;
   fs::create_directories(tree_, error);
   lock_.reset(std::fopen((folder_ / "lock").c_str(), "we"));
-  if (!lock_ || flock(fileno(lock_.get()), LOCK_EX) != 0) {
+  if (!lock_ || !wait_for_lock(fileno(lock_.get()))) {
     throw BadInput(fmt::format("cannot keep compiled checks in '{}': {}; name another folder with --cache",
                                folder_.parent_path().string(),
                                error ? error.message() : std::generic_category().message(errno)));

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 
 #include <fstream>
 #include <iterator>
@@ -10,6 +9,7 @@
 
 #include "harness/backend/file_digest.hpp"
 #include "harness/build/build.hpp"
+#include "harness/worker/interrupts.hpp"
 #include "reports/output_file.hpp"
 #include "text/matching.hpp"
 
@@ -70,7 +70,7 @@ OutputFolder::OutputFolder(const fs::path& folder, const std::vector<std::string
   reports::OutputFile(tree_ / recipe_name).replace_with(fmt::format("{}\n", fmt::join(configure, "\n")));
   lock_.reset(std::fopen((tree_ / lock_name).c_str(), "we"));
   // A file system that has no locks makes nobody wait.
-  if (lock_) flock(fileno(lock_.get()), LOCK_EX);
+  if (lock_) wait_for_lock(fileno(lock_.get()));
   remember_built_modules();
 }
 

@@ -219,7 +219,6 @@ pid_t start_traced(std::vector<std::string>& words, std::vector<std::string>& en
 
 Trace run_traced(std::vector<std::string> words, std::vector<std::string> environment,
                  const std::filesystem::path& working_folder, Grouping grouping) {
-  catch_interrupts();
   const ScratchFolder scratch;
   environment.push_back("TMPDIR=" + scratch.path());
   std::atomic<pid_t> tool = 0;

@@ -55,7 +55,8 @@ reports::Changes ChangeBook::conclude(Runner& runner, std::uint64_t compared) co
       for (int i = 0; i < signature.arity; ++i)
         request.arguments.push_back(argument_text(signature.arguments[i], each.point[i]));
       const reports::Case alone = runner.run(subject_, request);
-      if (alone.figures.worst.empty()) throw Refusal(alone.reason, ULPGATE_FAULT);
+      if (alone.figures.worst.empty())
+        throw Refusal(alone.cause ? alone.observations.why_not_run : "no output was judged", ULPGATE_FAULT);
       const reports::Sample& truth = alone.figures.worst.front();
       changes.worst.push_back({request.arguments, truth.expected, truth.exact, change,
                                outcome_of(signature.result, each.before),

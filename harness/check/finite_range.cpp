@@ -26,7 +26,7 @@ std::uint64_t failures_where_x_is_not_finite(const reports::Cells& cells) {
 
 void offer_finite_range(const Signature& signature, reports::Case& result) {
   const reports::Figures& figures = result.figures;
-  if (result.status != reports::Status::fail || figures.failed == 0 || !result.cells) return;
+  if (figures.failed == 0 || !result.cells) return;
   std::uint64_t listed = 0;
   for (const reports::Sample& sample : figures.worst) {
     if (sample.verdict != "fail") continue;
@@ -34,10 +34,12 @@ void offer_finite_range(const Signature& signature, reports::Case& result) {
     ++listed;
   }
   if (listed == figures.failed || failures_where_x_is_not_finite(*result.cells) == figures.failed) {
-    result.reason += "; it fails only at infinite or NaN arguments, which --range=finite leaves out";
+    result.observations.locations.emplace_back(
+        "it fails only at infinite or NaN arguments, which --range=finite leaves out");
   } else if (signature.arity > 1 && listed != 0) {
     // Failures are counted only by their first argument, so the others are known only of those listed.
-    result.reason += "; its worst failures are at infinite or NaN arguments, which --range=finite leaves out";
+    result.observations.locations.emplace_back(
+        "its worst failures are at infinite or NaN arguments, which --range=finite leaves out");
   }
 }
 

@@ -20,8 +20,15 @@ const char* why_sampled(const Case& subject, const Request& request, bool was_sw
 
 // The sweep's findings stay, since a sample would miss most of them. The cells take both, for a baseline.
 void add_sample(reports::Case& swept, reports::Case sample) {
-  if (!swept.ran() || !sample.cells) {
-    if (swept.status != reports::Status::fail) swept = std::move(sample);
+  if (sample.cause) {
+    swept = cut_short(std::move(swept), sample);
+    return;
+  }
+  // A sweep that judged nothing is kept only if it wrote out of bounds, or left a user's limit untried.
+  if (!swept.ran()) {
+    if (!swept.figures.mismatches.contains("overrun") &&
+        std::ranges::none_of(swept.all_regions(), &reports::Region::has_users_limit))
+      swept = std::move(sample);
     return;
   }
   add_second_pass(swept, sample, "in the sample");

@@ -115,7 +115,8 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
   digests.write_to(result);
   result.certified = result.figures.inputs;
   if (result.exhaustive) result.input_digest.clear();
-  if (worst.place()) result.reason += "; the worst is " + rows.place_text(*worst.place());
+  if (worst.place())
+    result.observations.locations.push_back("the worst is " + rows.place_text(*worst.place()));
   result.warnings = rows.warnings(result.figures.max_ulp);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

@@ -50,7 +50,7 @@ class Bitwise : public Procedure {
     std::erase_if(shapes, [&](const Shape& shape) { return !given.fit(shape); });
     if (shapes.empty()) {
       return reports::without_figures(
-          subject.id, reports::Status::error,
+          subject.id, reports::NotRunCause::fault,
           fmt::format("too many values, or a setting that is not tried, for {} lanes", base.lanes));
     }
     for (const Shape& shape : shapes) judge(shape, {given.row(shape)});

@@ -41,7 +41,7 @@ class Coverage : public Procedure {
     // Eigen has packets of 16-bit types only for some targets.
     const bool optional = is_gpu(backend) ? element_.code == ULPGATE_BF16 : element_.size == 2;
     if (optional && traits.vectorizable == 0 && traits.size == 1)
-      return reports::without_figures(subject.id, reports::Status::unsupported,
+      return reports::without_figures(subject.id, reports::NotRunCause::unsupported,
                                       "Eigen has no such packet here");
 
     const budgets::Region region = request.budget.region_of(subject.signature, {});
@@ -72,11 +72,9 @@ class Coverage : public Procedure {
 
     reports::Case result =
         conclusion(subject.id, request.budget, {.regions = {{region, tally}}, .exhaustive = true});
-    std::vector<std::string> remarks = faults;
-    if (result.status == reports::Status::measured) remarks.push_back(result.reason);
+    result.observations.trait_faults = faults;
     for (const auto& [why, names] : gaps)
-      remarks.push_back(fmt::format("gap {}: {}", fmt::join(names, " "), why));
-    result.reason = fmt::format("{}", fmt::join(remarks, "; "));
+      result.observations.trait_gaps.push_back(fmt::format("gap {}: {}", fmt::join(names, " "), why));
     result.digest = fmt::format("{:016x}", XXH64(&traits, sizeof traits, 0));
     return result;
   }

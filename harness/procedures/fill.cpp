@@ -66,7 +66,7 @@ class FillLedger {
 
   void add_wrong(Mismatch kind, std::size_t index, std::size_t length) {
     if (wrong_.counts.inputs == 0)
-      first_ = fmt::format("; first element {} of {}, a {} mismatch", index, length, name_of(kind));
+      first_ = fmt::format("first element {} of {}, a {} mismatch", index, length, name_of(kind));
     add_mismatch(kind);
   }
 
@@ -85,8 +85,8 @@ class FillLedger {
     reports::Case result =
         conclusion(subject_.id, budget_, {.regions = {{region_, tally}}, .broken_guards = broken_guards_});
     result.digest = fmt::format("{:016x}", digest_);
-    if (!departure_.empty() && tally.counts.failed != 0) result.reason = "the values are not uniform";
-    result.reason = departure_ + result.reason + first_;
+    result.observations.non_uniformity = departure_;
+    if (!first_.empty()) result.observations.locations.push_back(first_);
     return result;
   }
 
@@ -193,9 +193,9 @@ reports::Case ConstantFill::run(Runner& runner, const Case& subject, const Kerne
                                     {"value", element_.type, 1, right.data()}, inspect));
     } catch (const Refusal& refusal) {
       if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
-      if (reports::Case so_far = ledger.conclude(); so_far.status == reports::Status::fail) return so_far;
-      return tensor::short_of_memory(runner.backend(), subject.id,
-                                     static_cast<std::int64_t>(length * element_.size));
+      return cut_short(ledger.conclude(),
+                       tensor::short_of_memory(runner.backend(), subject.id,
+                                               static_cast<std::int64_t>(length * element_.size)));
     }
   }
   return ledger.conclude();

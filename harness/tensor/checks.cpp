@@ -201,12 +201,11 @@ reports::Case FourChecks::run(Runner& runner, const Case& subject, const Kernel&
     if (refusals[i] && refusals[i]->status == ULPGATE_FAULT)
       throw Refusal(fmt::format("{}, at {}", refusals[i]->what(), problems[i].text), ULPGATE_FAULT);
   }
-  // A failure stands, whatever other shapes could not be tried.
-  for (std::size_t i = 0; i < problems.size() && result.status != reports::Status::fail; ++i) {
+  for (std::size_t i = 0; i < problems.size(); ++i) {
     if (!refusals[i]) continue;
     if (refusals[i]->status == ULPGATE_OUT_OF_MEMORY)
-      return short_of_memory(runner.backend(), subject.id, bytes_for(problems[i], type));
-    throw Refusal(*refusals[i]);
+      return cut_short(result, short_of_memory(runner.backend(), subject.id, bytes_for(problems[i], type)));
+    return cut_short(result, result_of_refusal(subject.id, *refusals[i]));
   }
   return result;
 }

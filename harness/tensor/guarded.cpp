@@ -101,15 +101,15 @@ reports::Case short_of_memory(const Backend& backend, const std::string& id, std
   const std::string need = fmt::format("it needs {} MiB of the device's memory", (bytes_needed >> 20) + 1);
   // Even on an idle device, the driver and the loaded kernels keep a part.
   if (total > 0 && bytes_needed > total - total / 10) {
-    return reports::without_figures(id, reports::Status::unsupported,
+    return reports::without_figures(id, reports::NotRunCause::unsupported,
                                     fmt::format("{}, which is {} MiB in all", need, total >> 20));
   }
-  return reports::without_figures(id, reports::Status::error,
+  return reports::without_figures(id, reports::NotRunCause::fault,
                                   "out of memory: " + need + "; free that much, or leave it out with --skip");
 }
 
 reports::Case for_full_effort(const std::string& id) {
-  return reports::without_figures(id, reports::Status::unsupported,
+  return reports::without_figures(id, reports::NotRunCause::needs_full_effort,
                                   "an array this large is for --effort full");
 }
 

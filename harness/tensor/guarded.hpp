@@ -37,7 +37,7 @@ class Guarded {
   Buffer memory_;
 };
 
-// The status of a case that did not get its memory. It is unsupported if the device is too small for it, and
+// The result of a case that did not get its memory. It is unsupported if the device is too small for it, and
 // an error if the memory is busy or the backend does not say how much there is.
 reports::Case short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed);
 // And of one that quick effort leaves out.

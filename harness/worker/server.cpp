@@ -21,18 +21,19 @@ reports::Case count_changes(ChangeCounter& counter, const Backend& second, const
                             const Order& order) {
   if (const std::string& library = second.loader().borrowed_library(); !library.empty()) {
     return reports::without_figures(
-        subject.id, reports::Status::error,
+        subject.id, reports::NotRunCause::fault,
         "each backend has its own " + library + ", and on a GPU one process cannot load both");
   }
-  reports::Case result = reports::without_figures(subject.id, reports::Status::measured, "");
+  reports::Case result;
+  result.id = subject.id;
   try {
     result.comparison.emplace().inputs =
         order.changed_cells.empty() ? counter.in_samples(subject, order.request.effort, order.request.seed)
                                     : counter.in_cells(subject, order.changed_cells);
   } catch (const Refusal& refusal) {
-    result = reports::without_figures(subject.id, reports::Status::error, refusal.what());
+    result = reports::without_figures(subject.id, reports::NotRunCause::fault, refusal.what());
   } catch (const FailedAudit& failure) {
-    result = reports::without_figures(subject.id, reports::Status::error,
+    result = reports::without_figures(subject.id, reports::NotRunCause::fault,
                                       std::string("the screen failed its audit: ") + failure.what());
   }
   return result;
@@ -43,7 +44,6 @@ reports::Case count_changes(ChangeCounter& counter, const Backend& second, const
 void serve(const std::vector<std::string>& backend_folders, std::span<const Case> cases) {
   // A worker in an endless kernel would otherwise outlive a killed ulpgate.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ignore_interrupts();
   // A copy, so that the socket stays open, and ulpgate keeps its watch, until this process has really gone.
   Channel channel(dup(worker_socket));
   keep_preloaded_math_from_the_program();
