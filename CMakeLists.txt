@@ -28,6 +28,10 @@ add_library(ulpgate_references STATIC ${reference_sources})
 ulpgate_unity_by_folder(ulpgate_references)
 # Left out of the unit, so that the assertion library does without oneTBB.
 set_source_files_properties(references/fold.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Left out since it is slow to compile and seldom changes. Its time is spent inside MPFR, so -O2 would gain
+# little. With GNU's extensions on, a newer Boost would need libquadmath.
+set_source_files_properties(references/boost_math.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-std=c++20")
 set_target_properties(ulpgate_references PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(ulpgate_references PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ulpgate_references PUBLIC ulpgate_dependencies)
