@@ -7,6 +7,7 @@
 #include "cli/notice.hpp"
 #include "numbers/names.hpp"
 #include "references/complex.hpp"
+#include "references/cross_check.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
@@ -20,6 +21,7 @@ struct Answer {
   Signature signature;
   Point point;
   std::vector<Exact> parts;  // none if undecided
+  references::SecondOpinion second_opinion = references::SecondOpinion::none;
 };
 
 Answer real_truth(const Options& options, Type type) {
@@ -48,7 +50,8 @@ Answer real_truth(const Options& options, Type type) {
     return {signature, point, {statement.nearest}};
   }
   const std::optional<Exact> exact = references::truth_at(function, signature, point);
-  return {signature, point, exact ? std::vector{*exact} : std::vector<Exact>{}};
+  if (!exact) return {signature, point, {}};
+  return {signature, point, {*exact}, references::cross_check(function, signature, point)};
 }
 
 Answer complex_truth(const Options& options, Type part) {
@@ -59,9 +62,7 @@ Answer complex_truth(const Options& options, Type part) {
   return {signature, point, {parts.begin(), parts.begin() + function.result_parts}};
 }
 
-}  // namespace
-
-ExitStatus truth(const Options& options) {
+ExitStatus print_truth(const Options& options) {
   std::vector<std::string> types = as_strings(type_names);
   types.insert(types.end(), references::complex_type_names.begin(), references::complex_type_names.end());
   const std::size_t type = choose("type", options.type, types);
@@ -82,8 +83,11 @@ ExitStatus truth(const Options& options) {
     expected.push_back((options.json ? value_text : with_decimal)(signature.result, rounded));
     exact.push_back(decimal_text(part));
   }
+  const char* second_opinion =
+      answer.second_opinion == references::SecondOpinion::agrees ? "agrees" : "no opinion";
   if (!options.json) {
     fmt::print("expected  {}\nexact     {}\n", fmt::join(expected, " "), fmt::join(exact, ", "));
+    fmt::print("boost     {}\n", second_opinion);
     return success;
   }
   Json json{{"function", options.subject}, {"type", options.type}};
@@ -91,8 +95,20 @@ ExitStatus truth(const Options& options) {
     json["args"].push_back(value_text(signature.arguments[i], answer.point[i]));
   json["expected"] = fmt::format("{}", fmt::join(expected, " "));
   json["exact"] = fmt::format("{}", fmt::join(exact, ", "));
+  json["boost"] = second_opinion;
   fmt::print("{}", reports::json_text(json, 1));
   return success;
+}
+
+}  // namespace
+
+ExitStatus truth(const Options& options) {
+  try {
+    return print_truth(options);
+  } catch (const references::ReferencesDisagree& disagreement) {
+    notify("ulpgate: {}\n", disagreement.what());
+    return gate_failed;
+  }
 }
 
 }  // namespace ulpgate::cli
