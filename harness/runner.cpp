@@ -9,6 +9,7 @@
 #include "harness/compare/digests.hpp"
 #include "harness/compare/disagreement.hpp"
 #include "harness/compare/ledger.hpp"
+#include "harness/compare/second_opinion.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
 #include "harness/mutation/spoiler.hpp"
@@ -93,8 +94,10 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     if (subject.tensor) sweeper_.release_memory();
     for (;;) {
       try {
-        return request.mutation == Mutation::none ? run_kernel(subject, *kernel, request)
-                                                  : run_mutated(subject, *kernel, request);
+        if (request.mutation != Mutation::none) return run_mutated(subject, *kernel, request);
+        reports::Case result = run_kernel(subject, *kernel, request);
+        ask_second_opinion(subject, result);
+        return result;
       } catch (const Refusal& refusal) {
         if (!backend_.shorten_chunks_for(refusal)) throw;
         sweeper_.release_memory();
@@ -108,6 +111,8 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
   } catch (const FailedAudit& failure) {
     return reports::without_figures(subject.id, Status::error,
                                     fmt::format("the screen failed its audit: {}", failure.what()));
+  } catch (const references::ReferencesDisagree& disagreement) {
+    return reports::without_figures(subject.id, Status::error, disagreement.what());
   }
 }
 

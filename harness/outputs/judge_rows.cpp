@@ -10,6 +10,7 @@
 
 #include "harness/compare/digests.hpp"
 #include "harness/compare/ledger.hpp"
+#include "harness/compare/second_opinion.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -112,6 +113,11 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
   Ledger ledger(subject, budget);
   for (const Ledger& share : shares) ledger.merge(share);
   reports::Case result = ledger.conclude(coverage.is_exhaustive());
+  try {
+    ask_second_opinion(subject, result);
+  } catch (const references::ReferencesDisagree& disagreement) {
+    return reports::without_figures(subject.id, reports::Status::error, disagreement.what());
+  }
   digests.write_to(result);
   result.certified = result.figures.inputs;
   if (result.exhaustive) result.input_digest.clear();
