@@ -22,23 +22,14 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/unity.cmake)
 
-# Apart from the core, since a shared library takes it too.
-file(GLOB_RECURSE reference_sources CONFIGURE_DEPENDS text/*.cpp references/*.cpp)
-add_library(ulpgate_references STATIC ${reference_sources})
-ulpgate_unity_by_folder(ulpgate_references)
-# Left out of the unit, so that the assertion library does without oneTBB.
-set_source_files_properties(references/fold.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+  text/*.cpp references/*.cpp budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp gate/*.cpp)
+add_library(ulpgate_core STATIC ${core_sources})
+ulpgate_unity_by_folder(ulpgate_core)
 # Left out since it is slow to compile and seldom changes. Its time is spent inside MPFR, so -O2 would gain
 # little. With GNU's extensions on, a newer Boost would need libquadmath.
 set_source_files_properties(references/boost_math.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-std=c++20")
-set_target_properties(ulpgate_references PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_include_directories(ulpgate_references PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(ulpgate_references PUBLIC ulpgate_dependencies)
-
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS budgets/*.cpp reports/*.cpp harness/*.cpp suites/*.cpp gate/*.cpp)
-add_library(ulpgate_core STATIC ${core_sources})
-ulpgate_unity_by_folder(ulpgate_core)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
 file(GLOB platform_descriptions CONFIGURE_DEPENDS backends/platforms/*/platform.json)
@@ -47,14 +38,15 @@ set_target_properties(ulpgate_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_V
 list(JOIN ulpgate_platforms "\",\"" quoted_platforms)
 target_compile_definitions(ulpgate_core PUBLIC
   ULPGATE_VERSION="${PROJECT_VERSION}" ULPGATE_PLATFORMS="${quoted_platforms}")
-target_link_libraries(ulpgate_core PUBLIC ulpgate_references)
+target_include_directories(ulpgate_core PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(ulpgate_core PUBLIC ulpgate_dependencies)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_unity_by_folder(ulpgate)
 target_link_libraries(ulpgate PRIVATE ulpgate_core CLI11::CLI11)
 
-add_subdirectory(assertion)
+add_subdirectory(api)
 
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/budgets/data" "${PROJECT_BINARY_DIR}/budgets" SYMBOLIC)
 set(backend_sources backends numbers screens)  # what `ulpgate build` builds from

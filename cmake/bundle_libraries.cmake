@@ -29,14 +29,18 @@ foreach(path IN LISTS compiled_in)
   add_licence_of("${path}")
 endforeach()
 
-# No folder of the building machine may stay in a search path. Modules are served by the program's.
+# No folder of the building machine may stay in a search path. Modules are served by the program's, but the
+# host's own are also loaded by libulpgate, into other programs.
 file(GLOB_RECURSE modules "${root}/${home}/backends/*.so" "${root}/${home}/selftest/*.so")
 foreach(module IN LISTS modules)
-  file(RPATH_REMOVE FILE "${module}")
+  if(module MATCHES "/backends/host/(screen|platform).so$")
+    file(RPATH_SET FILE "${module}" NEW_RPATH "$ORIGIN/../../lib")
+  else()
+    file(RPATH_REMOVE FILE "${module}")
+  endif()
 endforeach()
 file(GLOB programs "${root}/${home}/ulpgate*")
 foreach(each IN LISTS programs)
   file(RPATH_SET FILE "${each}" NEW_RPATH "$ORIGIN/lib")
 endforeach()
-file(REAL_PATH "${root}/lib/libulpgate_assertion.so" assertion)
-file(RPATH_SET FILE "${assertion}" NEW_RPATH "$ORIGIN/ulpgate/lib")
+file(RPATH_SET FILE "${root}/${home}/libulpgate.so.1" NEW_RPATH "$ORIGIN/lib:$ORIGIN/ulpgate/lib")

@@ -1,7 +1,8 @@
 # What find_package(ulpgate) reads. docs/install.md is its manual.
 #   ulpgate::ulpgate     the program
 #   ulpgate::abi         ulpgate_abi.h, for a backend
-#   ulpgate::assertion   ulpgate_assertion.h and ulpgate_gtest.hpp, with their library
+#   ulpgate::api         ulpgate.h, with libulpgate
+#   ulpgate::assertion   ulpgate_assertion.h and ulpgate_gtest.hpp, with the same library
 include("${CMAKE_CURRENT_LIST_DIR}/ulpgate-targets.cmake")
 
 # ulpgate_add_backend(NAME SOURCE...) makes the target NAME: a module, alone in the folder backends/NAME.

@@ -26,7 +26,9 @@ bool is_the_same_error(const reports::Case& stored, const reports::Case& result)
     std::erase_if(reason, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
     return reason;
   };
-  return result.status == reports::Status::error && words(stored.reason) == words(result.reason);
+  // A disagreement is found only where a kernel has failed, so it says nothing of whether that kernel got worse.
+  return result.status == reports::Status::error && result.cause != reports::NotRunCause::references_disagree &&
+         words(stored.reason) == words(result.reason);
 }
 
 // A report lists the entries that were used, but not their order. Those for all inputs must come first, and

@@ -49,6 +49,7 @@ struct GateOptions {
   CaseSelection cases;
   EffortOptions effort;
   harness::GivenLimit limit;         // for a user's own cases
+  std::string limit_source = "the command line";  // where the user gave that, for the report
   std::vector<std::string> budgets;  // the user's budget files
   BaselineOptions baseline;
   OutputOptions output;

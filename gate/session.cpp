@@ -12,7 +12,7 @@ namespace {
 
 // The kernels that are not for the catalogue: the screen's, the probes, Eigen's traits, and users' checks.
 bool is_ulpgates_own(const std::string& kernel) {
-  static const std::vector<std::string> globs{"judge/*",     "enclose/*", "prepare/*",
+  static const std::vector<std::string> globs{"screen/*",     "enclose/*", "prepare/*",
                                               "window/*",    "pattern/*", "differ",
                                               "weigh",       "probe/*",   "packet/eigen/traits/*",
                                               "check/user/*"};

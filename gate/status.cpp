@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "reports/shares.hpp"
+#include "gate/shares.hpp"
 
 namespace ulpgate::gate {
 namespace {

@@ -25,6 +25,7 @@ std::vector<std::string> globs_in(const std::vector<budgets::Entry>& entries) {
 UserLimits::UserLimits(const GateOptions& options, CaseList cases, std::string file_of_checks,
                        std::map<std::string, Limit> listed)
     : flags_(checked_limit(options.limit, harness::LimitSource::flags)),
+      flags_source_(options.limit_source),
       cases_(std::move(cases)),
       file_of_checks_(std::move(file_of_checks)),
       listed_(std::move(listed)),
@@ -49,12 +50,12 @@ std::vector<budgets::Entry> UserLimits::entries_for(const std::string& id,
       return each.ranges.empty() && !each.is_known_failure();
     };
     entries.insert(std::find_if(entries.rbegin(), entries.rend(), is_for_all_inputs).base(),
-                   entry_of_user(flags_, "the command line", "the limit on the command line"));
+                   entry_of_user(flags_, flags_source_, "the limit from " + flags_source_));
   }
   if (listed.is_bounded() || allow_ftz) {
     entries.insert(
         entries.begin(),
-        entry_of_user(listed, listed.is_bounded() || listed.allow_ftz ? file_of_checks_ : "the command line",
+        entry_of_user(listed, listed.is_bounded() || listed.allow_ftz ? file_of_checks_ : flags_source_,
                       fmt::format("{}: the limit of {}", file_of_checks_, id)));
   }
   for (budgets::Entry& entry : entries) entry.limit.allow_ftz |= allow_ftz && !entry.is_known_failure();

@@ -29,6 +29,7 @@ class UserLimits {
   void note_globs_that_match_nothing(RunObserver& observer) const;
 
   Limit flags_;
+  std::string flags_source_;
   CaseList cases_;
   std::string file_of_checks_;
   std::map<std::string, Limit> listed_;

@@ -116,7 +116,7 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     return reports::without_figures(subject.id, NotRunCause::fault,
                                     fmt::format("the screen failed its audit: {}", failure.what()));
   } catch (const references::ReferencesDisagree& disagreement) {
-    return reports::without_figures(subject.id, Status::error, disagreement.what());
+    return reports::without_figures(subject.id, NotRunCause::references_disagree, disagreement.what());
   }
 }
 

@@ -28,9 +28,10 @@ enum class NotRunCause : std::uint8_t {
   needs_full_effort,  // it is too large for quick effort
   fault,              // something is amiss: a crash, a timeout, busy memory, a failed audit
   no_worker,          // it was never tried, since no worker would start
+  references_disagree,  // Boost.Math and our own series give different truths at a failing input
 };
-constexpr std::array<std::string_view, 4> cause_names{"unsupported", "needs_full_effort", "fault",
-                                                      "no_worker"};
+constexpr std::array<std::string_view, 5> cause_names{"unsupported", "needs_full_effort", "fault",
+                                                      "no_worker", "references_disagree"};
 constexpr std::string_view name_of(NotRunCause cause) { return cause_names[static_cast<std::size_t>(cause)]; }
 constexpr bool is_an_error(NotRunCause cause) { return cause >= NotRunCause::fault; }
 

@@ -69,6 +69,7 @@ class Lines {
   void say(const std::string& text) { lines_.push_back({one_line(text)}); }
   // Once, where it is last given.
   void command(const std::string& text) {
+    if (text.empty()) return;
     std::erase_if(lines_, [&](const Line& line) { return line.is_command && line.text == one_line(text); });
     lines_.push_back({one_line(text), true});
   }
@@ -106,6 +107,7 @@ class Lines {
 
 std::string run_command(const std::string& id, const Invocation& invocation) {
   if (!invocation.command.empty()) return invocation.program + invocation.command;
+  if (is_users_own(id)) return "";
   return fmt::format("{} run {}{}{}", invocation.program, shell_word(id), invocation.options,
                      invocation.run_options);
 }
@@ -201,7 +203,7 @@ std::string describe_range(const std::string& argument, const std::string& from,
 
 std::string eval_command(const std::string& id, const std::vector<std::string>& args,
                          const Invocation& invocation) {
-  if (!invocation.command.empty()) return one_line(run_command(id, invocation));
+  if (!invocation.command.empty() || is_users_own(id)) return one_line(run_command(id, invocation));
   std::string text = fmt::format("{} eval {}", invocation.program, shell_word(id));
   for (const std::string& argument : args) text += ' ' + shell_word(argument);
   return one_line(text + invocation.options);

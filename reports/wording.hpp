@@ -44,7 +44,8 @@ std::string describe_error(const Sample& sample);
 // "x in [1, 2)", from the ends of a Band.
 std::string describe_range(const std::string& argument, const std::string& from, const std::string& to);
 
-// A user's own case has no command for one input, and gets the one for all.
+// A user's own case has no command for one input, and gets the one for all. A function that was given to
+// libulpgate has none at all.
 std::string eval_command(const std::string& id, const std::vector<std::string>& args,
                          const Invocation& invocation);
 

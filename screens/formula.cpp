@@ -329,9 +329,9 @@ ulpgate_status enclose_formula(const ulpgate_call* call, ulpgate_message* messag
   return platform::finish(message);
 }
 
-const abi::Kernel judge_f32("judge/formula/f32", judge_formula<Type::f32>);
-const abi::Kernel judge_f16("judge/formula/f16", judge_formula<Type::f16>);
-const abi::Kernel judge_bf16("judge/formula/bf16", judge_formula<Type::bf16>);
+const abi::Kernel judge_f32("screen/formula/f32", judge_formula<Type::f32>);
+const abi::Kernel judge_f16("screen/formula/f16", judge_formula<Type::f16>);
+const abi::Kernel judge_bf16("screen/formula/bf16", judge_formula<Type::bf16>);
 const abi::Kernel enclose_any("enclose/formula", enclose_formula);
 
 }  // namespace

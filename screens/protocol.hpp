@@ -3,7 +3,7 @@
 // type of result, as in "f32>f16":
 //
 //   prepare/SHAPE           outputs: the arguments, the results (guards lie outside the view), a Tally
-//   judge/FUNCTION/SHAPE    input: the results; outputs: the Tally, the list of Deferred
+//   screen/FUNCTION/SHAPE    input: the results; outputs: the Tally, the list of Deferred
 //   enclose/FUNCTION/SHAPE  input: indices (u32); output: the two ends for each (f64)
 //
 // The first two take a Job as the attribute `job_attribute`.

@@ -60,7 +60,7 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
 }  // namespace ulpgate::screen
 
 #define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                                          \
-  const abi::Kernel judge_##name##_##argument("judge/" #name "/" shape,                                \
+  const abi::Kernel screen_##name##_##argument("screen/" #name "/" shape,                                \
                                               run_judge<name##_screen, Type::result, Type::argument>); \
   const abi::Kernel enclose_##name##_##argument("enclose/" #name "/" shape,                            \
                                                 Encloser<name##_screen, Type::argument>::run);

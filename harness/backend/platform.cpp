@@ -59,4 +59,9 @@ const Platform* find_platform(std::string_view name) {
   return found == platforms().end() ? nullptr : &*found;
 }
 
+bool runs_in_process(std::string_view name) {
+  const Platform* platform = find_platform(name);
+  return platform != nullptr && platform->runs_in_process;
+}
+
 }  // namespace ulpgate::harness

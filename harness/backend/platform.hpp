@@ -39,5 +39,7 @@ const std::vector<Platform>& platforms();
 std::vector<std::string> platform_names();
 // Null if there is none.
 const Platform* find_platform(std::string_view name);
+// False for a name that is no platform's, such as a folder's.
+bool runs_in_process(std::string_view name);
 
 }  // namespace ulpgate::harness

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 // The installed screen must run where the kernels do. If it may not, one is built with them.
 Recipe for_installed_screen(Recipe recipe) {
-  if (find_platform(recipe.platform)->runs_in_process) return recipe;
+  if (runs_in_process(recipe.platform)) return recipe;
   std::vector<std::string> installed;
   std::ifstream names(installed_backend(recipe.platform) / "architecture.txt");
   for (std::string name; names >> name;) installed.push_back(name);

@@ -16,16 +16,16 @@ std::size_t TwinStream::judge_among(const Both<const Backend*>& backends) {
 
 TwinStream::TwinStream(const Both<const Backend*>& backends)
     : backends_(backends),
-      judge_(judge_among(backends)),
-      span_length_(std::min(judge().span_length(), longest_twin_span)),
+      comparer_(judge_among(backends)),
+      span_length_(std::min(comparer().span_length(), longest_twin_span)),
       streams_{Stream(*backends[0], span_length_), Stream(*backends[1], span_length_)},
-      differ_(judge().find("differ")),
-      weigh_(judge().find("weigh")),
-      tally_(judge().allocate(sizeof(screen::ChangeTally))),
-      indices_(judge().allocate(span_length_ * sizeof(std::uint32_t))),
-      ends_(judge().allocate(span_length_ * 2 * sizeof(double))),
-      deferred_(judge().allocate(span_length_ * sizeof(screen::DeferredChange))),
-      visiting_(judge().allocate(span_length_ * sizeof(std::uint32_t))) {
+      differ_(comparer().find("differ")),
+      weigh_(comparer().find("weigh")),
+      tally_(comparer().allocate(sizeof(screen::ChangeTally))),
+      indices_(comparer().allocate(span_length_ * sizeof(std::uint32_t))),
+      ends_(comparer().allocate(span_length_ * 2 * sizeof(double))),
+      deferred_(comparer().allocate(span_length_ * sizeof(screen::DeferredChange))),
+      visiting_(comparer().allocate(span_length_ * sizeof(std::uint32_t))) {
   if (differ_ == nullptr || weigh_ == nullptr)
     throw Refusal("its screen.so is from an earlier release; remove it to use this one's", ULPGATE_FAULT);
 }
@@ -33,10 +33,10 @@ TwinStream::TwinStream(const Both<const Backend*>& backends)
 ulpgate_view TwinStream::on_the_judge(const ulpgate_view& results, std::size_t side,
                                       std::size_t element_size) {
   const Backend& maker = *backends_[side];
-  if (maker.description().toolchain.platform == judge().description().toolchain.platform) return results;
+  if (maker.description().toolchain.platform == comparer().description().toolchain.platform) return results;
   in_transit_.resize(span_length_ * element_size);
   maker.download(in_transit_.data(), results.data, in_transit_.size());
-  judge().upload(visiting_.get(), in_transit_.data(), in_transit_.size());
+  comparer().upload(visiting_.get(), in_transit_.data(), in_transit_.size());
   return vector_view(visiting_.get(), results.type, span_length_);
 }
 
@@ -50,7 +50,7 @@ CellChanges TwinStream::sweep(const Both<Kernel>& kernels, const Both<Screen>& s
       results[side] = on_the_judge(streams_[side].evaluate(kernels[side], screens[side], job, span_length_),
                                    side, size_of(task.signature.result));
     }
-    weigh(results, screens[judge_], job, found);
+    weigh(results, screens[comparer_], job, found);
   }
   return found;
 }
@@ -60,9 +60,9 @@ void TwinStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, 
   const std::array attributes{attribute_for(job)};
   screen::ChangeTally tally;
   const ulpgate_view tally_view = vector_view(tally_.get(), ULPGATE_U8, sizeof tally);
-  judge().upload(tally_.get(), &tally, sizeof tally);
+  comparer().upload(tally_.get(), &tally, sizeof tally);
   (*differ_)(results, {{tally_view, vector_view(indices_.get(), ULPGATE_U32, span_length_)}}, attributes);
-  judge().download(&tally, tally_.get(), sizeof tally);
+  comparer().download(&tally, tally_.get(), sizeof tally);
   if (tally.changed == 0) return;
 
   const ulpgate_view indices = vector_view(indices_.get(), ULPGATE_U32, tally.changed);
@@ -72,13 +72,13 @@ void TwinStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, 
       {{results[0], results[1], indices, ends}},
       {{tally_view, vector_view(deferred_.get(), ULPGATE_U8, span_length_ * sizeof(screen::DeferredChange))}},
       attributes);
-  judge().download(&tally, tally_.get(), sizeof tally);
+  comparer().download(&tally, tally_.get(), sizeof tally);
 
   found.tally.changed += tally.changed;
   found.tally.undecided += tally.undecided;
   if (tally.undecided != 0) {
     found.deferred.resize(found.tally.undecided);
-    judge().download(&found.deferred[found.deferred.size() - tally.undecided], deferred_.get(),
+    comparer().download(&found.deferred[found.deferred.size() - tally.undecided], deferred_.get(),
                      tally.undecided * sizeof(screen::DeferredChange));
   }
   const std::size_t size = size_of(job.task.signature.result);
@@ -89,8 +89,8 @@ void TwinStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, 
     screen::DeferredChange& record = found.records[lean];
     record = {screen::index_in(tally.keys[lean], job.first), 0, 0};
     const std::size_t offset = (record.index - job.first) * size;
-    judge().download(&record.before, static_cast<const std::byte*>(results[0].data) + offset, size);
-    judge().download(&record.after, static_cast<const std::byte*>(results[1].data) + offset, size);
+    comparer().download(&record.before, static_cast<const std::byte*>(results[0].data) + offset, size);
+    comparer().download(&record.after, static_cast<const std::byte*>(results[1].data) + offset, size);
   }
 }
 

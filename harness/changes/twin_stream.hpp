@@ -32,13 +32,13 @@ class TwinStream {
                     std::uint32_t first_of_cell);
 
  private:
-  const Backend& judge() const { return *backends_[judge_]; }
+  const Backend& comparer() const { return *backends_[comparer_]; }
   ulpgate_view on_the_judge(const ulpgate_view& results, std::size_t side, std::size_t element_size);
   void weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
              CellChanges& found);
 
   Both<const Backend*> backends_;
-  std::size_t judge_;
+  std::size_t comparer_;
   std::size_t span_length_;
   Both<Stream> streams_;
   const Kernel* differ_;

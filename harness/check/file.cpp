@@ -8,7 +8,7 @@
 #include <set>
 
 #include "budgets/file.hpp"
-#include "budgets/json.hpp"
+#include "harness/check/keys.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -16,48 +16,14 @@ namespace {
 
 constexpr const char* checks_schema = "ulpgate.checks/1";
 
-// A string, or a list of them; none if the key is missing.
-std::vector<std::string> texts_at(const Json& object, const char* key) {
-  std::vector<std::string> texts;
-  for (const Json& item : object.value(key, Json::array())) {
-    if (!item.is_string() || item.get<std::string>().empty() || object[key].is_object())
-      throw BadInput(fmt::format("key '{}' must be a string that is not empty, or a list of them", key));
-    texts.push_back(item.get<std::string>());
-  }
-  return texts;
-}
-
-std::string text_at(const Json& object, const char* key) {
-  if (object.contains(key) && (!object[key].is_string() || object[key].get<std::string>().empty()))
-    throw BadInput(fmt::format("key '{}' must be a string that is not empty", key));
-  return object.value(key, "");
-}
-
-void allow_only(const Json& object, const std::vector<std::string>& keys) {
-  if (!object.is_object()) throw BadInput("must be an object");
-  for (const auto& item : object.items()) choose("key", item.key(), keys);
-}
-
 // One for each of its types.
 std::vector<ListedCheck> checks_in(const Json& entry) {
   allow_only(entry, {"name", "expr", "truth", "type", "result", "range", "max_ulp", "max_steps", "max_abs",
                      "max_rel", "allow_ftz"});
-  for (const char* key : {"name", "expr", "truth", "type"}) {
-    if (entry.value(key, Json()).empty()) throw BadInput(fmt::format("key '{}' is missing", key));
-  }
+  require_keys(entry, {"name", "expr", "truth", "type"});
   ListedCheck listed{{text_at(entry, "expr"), text_at(entry, "truth"), "", text_at(entry, "result"),
                       text_at(entry, "range"), text_at(entry, "name")}};
-  // A NaN is refused in the same words as any other value that is not a number in range.
-  const auto number_at = [&](const char* key) -> std::optional<double> {
-    if (!entry.contains(key)) return std::nullopt;
-    return entry[key].is_number() ? entry[key].get<double>() : not_a_number;
-  };
-  listed.limit = checked_limit(
-      {number_at("max_ulp"), number_at("max_steps"), number_at("max_abs"), number_at("max_rel")},
-      LimitSource::file);
-  if (!entry.value("allow_ftz", Json(false)).is_boolean())
-    throw BadInput("key 'allow_ftz' must be true or false");
-  listed.limit.allow_ftz = entry.value("allow_ftz", false);
+  listed.limit = checked_limit(limit_at(entry), LimitSource::file);
   std::vector<ListedCheck> checks;
   for (const std::string& type : texts_at(entry, "type")) checks.emplace_back(listed).check.type = type;
   return checks;

@@ -1,4 +1,4 @@
-// Judges one output against its function's truth. The assertion library shares it, so it uses no oneTBB.
+// Judges one output against its function's truth.
 #pragma once
 
 #include "harness/compare/certify.hpp"

@@ -116,7 +116,7 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
   try {
     ask_second_opinion(subject, result);
   } catch (const references::ReferencesDisagree& disagreement) {
-    return reports::without_figures(subject.id, reports::Status::error, disagreement.what());
+    return reports::without_figures(subject.id, reports::NotRunCause::references_disagree, disagreement.what());
   }
   digests.write_to(result);
   result.certified = result.figures.inputs;

@@ -71,24 +71,24 @@ std::vector<ulpgate_attribute> Screen::attributes(std::vector<ulpgate_attribute>
 }
 
 std::string own_screen_of(const Case& subject) {
-  return fmt::format("judge/{}/{}", subject.function->name, shape_of(subject.signature));
+  return fmt::format("screen/{}/{}", subject.function->name, shape_of(subject.signature));
 }
 
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   const Signature& signature = subject.signature;
   const std::string shape = shape_of(signature);
   const Kernel* prepare = backend.find("prepare/" + shape);
-  const Kernel* judge = backend.find(own_screen_of(subject));
+  const Kernel* screen_outputs = backend.find(own_screen_of(subject));
   const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));
   if (prepare == nullptr || subject.screening == Screening::none) return std::nullopt;
-  if (judge != nullptr && enclose != nullptr) return Screen{*prepare, *judge, *enclose};
+  if (judge != nullptr && enclose != nullptr) return Screen{*prepare, *screen_outputs, *enclose};
   if (subject.screening != Screening::any) return std::nullopt;
 
-  judge = backend.find(fmt::format("judge/formula/{}", name_of(signature.result)));
+  screen_outputs = backend.find(fmt::format("screen/formula/{}", name_of(signature.result)));
   enclose = backend.find("enclose/formula");
   const std::optional<screen::Program> program = program_for(subject);
   if (judge == nullptr || enclose == nullptr || !program) return std::nullopt;
-  return Screen{*prepare, *judge, *enclose, std::make_shared<screen::Program>(*program)};
+  return Screen{*prepare, *screen_outputs, *enclose, std::make_shared<screen::Program>(*program)};
 }
 
 void audit(const Backend& backend, const Screen& screen, const Case& subject,

@@ -18,7 +18,7 @@ struct FailedAudit : std::runtime_error {
 
 struct Screen {
   Kernel prepare;
-  Kernel judge;
+  Kernel screen_outputs;
   Kernel enclose;
   std::shared_ptr<const screen::Program> program{};  // where it is the screen for formulas
 

@@ -101,7 +101,7 @@ screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, scr
   const ulpgate_view results = evaluate(kernel, screen, job, count);
   job.results_have_guards = !own_results_;
   screen::Tally tally;
-  screen.judge({{results}},
+  screen.screen_outputs({{results}},
                {{vector_view(tally_, ULPGATE_U8, sizeof tally),
                  vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred))}},
                screen.attributes({attribute_for(job)}));

@@ -13,7 +13,6 @@
 namespace ulpgate::harness {
 namespace {
 
-constexpr const char* host = "host";
 constexpr double seconds_to_start = 300;
 // Until the first worker has named the backend, an interrupt would leave nothing to report on.
 constexpr double seconds_to_name_backend = 5;
@@ -37,17 +36,17 @@ std::filesystem::path folder_of(const std::string& name) {
 
 std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start) {
   std::vector<std::string> passed_over;
-  for (const std::string& platform : platform_names()) {
-    if (platform == host) continue;
+  for (const Platform& platform : platforms()) {
+    if (platform.runs_in_process) continue;
     try {
-      start(platform);
+      start(platform.name);
       return {};
     } catch (const Unavailable& refusal) {
-      require_no_gpu(platform, refusal);
+      require_no_gpu(platform.name, refusal);
       passed_over.emplace_back(refusal.what());
     }
   }
-  start(host);
+  start(platforms().back().name);
   return passed_over;
 }
 
@@ -73,9 +72,9 @@ void Client::connect(const std::string& name) {
       greeting_ =
           read_greeting(worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
     };
-    if (const std::optional<Rank> rank = launched_rank(); rank && name != host) {
+    if (const std::optional<Rank> rank = launched_rank(); rank && !runs_in_process(name)) {
       gpu_ = start_on_own_gpu(*rank, start);
-      if (greeting_.backend.toolchain.platform == host) gpu_.clear();
+      if (runs_in_process(greeting_.backend.toolchain.platform)) gpu_.clear();
     } else {
       start();
     }

@@ -67,10 +67,10 @@ std::string pattern_for(const std::string& name) {
   if (name.starts_with("pattern/"))
     return name == "pattern/fill" ? "run_body.*PatternFiller" : "run_body.*PatternComparer";
   if (name == "enclose/formula") return "run_body.*FormulaEncloser";
-  if (name.starts_with("judge/formula/")) return "run_body.*FormulaJudge";
-  if (name.starts_with("judge/") || name.starts_with("enclose/")) {
+  if (name.starts_with("screen/formula/")) return "run_body.*FormulaJudge";
+  if (name.starts_with("screen/") || name.starts_with("enclose/")) {
     const std::string tag = name.substr(first + 1, second - first - 1) + "_screen";
-    return (name.starts_with("judge/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") +
+    return (name.starts_with("screen/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") +
            std::to_string(tag.size()) + tag;
   }
   if (matches_any({"packet/*/coverage/*", "packet/*/traits/*"}, name)) return "run_body.*TraitsReader";

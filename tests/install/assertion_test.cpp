@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "assertion/ulpgate_gtest.hpp"
+#include "api/ulpgate_gtest.hpp"
 
 namespace ulpgate::tests {
 namespace {

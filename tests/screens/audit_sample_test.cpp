@@ -27,9 +27,9 @@ TEST(AuditSample, FindsWhatABrokenFastPathWavesThrough) {
   // Its enclosures are right, but it sees every output as the right one.
   const Screen screen = find_screen(backend, subject).value();
   Screen blind = screen;
-  blind.judge = Kernel([&](const KernelCall& call) {
+  blind.screen_outputs = Kernel([&](const KernelCall& call) {
     for (float& output : outputs_of(call.inputs[0])) output /= 2;
-    screen.judge(call.inputs, call.outputs, call.attributes);
+    screen.screen_outputs(call.inputs, call.outputs, call.attributes);
   });
 
   EXPECT_EQ(tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, std::nullopt)).status,

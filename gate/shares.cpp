@@ -1,4 +1,4 @@
-#include "reports/shares.hpp"
+#include "gate/shares.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "budgets/json.hpp"
 
-namespace ulpgate::reports {
+namespace ulpgate::gate {
 namespace {
 
 // The fixed inputs that fall under one known failure. A search goes where the errors are, so its finds would
@@ -18,7 +18,7 @@ struct FixedInputs {
   double all = 0;
   double distinct = 0;
   double known = 0;
-  std::vector<Region*> regions;
+  std::vector<reports::Region*> regions;
 };
 
 // Whether some input may be in both entries' ranges. A magnitude is taken to reach both signs.
@@ -38,9 +38,9 @@ bool may_overlap(const budgets::Entry& one, const budgets::Entry& other) {
 // rest has a higher share than the whole, with no fault of the kernel's. So what the user's entries hold
 // still counts as part of the whole.
 double inputs_taken_from(const budgets::Entry& entry, const FixedInputs& own,
-                         const std::vector<Region>& regions) {
+                         const std::vector<reports::Region>& regions) {
   double taken = 0;
-  for (const Region& region : regions) {
+  for (const reports::Region& region : regions) {
     if (std::ranges::find(own.regions, &region) != own.regions.end()) continue;
     const auto takes = [&](const std::optional<budgets::Entry>& other) {
       return other && other->basis == budgets::Basis::user && may_overlap(entry, *other);
@@ -60,13 +60,13 @@ double sampling_margin(double share, double distinct_inputs) {
 
 }  // namespace
 
-std::string mark_excess_shares(std::vector<Region>& regions, bool exhaustive) {
+std::string mark_excess_shares(std::vector<reports::Region>& regions, bool exhaustive) {
   // One entry lies over several regions where the limit under it changes.
   std::map<std::string, FixedInputs> by_entry;
-  for (Region& region : regions) {
+  for (reports::Region& region : regions) {
     region.over_share = false;
     if (!region.known_failure || !region.known_failure->max_share) continue;
-    const Figures& figures = region.figures;
+    const reports::Figures& figures = region.figures;
     FixedInputs& fixed = by_entry[budgets::terms_to_json(*region.known_failure).dump()];
     fixed.all += static_cast<double>(figures.inputs - figures.finds);
     fixed.distinct += static_cast<double>(figures.inputs - figures.finds - figures.repeats);
@@ -81,7 +81,7 @@ std::string mark_excess_shares(std::vector<Region>& regions, bool exhaustive) {
     const double all = fixed.all + inputs_taken_from(entry, fixed, regions);
     const double share = fixed.known / all;
     if (share <= most + (exhaustive || most == 0 ? 0 : sampling_margin(most, fixed.distinct))) continue;
-    for (Region* region : fixed.regions) region->over_share = true;
+    for (reports::Region* region : fixed.regions) region->over_share = true;
     if (!first.empty()) continue;
     first = fmt::format(
         "{:.0f} of {:.0f} inputs{} break the budget ({:.3g}%), and the known failure admits {:.3g}%: {}",
@@ -91,4 +91,4 @@ std::string mark_excess_shares(std::vector<Region>& regions, bool exhaustive) {
   return first;
 }
 
-}  // namespace ulpgate::reports
+}  // namespace ulpgate::gate

@@ -4,18 +4,18 @@
 #include <cstdio>
 #include <span>
 
-#include "assertion/own_environment.hpp"
-#include "assertion/ulpgate_assertion.h"
+#include "api/environment.hpp"
+#include "api/ulpgate_assertion.h"
 #include "harness/compare/by_reference.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
 #include "text/matching.hpp"
 
-namespace ulpgate::assertion {
+namespace ulpgate::api {
 namespace {
 
-struct Answer {
+struct Conclusion {
   std::string text;
   bool judged = false;
   bool within = false;
@@ -51,10 +51,6 @@ Task task_for(const references::Function& function, std::span<const ulpgate_valu
   return {function.signature(type), Rounding::nearest, function.conventions, {{.max_ulp = max_ulp}, {}}};
 }
 
-std::string shown(Type type, Bits bits) {
-  return is_real(type) ? with_decimal(type, bits) : value_text(type, bits);
-}
-
 // With every digit, where four would not tell the error from the limit.
 std::string error_text(const Error& error, double max_ulp) {
   if (error.mismatch != Mismatch::none) return fmt::format("a mismatch: {}", name_of(error.mismatch));
@@ -62,8 +58,8 @@ std::string error_text(const Error& error, double max_ulp) {
   return fmt::format("{:.{}g} ulp, and the limit is {}", error.ulp, is_close ? 17 : 4, max_ulp);
 }
 
-// Not inlined, so that none of its arithmetic can move out of the OwnEnvironment.
-__attribute__((noinline)) Answer answer(const ulpgate_value& got, double max_ulp, const std::string& name,
+// Not inlined, so that none of its arithmetic can move to where the caller's environment holds.
+__attribute__((noinline)) Conclusion answer(const ulpgate_value& got, double max_ulp, const std::string& name,
                                         std::span<const ulpgate_value> arguments) {
   const references::Function& function = references::function_or_formula(name);
   const Task task = task_for(function, arguments, max_ulp);
@@ -73,7 +69,7 @@ __attribute__((noinline)) Answer answer(const ulpgate_value& got, double max_ulp
   for (int i = 0; i < signature.arity; ++i) {
     judged.point[i] = bits_of(arguments[i], signature.arguments[i], argument_names[i]);
     inputs.push_back(
-        fmt::format("{} = {}", argument_names[i], shown(signature.arguments[i], judged.point[i])));
+        fmt::format("{} = {}", argument_names[i], with_decimal(signature.arguments[i], judged.point[i])));
   }
   judged.got = bits_of(got, signature.result, "the result");
   // Nobody poisoned this output, so no NaN in it means that it was not written.
@@ -90,21 +86,22 @@ __attribute__((noinline)) Answer answer(const ulpgate_value& got, double max_ulp
   if (judgement.verdict == Verdict::undecided)
     return {question + ": undecided: this is past the reference's work limit"};
   return {fmt::format("{}\n  got       {}\n  expected  {}\n  exact     {}\n  error     {}\n", question,
-                      shown(signature.result, judged.got), shown(signature.result, judgement.expected),
+                      with_decimal(signature.result, judged.got), with_decimal(signature.result, judgement.expected),
                       decimal_text(judged.truth.value()), error_text(judgement.error, max_ulp)),
           true, judgement.verdict == Verdict::within,
           judgement.error.mismatch == Mismatch::none ? judgement.error.ulp : inf};
 }
 
 }  // namespace
-}  // namespace ulpgate::assertion
+}  // namespace ulpgate::api
 
 int ulpgate_within_ulp(ulpgate_value got, double max_ulp, const char* function,
                        const ulpgate_value* arguments, size_t argument_count, ulpgate_finding* finding) {
-  const ulpgate::assertion::OwnEnvironment environment;
-  ulpgate::assertion::Answer answer;
+  const ulpgate::api::SavedEnvironment saved;
+  ulpgate::api::use_default_environment();
+  ulpgate::api::Conclusion answer;
   try {
-    answer = ulpgate::assertion::answer(got, max_ulp, function == nullptr ? "" : function,
+    answer = ulpgate::api::answer(got, max_ulp, function == nullptr ? "" : function,
                                         {arguments, arguments == nullptr ? 0 : argument_count});
   } catch (const std::exception& error) {
     answer.text = error.what();

@@ -1,0 +1,57 @@
+/* libulpgate: measures a function of yours, in your own process. docs/api.md is its manual. */
+#ifndef ULPGATE_H
+#define ULPGATE_H
+
+/* NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C. */
+#include "ulpgate_abi.h"
+#include "ulpgate_assertion.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Where a function's results are. It arrives as an array for the function to fill. A function that has an
+ * array of its own describes that in `view` instead, and may set `owner` to be told when it has been read. */
+typedef struct ulpgate_output {
+  ulpgate_view view;
+  void* owner;
+} ulpgate_output;
+
+typedef struct ulpgate_function {
+  /* Computes one result for each element of the inputs, and returns when all are complete. There is one input
+   * for each argument. All arrays have rank 1, a stride of 1 and one length, and are in the platform's memory.
+   * The function may overwrite its inputs. */
+  ulpgate_status (*run)(void* context, const ulpgate_view* inputs, size_t input_count, ulpgate_output* output,
+                        ulpgate_message* message);
+  void* context;
+  /* How many threads may be in `run` and `release` at once, or 0 for any number. With 1, both are called only
+   * on the thread that called ulpgate_measure. */
+  int32_t max_threads;
+  /* Called once for each `owner` that `run` set, before ulpgate_measure returns. May be null. */
+  void (*release)(void* context, void* owner);
+} ulpgate_function;
+
+/* These are the exit statuses of the ulpgate program. */
+enum { ULPGATE_GREEN = 0, ULPGATE_RED = 1, ULPGATE_BAD_INPUT = 2, ULPGATE_NOTHING_RAN = 3 };
+
+typedef struct ulpgate_result {
+  int32_t outcome;
+  char* report; /* JSON, as ulpgate.report/1; null if the function could not be tried */
+  char* text;   /* for people: the figures and any failure, or else why there is no report */
+} ulpgate_result;
+
+/* `options` is a JSON object, such as {"truth": "exp", "type": "f32", "max_ulp": 1}. With no limit this is a
+ * measurement, and ULPGATE_GREEN says only that there was no mismatch.
+ *
+ * Any thread may call it. It prints nothing and sets no signal handler. The function runs with the caller's
+ * rounding mode and flushing, and the caller's floating-point environment is left as it was. */
+ulpgate_result ulpgate_measure(const ulpgate_function* function, const char* options);
+
+void ulpgate_free_result(ulpgate_result* result);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming) */
+
+#endif
