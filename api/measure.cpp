@@ -36,7 +36,7 @@ ulpgate_result run_through_the_gate(CallersFunction& function, const MeasureOpti
   harness::Runner runner(*backend);
   gate::Session session(options.gate, backend->description(), [&](const harness::Order& order) {
     const auto start = std::chrono::steady_clock::now();
-    reports::Case result = harness::run_check(runner, options.check, order.request);
+    reports::CaseResult result = harness::run_check(runner, options.check, order.request);
     result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return result;
   });

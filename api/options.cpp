@@ -1,6 +1,6 @@
 #include "api/options.hpp"
 
-#include "budgets/parse_json.hpp"
+#include "budgets/file.hpp"
 #include "harness/check/keys.hpp"
 
 namespace ulpgate::api {
@@ -31,14 +31,15 @@ MeasureOptions read_options(const std::string& text) {
                          {}};
   gate::GateOptions& gate = options.gate;
   gate.limit = harness::limit_at(json);
-  gate.limit_source = "the caller's options";
+  gate.limit_source = "the call to ulpgate_measure";
   gate.budgets = harness::texts_at(json, "budgets");
   gate.effort.level =
       static_cast<harness::Effort>(choice_at("effort", "full", as_strings(harness::effort_names)));
   gate.effort.seed = count_at(json, "seed");
   gate.effort.search = count_at(json, "search");
   if (flag_at(json, "require")) gate.cases.require = {"*"};
-  gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0), flag_at(json, "regressions_only")};
+  gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0),
+                   flag_at(json, "regressions_only")};
   if (json.contains("baseline")) {
     gate.baseline.path = text_at(json, "baseline");
   } else if (json.contains("slack") || gate.baseline.regressions_only) {

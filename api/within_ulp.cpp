@@ -60,11 +60,11 @@ std::string error_text(const Error& error, double max_ulp) {
 
 // Not inlined, so that none of its arithmetic can move to where the caller's environment holds.
 __attribute__((noinline)) Conclusion answer(const ulpgate_value& got, double max_ulp, const std::string& name,
-                                        std::span<const ulpgate_value> arguments) {
+                                            std::span<const ulpgate_value> arguments) {
   const references::Function& function = references::function_or_formula(name);
   const Task task = task_for(function, arguments, max_ulp);
   const Signature& signature = task.signature;
-  harness::Judged judged;
+  harness::JudgedOutput judged;
   std::vector<std::string> inputs;
   for (int i = 0; i < signature.arity; ++i) {
     judged.point[i] = bits_of(arguments[i], signature.arguments[i], argument_names[i]);
@@ -86,8 +86,9 @@ __attribute__((noinline)) Conclusion answer(const ulpgate_value& got, double max
   if (judgement.verdict == Verdict::undecided)
     return {question + ": undecided: this is past the reference's work limit"};
   return {fmt::format("{}\n  got       {}\n  expected  {}\n  exact     {}\n  error     {}\n", question,
-                      with_decimal(signature.result, judged.got), with_decimal(signature.result, judgement.expected),
-                      decimal_text(judged.truth.value()), error_text(judgement.error, max_ulp)),
+                      with_decimal(signature.result, judged.got),
+                      with_decimal(signature.result, judgement.expected), decimal_text(judged.truth.value()),
+                      error_text(judgement.error, max_ulp)),
           true, judgement.verdict == Verdict::within,
           judgement.error.mismatch == Mismatch::none ? judgement.error.ulp : inf};
 }
@@ -102,7 +103,7 @@ int ulpgate_within_ulp(ulpgate_value got, double max_ulp, const char* function,
   ulpgate::api::Conclusion answer;
   try {
     answer = ulpgate::api::answer(got, max_ulp, function == nullptr ? "" : function,
-                                        {arguments, arguments == nullptr ? 0 : argument_count});
+                                  {arguments, arguments == nullptr ? 0 : argument_count});
   } catch (const std::exception& error) {
     answer.text = error.what();
   }

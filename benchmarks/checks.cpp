@@ -46,7 +46,7 @@ void time_checks(const std::string& platform) {
     int status = 0;
     const double seconds = seconds_for([&] { status = std::system(command.c_str()); });
     if (status != 0) throw std::runtime_error("this failed, so its time means nothing: " + command);
-    const reports::Case result = reports::read_report(folder / "report.json").cases.at(0);
+    const reports::CaseResult result = reports::read_report(folder / "report.json").cases.at(0);
     if (!result.exhaustive) throw std::runtime_error("this did not try every input: " + command);
     fmt::print("{:32}{:9.2f}{:9.2f}{:16}\n", what, seconds, result.seconds, result.certified);
     std::fflush(stdout);

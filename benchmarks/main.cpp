@@ -24,19 +24,19 @@
 namespace ulpgate::benchmarks {
 namespace {
 
-struct Run {
+struct TimedRun {
   double seconds = 0;
-  reports::Backend backend;
-  std::vector<reports::Case> cases;
+  reports::BackendDescription backend;
+  std::vector<reports::CaseResult> cases;
 };
 
-Run run_ulpgate(const std::string& backend, const std::string& arguments) {
+TimedRun run_ulpgate(const std::string& backend, const std::string& arguments) {
   const auto report =
       std::filesystem::temp_directory_path() / fmt::format("ulpgate-benchmark-{}.json", getpid());
   const std::string command =
       fmt::format("{} run {} --backend {} --out {} >/dev/null", shell_word(harness::installed("ulpgate")),
                   arguments, shell_word(backend), shell_word(report));
-  Run run;
+  TimedRun run;
   int status = 0;
   run.seconds = seconds_for([&] { status = std::system(command.c_str()); });
   if (status != 0) throw std::runtime_error("this did not pass, so its time means nothing: " + command);
@@ -48,16 +48,16 @@ Run run_ulpgate(const std::string& backend, const std::string& arguments) {
 }
 
 void time_all_sweeps(const std::string& backend) {
-  Run run = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
+  TimedRun run = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
   const std::size_t all_cases = run.cases.size();
-  std::erase_if(run.cases, [](const reports::Case& each) {
+  std::erase_if(run.cases, [](const reports::CaseResult& each) {
     return !each.exhaustive || matches("*/to_*", each.id);
   });  // conversions would flatter the mean
-  std::ranges::sort(run.cases, {}, &reports::Case::seconds);
+  std::ranges::sort(run.cases, {}, &reports::CaseResult::seconds);
   fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds",
              "at reference");
   double total = 0;
-  for (const reports::Case& each : run.cases) {
+  for (const reports::CaseResult& each : run.cases) {
     fmt::print("{:32}{:9.3f}{:16}\n", each.id, each.seconds, each.certified);
     total += each.seconds;
   }
@@ -69,7 +69,7 @@ void race_plain_loops() {
   fmt::print("{:32}{:>12}{:>14}{:>10}{:>12}\n", "all 2^32 inputs of", "ulpgate, s", "plain loop, s", "ulp",
              "loop's ulp");
   for (const PlainLoop& loop : plain_loops()) {
-    const Run run = run_ulpgate("host", loop.case_id + " --effort full");
+    const TimedRun run = run_ulpgate("host", loop.case_id + " --effort full");
     double ulp = 0;
     const double seconds = seconds_for([&] { ulp = loop.largest_ulp(); });
     fmt::print("{:32}{:12.2f}{:14.2f}{:10.4f}{:12.4f}\n", loop.case_id, run.seconds, seconds,
@@ -81,7 +81,7 @@ void race_plain_loops() {
 void time_searches(const std::string& backend) {
   const std::string cases = backend == "host" ? "'*/libm/cbrt/f64' '*/libm/log10/f64'" : "'*/libm/*/f64'";
   fmt::print("{:32}{:>12}{:>9}{:>16}\n", "the search of", "max ulp", "seconds", "inputs a second");
-  for (const reports::Case& each : run_ulpgate(backend, cases + " --effort full").cases) {
+  for (const reports::CaseResult& each : run_ulpgate(backend, cases + " --effort full").cases) {
     if (!each.search || each.figures.max_steps == 0) continue;
     fmt::print("{:32}{:12.4g}{:9.2f}{:16.2g}\n", each.id, each.figures.max_ulp, each.seconds,
                static_cast<double>(each.search->scanned) / each.seconds);
@@ -90,7 +90,7 @@ void time_searches(const std::string& backend) {
 }
 
 void time_command(const std::string& backend, const char* what, const std::string& arguments) {
-  const Run run = run_ulpgate(backend, arguments);
+  const TimedRun run = run_ulpgate(backend, arguments);
   fmt::print("{}, {} cases: {:.1f} s\n", what, run.cases.size(), run.seconds);
   std::fflush(stdout);
 }

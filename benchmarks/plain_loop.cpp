@@ -14,8 +14,8 @@ namespace {
 
 template <float (*narrow)(float), double (*wide)(double)>
 double largest_ulp() {
-  using Range = tbb::blocked_range<std::uint64_t>;
-  const auto scan = [](const Range& range, double largest) {
+  using Block = tbb::blocked_range<std::uint64_t>;
+  const auto scan = [](const Block& range, double largest) {
     for (std::uint64_t bits = range.begin(); bits != range.end(); ++bits) {
       const auto x = bit_cast<float>(static_cast<std::uint32_t>(bits));
       const double got = narrow(x);
@@ -26,7 +26,7 @@ double largest_ulp() {
     }
     return largest;
   };
-  return tbb::parallel_reduce(Range(0, std::uint64_t{1} << 32, 1 << 20), 0.0, scan,
+  return tbb::parallel_reduce(Block(0, std::uint64_t{1} << 32, 1 << 20), 0.0, scan,
                               [](double a, double b) { return std::max(a, b); });
 }
 

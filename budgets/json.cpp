@@ -135,9 +135,9 @@ void allow_mismatches(const Json& json, Limit& limit) {
   for (const std::string& name : as_texts(json)) limit.allow(allowable.at(choose("mismatch", name, names)));
 }
 
-using Reader = void (*)(const Json&, Entry&);
+using KeyReader = void (*)(const Json&, Entry&);
 
-const std::vector<std::pair<std::string, Reader>> readers{
+const std::vector<std::pair<std::string, KeyReader>> readers{
     {"cases", [](const Json& json, Entry& entry) { entry.cases = as_texts(json); }},
     {"platform", [](const Json& json, Entry& entry) { entry.platforms = as_platforms(json); }},
     {"compiler", [](const Json& json, Entry& entry) { entry.compiler = as_text(json); }},
@@ -221,7 +221,7 @@ Entry parse_entry(const Json& json) {
   for (const auto& reader : readers) keys.push_back(reader.first);
   Entry entry;
   for (const auto& [key, value] : json.items()) {
-    const Reader read = readers[choose("key", key, keys)].second;
+    const KeyReader read = readers[choose("key", key, keys)].second;
     try {
       read(value, entry);
     } catch (const BadInput& error) {

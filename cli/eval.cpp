@@ -12,7 +12,7 @@
 namespace ulpgate::cli {
 namespace {
 
-void print_json(const reports::Case& result, const reports::Backend& backend) {
+void print_json(const reports::CaseResult& result, const reports::BackendDescription& backend) {
   Json json{{"id", result.id}, {"ulp", nullptr}, {"steps", nullptr}};
   json.update(reports::to_json(result.figures.worst.front()));
   if (result.budget) json["budget"] = budgets::terms_to_json(*result.budget);
@@ -26,7 +26,8 @@ std::string with_decimals(const std::string& text, Type type) {
   return one_real ? with_decimal(type, parse_value(type, text)) : text;
 }
 
-void print_text(const harness::Case& subject, const reports::Case& result, const reports::Backend& backend) {
+void print_text(const harness::Case& subject, const reports::CaseResult& result,
+                const reports::BackendDescription& backend) {
   const reports::Sample& sample = result.figures.worst.front();
   fmt::print("backend {}\n", reports::describe(backend));
   fmt::print("case      {}\n", subject.id);
@@ -57,7 +58,7 @@ ExitStatus eval(const Options& options) {
   gate::Session session(options, client);
   harness::Order order = session.order_for(subject.id, files);
   order.request.arguments = options.arguments;
-  const reports::Case result = session.run(order);
+  const reports::CaseResult result = session.run(order);
 
   if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
     notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));

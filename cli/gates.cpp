@@ -66,7 +66,8 @@ ExitStatus judge(const Options& options) {
   RunPrinter printer(options);
   gate::FileMeasurement measurement(options.as_check(), options.files, options, printer);
   catch_interrupts();
-  std::future<reports::Case> result = std::async(std::launch::async, [&] { return measurement.measure(); });
+  std::future<reports::CaseResult> result =
+      std::async(std::launch::async, [&] { return measurement.measure(); });
   while (result.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
     // The thread may be waiting on a pipe, so it is not joined.
     if (harness::was_interrupted()) std::quick_exit(exit_status(measurement.finish(std::nullopt)));

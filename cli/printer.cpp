@@ -11,7 +11,7 @@ namespace ulpgate::cli {
 void RunPrinter::notice(const std::string& text) { notify("ulpgate: {}\n", one_line(text)); }
 
 void RunPrinter::run_begins(const reports::Report& report, const gate::RunNotes& notes) {
-  const reports::Backend& backend = report.backend;
+  const reports::BackendDescription& backend = report.backend;
   if (backend.toolchain.platform == budgets::platform_of_files) {
     fmt::print("outputs from {}\n", one_line(backend.device));
     for (const auto& [key, text] : report.cases.at(0).check) fmt::print("  {}: {}\n", key, one_line(text));
@@ -37,7 +37,7 @@ void RunPrinter::case_begins(const std::string& id, std::size_t done, std::size_
     notify("\r[{:<{}}] {}/{} {:.45}\x1b[K", std::string(done * width / total, '#'), width, done, total, id);
 }
 
-void RunPrinter::case_ends(const reports::Case& result) {
+void RunPrinter::case_ends(const reports::CaseResult& result) {
   if (isatty(STDERR_FILENO) != 0) {
     notify("\r\x1b[K");
   } else if (result.seconds >= 2) {

@@ -14,7 +14,7 @@ class RunPrinter : public gate::RunObserver {
   void notice(const std::string& text) override;
   void run_begins(const reports::Report& report, const gate::RunNotes& notes) override;
   void case_begins(const std::string& id, std::size_t done, std::size_t total) override;
-  void case_ends(const reports::Case& result) override;
+  void case_ends(const reports::CaseResult& result) override;
   void interrupted() override;
   void run_ends(const reports::Report& report) override;
 

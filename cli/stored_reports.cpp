@@ -46,7 +46,7 @@ ExitStatus draft(const Options& options) {
   }
   gate::keep_chosen(options.cases, runs);
 
-  const reports::Draft drafted =
+  const reports::BudgetDraft drafted =
       options.draft_limits ? reports::draft_limits(runs) : reports::draft_known_failures(runs.front());
   deliver(output, drafted.budget_file());
   for (const std::string& line : drafted.left_out) notify("ulpgate: not drafted: {}\n", one_line(line));

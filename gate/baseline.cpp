@@ -13,7 +13,7 @@ namespace {
 
 using reports::Change;
 
-reports::Output output_in(const reports::Sample& sample) {
+reports::ComparedOutput output_in(const reports::Sample& sample) {
   return {sample.got, sample.verdict == "flushed" ? "flushed" : sample.mismatch, sample.ulp};
 }
 
@@ -21,21 +21,23 @@ bool is_no_worse(const reports::Comparison& comparison) { return comparison.chan
 
 // An error is often known only by the backend's own words, so the two reasons are compared whole, and neither
 // is interpreted. Their numbers may differ, such as the seconds after which a case timed out.
-bool is_the_same_error(const reports::Case& stored, const reports::Case& result) {
+bool is_the_same_error(const reports::CaseResult& stored, const reports::CaseResult& result) {
   const auto words = [](std::string reason) {
     std::erase_if(reason, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
     return reason;
   };
-  // A disagreement is found only where a kernel has failed, so it says nothing of whether that kernel got worse.
-  return result.status == reports::Status::error && result.cause != reports::NotRunCause::references_disagree &&
+  // A disagreement is found only where a kernel has failed, so it says nothing of whether that kernel got
+  // worse.
+  return result.status == reports::Status::error &&
+         result.cause != reports::NotRunCause::references_disagree &&
          words(stored.reason) == words(result.reason);
 }
 
 // A report lists the entries that were used, but not their order. Those for all inputs must come first, and
 // a known failure after its promise.
-budgets::Budget budget_in(const reports::Case& stored) {
+budgets::Budget budget_in(const reports::CaseResult& stored) {
   budgets::Budget budget;
-  for (const reports::Region& region : stored.all_regions()) {
+  for (const reports::RegionResult& region : stored.all_regions()) {
     if (region.budget) budget.entries.push_back(*region.budget);
     if (region.known_failure) budget.entries.push_back(*region.known_failure);
   }
@@ -56,7 +58,7 @@ Baseline::Baseline(const BaselineOptions& options, const CaseSelection& selectio
   };
   if (!stored_.complete) refuse("its run was interrupted, so it cannot be a baseline");
   if (stored_.effort != "quick" && stored_.effort != "full") refuse("its effort is neither quick nor full");
-  for (const reports::Case& each : stored_.cases) {
+  for (const reports::CaseResult& each : stored_.cases) {
     if (selection.chooses(each.id)) by_id_[each.id] = &each;
   }
   if (std::ranges::none_of(by_id_,
@@ -64,7 +66,7 @@ Baseline::Baseline(const BaselineOptions& options, const CaseSelection& selectio
     refuse("this baseline ran none of the chosen cases");
 }
 
-bool Baseline::quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+bool Baseline::quick_sample_changed(const reports::CaseResult& stored, const reports::CaseResult& result,
                                     const Rerun& rerun) const {
   if (!stored.cells || !stored.cells->quick) return false;
   const reports::QuickSample& sample = *stored.cells->quick;
@@ -73,13 +75,13 @@ bool Baseline::quick_sample_changed(const reports::Case& stored, const reports::
   order.request.effort = harness::Effort::quick;
   order.request.seed = stored_.seed;
   order.request.starts = 0;
-  const reports::Case again = rerun.run(order);
+  const reports::CaseResult again = rerun.run(order);
   return !again.ran() || (again.input_digest == sample.input_digest && again.digest != sample.digest);
 }
 
 // The baseline's inputs cost far more than was asked for, so they are run only where there is a reason to.
-std::optional<bool> Baseline::compare_with_larger_run(const reports::Case& stored, reports::Case& result,
-                                                      const Rerun& rerun) const {
+std::optional<bool> Baseline::compare_with_larger_run(const reports::CaseResult& stored,
+                                                      reports::CaseResult& result, const Rerun& rerun) const {
   // A sample of another seed is not part of the stored sample, and exceeds it here and there by chance.
   const bool is_part = stored.exhaustive || stored_.seed == rerun.report.seed;
   const reports::Comparison found = reports::compare_sample(stored, result, is_part ? slack_ : slack_ + 1);
@@ -98,8 +100,8 @@ std::optional<bool> Baseline::compare_with_larger_run(const reports::Case& store
   return stored.exhaustive || found.change == Change::identical;
 }
 
-std::optional<reports::Case> Baseline::run_on_stored_inputs(const reports::Case& stored,
-                                                            const Rerun& rerun) const {
+std::optional<reports::CaseResult> Baseline::run_on_stored_inputs(const reports::CaseResult& stored,
+                                                                  const Rerun& rerun) const {
   harness::Order order = rerun.order;
   order.request.effort = stored_.effort == "full" ? harness::Effort::full : harness::Effort::quick;
   order.request.seed = stored_.seed;
@@ -114,20 +116,20 @@ std::optional<reports::Case> Baseline::run_on_stored_inputs(const reports::Case&
   while (--order.request.input_edition > 0) orders.push_back(order);
 
   for (const harness::Order& each : orders) {
-    reports::Case again = rerun.run(each);
+    reports::CaseResult again = rerun.run(each);
     if (!again.ran() || reports::had_the_same_inputs(stored, again, true)) return again;
   }
   return std::nullopt;
 }
 
-bool Baseline::compare_on_other_inputs(const reports::Case& stored, reports::Case& result,
+bool Baseline::compare_on_other_inputs(const reports::CaseResult& stored, reports::CaseResult& result,
                                        const Rerun& rerun) const {
   if (stored.exhaustive ? !result.exhaustive : stored_.effort == "full" && rerun.report.effort == "quick") {
     if (const std::optional<bool> shown = compare_with_larger_run(stored, result, rerun)) return *shown;
   }
   if (!rerun.run) return false;
   reports::Comparison& comparison = *result.comparison;
-  const std::optional<reports::Case> again = run_on_stored_inputs(stored, rerun);
+  const std::optional<reports::CaseResult> again = run_on_stored_inputs(stored, rerun);
   if (!again) {
     reports::find_regression_on_other_inputs(stored, result, has_same_options(rerun), slack_, comparison);
     return false;
@@ -145,18 +147,18 @@ bool Baseline::compare_on_other_inputs(const reports::Case& stored, reports::Cas
   return is_no_worse(comparison);
 }
 
-void Baseline::retry_worst(const reports::Case& stored, reports::Comparison& comparison,
+void Baseline::retry_worst(const reports::CaseResult& stored, reports::Comparison& comparison,
                            const Rerun& rerun) const {
   harness::Order order = rerun.order;
   for (const auto& [args, sample] : stored.worst_inputs()) {
     order.request.arguments = args;
-    const reports::Output before = output_in(*sample);
-    reports::Output after;
+    const reports::ComparedOutput before = output_in(*sample);
+    reports::ComparedOutput after;
     // A host's compiler may give an array's body and its tail different code, and the input had either.
     const bool regressed = std::ranges::all_of(std::array{1024U, 1U}, [&](std::size_t copies) {
       order.request.copies = copies;
-      const reports::Case alone = rerun.run(order);
-      after = alone.figures.worst.empty() ? reports::Output{alone.reason, "error"}
+      const reports::CaseResult alone = rerun.run(order);
+      after = alone.figures.worst.empty() ? reports::ComparedOutput{alone.reason, "error"}
                                           : output_in(alone.figures.worst.front());
       return reports::is_regression(before, after, slack_);
     });
@@ -168,10 +170,10 @@ void Baseline::retry_worst(const reports::Case& stored, reports::Comparison& com
   comparison.reason = fmt::format("{} of its worst inputs got worse", comparison.retried.size());
 }
 
-reports::GateFacts Baseline::compare(const harness::Case& subject, reports::Case& result,
+reports::GateFacts Baseline::compare(const harness::Case& subject, reports::CaseResult& result,
                                      const Rerun& rerun) const {
   const auto found = by_id_.find(result.id);
-  const reports::Case* stored = found == by_id_.end() ? nullptr : found->second;
+  const reports::CaseResult* stored = found == by_id_.end() ? nullptr : found->second;
   if (result.cause == reports::NotRunCause::needs_full_effort) return {};
   const bool same_options = has_same_options(rerun);
   result.comparison = reports::compare(stored, &result, same_options, slack_);
@@ -210,10 +212,10 @@ std::string Baseline::fingerprint() const {
   return print.text();
 }
 
-std::vector<reports::Case> Baseline::lost_cases(const CaseList& cases) const {
+std::vector<reports::CaseResult> Baseline::lost_cases(const CaseList& cases) const {
   std::set<std::string_view> known;
   for (const harness::Case* each : cases) known.insert(each->id);
-  std::vector<reports::Case> lost;
+  std::vector<reports::CaseResult> lost;
   for (const auto& [id, stored] : by_id_) {
     if (!stored->ran() || known.contains(id)) continue;
     lost.push_back(reports::without_figures(id, reports::NotRunCause::unsupported, ""));

@@ -23,10 +23,11 @@ class Baseline {
 
   // Sets the result's comparison, and returns any objection, or that a failure may be excused. The result
   // must have the status that it earns by itself. This may run the case again.
-  reports::GateFacts compare(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const;
+  reports::GateFacts compare(const harness::Case& subject, reports::CaseResult& result,
+                             const Rerun& rerun) const;
   std::string fingerprint() const;
   // A failure for each chosen case that the baseline ran and this release does not have.
-  std::vector<reports::Case> lost_cases(const CaseList& cases) const;
+  std::vector<reports::CaseResult> lost_cases(const CaseList& cases) const;
 
  private:
   bool has_same_options(const Rerun& rerun) const {
@@ -34,21 +35,24 @@ class Baseline {
   }
 
   // These set the result's comparison, and answer whether it shows that nothing got worse.
-  bool compare_on_other_inputs(const reports::Case& stored, reports::Case& result, const Rerun& rerun) const;
+  bool compare_on_other_inputs(const reports::CaseResult& stored, reports::CaseResult& result,
+                               const Rerun& rerun) const;
   // Nothing if only a run on the baseline's own inputs can tell.
-  std::optional<bool> compare_with_larger_run(const reports::Case& stored, reports::Case& result,
+  std::optional<bool> compare_with_larger_run(const reports::CaseResult& stored, reports::CaseResult& result,
                                               const Rerun& rerun) const;
 
-  bool quick_sample_changed(const reports::Case& stored, const reports::Case& result,
+  bool quick_sample_changed(const reports::CaseResult& stored, const reports::CaseResult& result,
                             const Rerun& rerun) const;
   // Nothing if no order gives the baseline's inputs.
-  std::optional<reports::Case> run_on_stored_inputs(const reports::Case& stored, const Rerun& rerun) const;
-  void retry_worst(const reports::Case& stored, reports::Comparison& comparison, const Rerun& rerun) const;
+  std::optional<reports::CaseResult> run_on_stored_inputs(const reports::CaseResult& stored,
+                                                          const Rerun& rerun) const;
+  void retry_worst(const reports::CaseResult& stored, reports::Comparison& comparison,
+                   const Rerun& rerun) const;
 
   bool regressions_only_;
   double slack_;
   reports::Report stored_;
-  std::map<std::string, const reports::Case*> by_id_;
+  std::map<std::string, const reports::CaseResult*> by_id_;
 };
 
 }  // namespace ulpgate::gate

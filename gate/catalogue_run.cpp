@@ -55,8 +55,8 @@ std::map<std::string, std::string> fingerprints_of(const GateOptions& options,
 
 // The journal of a run that was killed, or else the report of one that ended. The libraries that
 // its kernels opened are added to `now`.
-std::vector<reports::Case> cases_to_resume(const Journal& journal, const std::string& path,
-                                           reports::Report& now) {
+std::vector<reports::CaseResult> cases_to_resume(const Journal& journal, const std::string& path,
+                                                 reports::Report& now) {
   std::optional<reports::Report> earlier = journal.read();
   const std::string source = earlier ? journal.path().string() : path;
   if (!earlier && std::filesystem::exists(path)) earlier = reports::read_report(path);
@@ -73,11 +73,12 @@ std::vector<reports::Case> cases_to_resume(const Journal& journal, const std::st
 
 // Moves the cases that are done from the plan into the report. They come first, as cases run in order. Those
 // that found no worker were never tried, and so are not done.
-void resume(std::vector<reports::Case> done, std::vector<PlannedCase>& plan, reports::Report& report,
+void resume(std::vector<reports::CaseResult> done, std::vector<PlannedCase>& plan, reports::Report& report,
             RunObserver& observer) {
-  done.erase(std::ranges::find(done, std::optional(reports::NotRunCause::no_worker), &reports::Case::cause),
-             done.end());
-  const auto [own, next] = std::ranges::mismatch(done, plan, {}, &reports::Case::id,
+  done.erase(
+      std::ranges::find(done, std::optional(reports::NotRunCause::no_worker), &reports::CaseResult::cause),
+      done.end());
+  const auto [own, next] = std::ranges::mismatch(done, plan, {}, &reports::CaseResult::id,
                                                  [](const PlannedCase& each) { return each.order.case_id; });
   done.erase(own, done.end());
   observer.notice(fmt::format("resuming after {} of {} cases", done.size(), plan.size()));
@@ -116,7 +117,7 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   gated.begin(session);
   files.explain(cases, report.backend.toolchain, observer);
   if (journal) journal->begin(report);
-  gated.run(session, plan, cases, [&](const reports::Case& result) {
+  gated.run(session, plan, cases, [&](const reports::CaseResult& result) {
     if (journal) journal->add(result, report.backend);
   });
   const RunOutcome outcome = gated.finish(report, may_be_idle);

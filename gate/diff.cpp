@@ -22,14 +22,14 @@ bool names_a_backend(const std::string& name) {
 void count_inputs(reports::CaseChange& change, harness::Order order, const OrderRunner& run_side_by_side) {
   reports::Comparison& comparison = change.comparison;
   if (comparison.change == Change::identical) {
-    const reports::Case& after = *change.after;
+    const reports::CaseResult& after = *change.after;
     comparison.inputs = {after.search ? after.cells->inputs : after.figures.inputs, 0, 0, 0, 0, {}};
     return;
   }
   if (comparison.ranges.empty()) return;
   if (change.after->figures.inputs == harness::Stretch{}.end)
     order.changed_cells = reports::changed_cells(*change.before->cells, *change.after->cells);
-  const reports::Case counted = run_side_by_side(order);
+  const reports::CaseResult counted = run_side_by_side(order);
   change.after->seconds += counted.seconds;
   if (!counted.comparison || counted.comparison->inputs->changed == 0) {
     comparison.change = comparison.change == Change::worse ? Change::worse : Change::incomparable;
@@ -42,8 +42,8 @@ void count_inputs(reports::CaseChange& change, harness::Order order, const Order
 }
 
 // Seen side by side, the outputs settle what two reports leave open.
-void revise_by_inputs(reports::Comparison& comparison, const reports::Case& before,
-                      const reports::Case& after, double slack) {
+void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult& before,
+                      const reports::CaseResult& after, double slack) {
   if (!comparison.inputs || comparison.change == Change::identical || comparison.change == Change::worse)
     return;
   const reports::Changes& inputs = *comparison.inputs;

@@ -99,14 +99,14 @@ FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<s
   gated_.emplace(options, observer);
   streams_ = open_all(paths);
   rows_ = rows_of(subject_, paths, streams_);
-  reports::Backend& backend = session_.report.backend;
+  reports::BackendDescription& backend = session_.report.backend;
   backend.toolchain.platform = budgets::platform_of_files;
   backend.device = fmt::format("{}", fmt::join(paths, " "));
   limits_.explain(options.cases, backend.toolchain, observer);
 }
 
-reports::Case FileMeasurement::measure() const {
-  reports::Case result = harness::judge_rows(
+reports::CaseResult FileMeasurement::measure() const {
+  reports::CaseResult result = harness::judge_rows(
       subject_, limits_.budget_for(subject_.id, session_.report.backend.toolchain), *rows_);
   if (subject_.function->formula != nullptr) result.check["truth"] = subject_.function->name;
   if (!range_.empty()) result.check["range"] = range_;
@@ -115,7 +115,7 @@ reports::Case FileMeasurement::measure() const {
   return result;
 }
 
-RunOutcome FileMeasurement::finish(std::optional<reports::Case> measured) {
+RunOutcome FileMeasurement::finish(std::optional<reports::CaseResult> measured) {
   reports::Report& report = session_.report;
   if (!measured) return gated_->finish(report);
   for (const std::string& warning : measured->warnings)

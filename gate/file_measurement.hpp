@@ -21,9 +21,9 @@ class FileMeasurement {
                   RunObserver& observer);
 
   // Reads and judges all the rows. It cannot be interrupted, so a caller may run it in a thread of its own.
-  reports::Case measure() const;
+  reports::CaseResult measure() const;
   // Takes what `measure` returned, or nothing if the caller has stopped waiting for that.
-  RunOutcome finish(std::optional<reports::Case> measured);
+  RunOutcome finish(std::optional<reports::CaseResult> measured);
 
  private:
   harness::Case subject_;

@@ -23,12 +23,12 @@ void GatedRun::begin(Session& session) const {
 }
 
 void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const CaseList& cases,
-                   const std::function<void(const reports::Case&)>& on_result) const {
+                   const std::function<void(const reports::CaseResult&)>& on_result) const {
   reports::Report& report = session.report;
   try {
     for (std::size_t done = 0; const auto& [subject, order, part] : plan) {
       observer_.case_begins(order.case_id, done++, plan.size());
-      reports::Case result = session.run(order);
+      reports::CaseResult result = session.run(order);
       const reports::GateFacts facts =
           decide(*subject, result, {report, order, std::bind_front(&Session::run, &session)});
       if (part) result.part = {part->place, part->first_start, facts};
@@ -41,11 +41,11 @@ void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const
   }
 }
 
-reports::GateFacts GatedRun::decide(const harness::Case& subject, reports::Case& result,
+reports::GateFacts GatedRun::decide(const harness::Case& subject, reports::CaseResult& result,
                                     const Rerun& rerun) const {
   reports::GateFacts facts = baseline_ ? baseline_->compare(subject, result, rerun) : reports::GateFacts{};
   // Budget files whose ranges miss every input of a user's case have limited nothing.
-  const auto has_entry = [](const reports::Region& region) {
+  const auto has_entry = [](const reports::RegionResult& region) {
     return region.budget && region.budget->basis != budgets::Basis::none;
   };
   if (facts.objection.empty() && !options_.budgets.empty() && reports::is_users_own(result.id) &&
@@ -65,7 +65,7 @@ void GatedRun::complete(reports::Report& report, const CaseList& cases) const {
   report.complete = true;
   if (report.shard && report.shard->index != 1) return;
   std::uint64_t place = cases.size();
-  for (reports::Case& lost : lost_cases(cases)) {
+  for (reports::CaseResult& lost : lost_cases(cases)) {
     if (report.shard) lost.part = {place++};
     report.cases.push_back(std::move(lost));
   }
@@ -76,12 +76,12 @@ RunOutcome GatedRun::finish(const reports::Report& report, bool may_be_idle) con
   if (output_) output_->replace_with(reports::json_text(report));
 
   if (report.is_green()) return RunOutcome::green;
-  const auto is_unsupported = [](const reports::Case& each) {
+  const auto is_unsupported = [](const reports::CaseResult& each) {
     return each.status == reports::Status::unsupported || each.named_but_unsupported;
   };
   if (!report.complete || !std::ranges::all_of(report.cases, is_unsupported)) return RunOutcome::red;
   // Other ranks have cases to run, so it is not true of the whole that nothing ran.
-  if (may_be_idle && std::ranges::any_of(report.cases, &reports::Case::is_red)) return RunOutcome::red;
+  if (may_be_idle && std::ranges::any_of(report.cases, &reports::CaseResult::is_red)) return RunOutcome::red;
   observer_.notice(report.shard ? "nothing ran in shard " + describe(*report.shard)
                                 : "nothing ran: this backend has none of these cases");
   return may_be_idle ? RunOutcome::green : RunOutcome::nothing_ran;

@@ -22,17 +22,18 @@ class GatedRun {
   void begin(Session& session) const;
   // Adds each result to the session's report, and completes that unless the run is interrupted.
   void run(Session& session, const std::vector<PlannedCase>& plan, const CaseList& cases,
-           const std::function<void(const reports::Case&)>& on_result = {}) const;
+           const std::function<void(const reports::CaseResult&)>& on_result = {}) const;
   // Gives a result its final status, and returns the facts that went into it.
-  reports::GateFacts decide(const harness::Case& subject, reports::Case& result, const Rerun& rerun) const;
+  reports::GateFacts decide(const harness::Case& subject, reports::CaseResult& result,
+                            const Rerun& rerun) const;
   // Once all cases have run. A report without this is an interrupted one.
   void complete(reports::Report& report, const CaseList& cases) const;
   // Writes the report's file. `may_be_idle` is for a shard that has nothing to run while others have.
   RunOutcome finish(const reports::Report& report, bool may_be_idle = false) const;
 
   bool writes_a_file() const { return output_ && output_->is_a_file(); }
-  std::vector<reports::Case> lost_cases(const CaseList& cases) const {
-    return baseline_ ? baseline_->lost_cases(cases) : std::vector<reports::Case>();
+  std::vector<reports::CaseResult> lost_cases(const CaseList& cases) const {
+    return baseline_ ? baseline_->lost_cases(cases) : std::vector<reports::CaseResult>();
   }
   std::string fingerprint_of_baseline() const { return baseline_ ? baseline_->fingerprint() : "none"; }
 

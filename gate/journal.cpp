@@ -61,7 +61,9 @@ bool append(int file, std::string_view text) {
 // A line with this key is no case. It replaces the heading's backend, which has opened more libraries.
 constexpr const char* backend_key = "backend";
 
-std::string line_for(const reports::Case& result) { return reports::json_text(reports::to_json(result), -1); }
+std::string line_for(const reports::CaseResult& result) {
+  return reports::json_text(reports::to_json(result), -1);
+}
 
 }  // namespace
 
@@ -103,7 +105,7 @@ std::optional<reports::Report> Journal::read() const {
 // them.
 void Journal::begin(const reports::Report& report) {
   std::string lines = reports::json_text(reports::heading_to_json(report), -1);
-  for (const reports::Case& each : report.cases) lines += line_for(each);
+  for (const reports::CaseResult& each : report.cases) lines += line_for(each);
   const std::filesystem::path draft = reports::draft_beside(path_);
   const int file = open(draft.c_str(), O_RDWR | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
   if (file < 0) refuse();
@@ -121,7 +123,7 @@ void Journal::begin(const reports::Report& report) {
   opened_later_ = report.backend.opened_later;
 }
 
-void Journal::add(const reports::Case& result, const reports::Backend& backend) {
+void Journal::add(const reports::CaseResult& result, const reports::BackendDescription& backend) {
   std::string lines;
   // The libraries come first, so that no case is ever here without those that it used.
   if (std::exchange(opened_later_, backend.opened_later) != backend.opened_later)

@@ -22,7 +22,7 @@ class Journal {
   // Replaces that with this report's heading and cases.
   void begin(const reports::Report& report);
   // `backend` is the report's, as it is after this case.
-  void add(const reports::Case& result, const reports::Backend& backend);
+  void add(const reports::CaseResult& result, const reports::BackendDescription& backend);
   // Once the report holds all of it.
   void discard() const;
 

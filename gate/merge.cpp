@@ -17,7 +17,7 @@
 namespace ulpgate::gate {
 namespace {
 
-using reports::Case;
+using reports::CaseResult;
 using reports::Shard;
 
 struct NamedReport {
@@ -58,11 +58,11 @@ Shard check_shards(std::vector<NamedReport>& shards) {
 }
 
 // `parts` are in the order of their starts.
-Case joined(std::vector<Case> parts, std::uint64_t starts) {
+CaseResult joined(std::vector<CaseResult> parts, std::uint64_t starts) {
   std::uint64_t next = 0;
   double seconds = 0;
-  for (const Case& part : parts) seconds += part.seconds;
-  for (Case& part : parts) {
+  for (const CaseResult& part : parts) seconds += part.seconds;
+  for (CaseResult& part : parts) {
     if (part.id != parts.front().id || part.part->first_start != next)
       throw BadInput(fmt::format("the shards have lost or doubled some of {}", parts.front().id));
     // A crash in any start is the whole case's.
@@ -75,9 +75,9 @@ Case joined(std::vector<Case> parts, std::uint64_t starts) {
   if (next != starts)
     throw BadInput(fmt::format("the shards have {} of the {} starts of {}", next, starts, parts.front().id));
 
-  Case result = parts.front();
+  CaseResult result = parts.front();
   reports::GateFacts facts = result.part->facts;
-  for (const Case& later : std::span(parts).subspan(1)) {
+  for (const CaseResult& later : std::span(parts).subspan(1)) {
     add_later_starts(result, later);
     facts.excusable = facts.excusable && later.part->facts.excusable;
     if (!result.comparison || !later.comparison) continue;
@@ -106,9 +106,9 @@ reports::Report merge_shards(const std::vector<std::string>& paths) {
   if (shards.size() == 1 && !shards.front().report.shard) return std::move(shards.front().report);
   const Shard model = check_shards(shards);
 
-  std::map<std::uint64_t, std::vector<Case>> by_place;
+  std::map<std::uint64_t, std::vector<CaseResult>> by_place;
   for (auto& [name, report] : shards) {
-    for (Case& each : std::exchange(report.cases, {})) {
+    for (CaseResult& each : std::exchange(report.cases, {})) {
       if (!each.part) throw BadInput(fmt::format("{}: {}: key 'part' is missing", name, each.id));
       by_place[each.part->place].push_back(std::move(each));
     }
@@ -118,7 +118,7 @@ reports::Report merge_shards(const std::vector<std::string>& paths) {
 
   reports::Report whole = std::move(shards.front().report);
   for (auto& [place, parts] : by_place) {
-    std::ranges::sort(parts, {}, [](const Case& each) { return each.part->first_start; });
+    std::ranges::sort(parts, {}, [](const CaseResult& each) { return each.part->first_start; });
     whole.cases.push_back(joined(std::move(parts), whole.options.search.value_or(1)));
     whole.cases.back().part.reset();
   }

@@ -9,7 +9,7 @@ namespace {
 
 void mutate_case(Session& session, harness::Order order, bool named_in_full, MutationResults& results) {
   const std::string& id = order.case_id;
-  reports::Case sound = session.run(order);
+  reports::CaseResult sound = session.run(order);
   decide_status(sound, {.named_in_full = named_in_full});
   if (sound.status == reports::Status::unsupported) return;
   // A case that is red anyway would seem to catch everything.
@@ -20,7 +20,7 @@ void mutate_case(Session& session, harness::Order order, bool named_in_full, Mut
   ++results.cases;
   for (std::size_t way = 1; way < harness::mutation_names.size(); ++way) {
     order.request.mutation = static_cast<harness::Mutation>(way);
-    const reports::Case mutated = session.run(order);
+    const reports::CaseResult mutated = session.run(order);
     if (mutated.is_red()) {
       ++results.caught;
     } else if (const std::string why = suites::why_harmless(mutated, order.request.mutation); !why.empty()) {

@@ -25,7 +25,7 @@ class RunObserver {
   virtual void notice(const std::string& /*text*/) {}
   virtual void run_begins(const reports::Report& /*report*/, const RunNotes& /*notes*/) {}
   virtual void case_begins(const std::string& /*id*/, std::size_t /*done*/, std::size_t /*total*/) {}
-  virtual void case_ends(const reports::Case& /*result*/) {}
+  virtual void case_ends(const reports::CaseResult& /*result*/) {}
   virtual void interrupted() {}
   // This comes before the report's file is written, so that a full disk does not cost the results.
   virtual void run_ends(const reports::Report& /*report*/) {}

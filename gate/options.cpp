@@ -38,8 +38,8 @@ CaseList choose_from_catalogue(const CaseSelection& selection) {
 void keep_chosen(const CaseSelection& selection, std::vector<reports::Report>& stored) {
   std::set<std::string> ids;
   for (reports::Report& report : stored) {
-    for (const reports::Case& each : report.cases) ids.insert(each.id);
-    std::erase_if(report.cases, [&](const reports::Case& each) { return !selection.chooses(each.id); });
+    for (const reports::CaseResult& each : report.cases) ids.insert(each.id);
+    std::erase_if(report.cases, [&](const reports::CaseResult& each) { return !selection.chooses(each.id); });
   }
   require_matches("case of the reports", selection.globs, as_strings(ids));
 }

@@ -56,8 +56,8 @@ void FaultTest::run_twins(const std::vector<Fault>& faults) {
 }
 
 FaultResult FaultTest::examine(const Fault& fault) const {
-  reports::Case faulty;
-  reports::Case twin = twins_.at(key_of_twin(fault));
+  reports::CaseResult faulty;
+  reports::CaseResult twin = twins_.at(key_of_twin(fault));
   try {
     plant(fault.name);
     harness::Client client(fault.trait == suites::Trait::wrong_screen ? (installed_ / "wrong_screen").string()
@@ -78,7 +78,7 @@ FaultResult FaultTest::examine(const Fault& fault) const {
           .twin_passes = twin.status == reports::Status::pass && (twin.exhaustive || !fault.is_swept())};
 }
 
-reports::Case FaultTest::run_case(harness::Client& client, const Fault& fault) const {
+reports::CaseResult FaultTest::run_case(harness::Client& client, const Fault& fault) const {
   Session session({}, client);
   harness::Order order = session.order_for(fault.case_id, shipped_);
   if (fault.is_swept()) order.request.effort = harness::Effort::full;

@@ -31,7 +31,7 @@ class FaultTest {
   FaultResult examine(const suites::Fault& fault) const;
 
  private:
-  reports::Case run_case(harness::Client& client, const suites::Fault& fault) const;
+  reports::CaseResult run_case(harness::Client& client, const suites::Fault& fault) const;
   std::string folder() const { return linked_.empty() ? installed_ : linked_; }
 
   BudgetFiles shipped_;
@@ -39,7 +39,7 @@ class FaultTest {
   // A backend that brings its own screen or platform module is to be proved with those. Then the faulty
   // kernels are loaded from this temporary folder of links.
   std::filesystem::path linked_;
-  std::map<std::tuple<std::string, bool, std::optional<double>>, reports::Case> twins_;
+  std::map<std::tuple<std::string, bool, std::optional<double>>, reports::CaseResult> twins_;
 };
 
 RunOutcome outcome_of(const std::vector<FaultResult>& results, RunObserver& observer);

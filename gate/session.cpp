@@ -12,7 +12,7 @@ namespace {
 
 // The kernels that are not for the catalogue: the screen's, the probes, Eigen's traits, and users' checks.
 bool is_ulpgates_own(const std::string& kernel) {
-  static const std::vector<std::string> globs{"screen/*",     "enclose/*", "prepare/*",
+  static const std::vector<std::string> globs{"screen/*",    "enclose/*", "prepare/*",
                                               "window/*",    "pattern/*", "differ",
                                               "weigh",       "probe/*",   "packet/eigen/traits/*",
                                               "check/user/*"};
@@ -40,10 +40,10 @@ harness::Client open_backend(const std::optional<std::string>& choice) {
                              advice_on_name(idle.front(), called)));
 }
 
-Session::Session(const GateOptions& options, reports::Backend backend, OrderRunner runner)
+Session::Session(const GateOptions& options, reports::BackendDescription backend, OrderRunner runner)
     : request_(request_of(options.effort)), runner_(std::move(runner)) {
   for (const std::string& path : options.effort.search_from) {
-    for (const reports::Case& earlier : reports::read_report(path).cases) {
+    for (const reports::CaseResult& earlier : reports::read_report(path).cases) {
       if (earlier.exhaustive || earlier.tensor) continue;
       for (const auto& [args, sample] : earlier.worst_inputs()) search_seeds_[earlier.id].push_back(args);
     }
@@ -61,7 +61,7 @@ Session::Session(const GateOptions& options, reports::Backend backend, OrderRunn
 Session::Session(const GateOptions& options, harness::Client& client)
     : Session(options, client.backend(),
               [this, &client, timeout = options.effort.timeout](const harness::Order& order) {
-                reports::Case result = client.run(order, timeout);
+                reports::CaseResult result = client.run(order, timeout);
                 add_opened_later(report.backend, client.backend().opened_later);
                 return result;
               }) {
@@ -78,8 +78,8 @@ harness::Order Session::order_for(const std::string& id, budgets::Budget budget)
   return order;
 }
 
-reports::Case Session::run(const harness::Order& order) {
-  reports::Case result = runner_(order);
+reports::CaseResult Session::run(const harness::Order& order) {
+  reports::CaseResult result = runner_(order);
   result.check = order.check;
   decide_status(result);
   return result;

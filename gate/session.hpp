@@ -14,12 +14,12 @@ namespace ulpgate::gate {
 harness::Client open_backend(const std::optional<std::string>& choice);
 
 // Runs one case, in a worker or in this process, and returns what the harness found. May throw Interrupted.
-using OrderRunner = std::function<reports::Case(const harness::Order&)>;
+using OrderRunner = std::function<reports::CaseResult(const harness::Order&)>;
 
 class Session {
  public:
   // Both read the options' effort and budgets, and throw BadInput.
-  Session(const GateOptions& options, reports::Backend backend, OrderRunner runner);
+  Session(const GateOptions& options, reports::BackendDescription backend, OrderRunner runner);
   Session(const GateOptions& options, harness::Client& client);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -30,7 +30,7 @@ class Session {
     return order_for(id, budgets::budget_for(id, report.backend.toolchain, files.entries()));
   }
   // The result has the status that it earns by itself. It is not added to the report.
-  reports::Case run(const harness::Order& order);
+  reports::CaseResult run(const harness::Order& order);
 
   reports::Report report;
   RunNotes notes;

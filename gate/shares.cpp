@@ -18,7 +18,7 @@ struct FixedInputs {
   double all = 0;
   double distinct = 0;
   double known = 0;
-  std::vector<reports::Region*> regions;
+  std::vector<reports::RegionResult*> regions;
 };
 
 // Whether some input may be in both entries' ranges. A magnitude is taken to reach both signs.
@@ -38,9 +38,9 @@ bool may_overlap(const budgets::Entry& one, const budgets::Entry& other) {
 // rest has a higher share than the whole, with no fault of the kernel's. So what the user's entries hold
 // still counts as part of the whole.
 double inputs_taken_from(const budgets::Entry& entry, const FixedInputs& own,
-                         const std::vector<reports::Region>& regions) {
+                         const std::vector<reports::RegionResult>& regions) {
   double taken = 0;
-  for (const reports::Region& region : regions) {
+  for (const reports::RegionResult& region : regions) {
     if (std::ranges::find(own.regions, &region) != own.regions.end()) continue;
     const auto takes = [&](const std::optional<budgets::Entry>& other) {
       return other && other->basis == budgets::Basis::user && may_overlap(entry, *other);
@@ -60,10 +60,10 @@ double sampling_margin(double share, double distinct_inputs) {
 
 }  // namespace
 
-std::string mark_excess_shares(std::vector<reports::Region>& regions, bool exhaustive) {
+std::string mark_excess_shares(std::vector<reports::RegionResult>& regions, bool exhaustive) {
   // One entry lies over several regions where the limit under it changes.
   std::map<std::string, FixedInputs> by_entry;
-  for (reports::Region& region : regions) {
+  for (reports::RegionResult& region : regions) {
     region.over_share = false;
     if (!region.known_failure || !region.known_failure->max_share) continue;
     const reports::Figures& figures = region.figures;
@@ -81,7 +81,7 @@ std::string mark_excess_shares(std::vector<reports::Region>& regions, bool exhau
     const double all = fixed.all + inputs_taken_from(entry, fixed, regions);
     const double share = fixed.known / all;
     if (share <= most + (exhaustive || most == 0 ? 0 : sampling_margin(most, fixed.distinct))) continue;
-    for (reports::Region* region : fixed.regions) region->over_share = true;
+    for (reports::RegionResult* region : fixed.regions) region->over_share = true;
     if (!first.empty()) continue;
     first = fmt::format(
         "{:.0f} of {:.0f} inputs{} break the budget ({:.3g}%), and the known failure admits {:.3g}%: {}",

@@ -13,14 +13,14 @@ namespace ulpgate::gate {
 namespace {
 
 using budgets::Basis;
-using reports::Case;
+using reports::CaseResult;
 using reports::Figures;
-using reports::Region;
+using reports::RegionResult;
 using reports::Status;
 
-std::string reasons_known(const Case& result) {
+std::string reasons_known(const CaseResult& result) {
   std::set<std::string> reasons;
-  for (const Region& region : result.regions) {
+  for (const RegionResult& region : result.regions) {
     if (region.figures.known != 0 && region.known_failure)
       reasons.insert(region.known_failure->known_failure);
   }
@@ -28,9 +28,9 @@ std::string reasons_known(const Case& result) {
 }
 
 // The reasons of the known failures that were given the chance to fail, and did not.
-std::vector<std::string> reasons_not_reproduced(const std::vector<Region>& regions) {
+std::vector<std::string> reasons_not_reproduced(const std::vector<RegionResult>& regions) {
   std::map<std::string, std::uint64_t> failures;
-  for (const Region& region : regions) {
+  for (const RegionResult& region : regions) {
     if (region.known_failure)
       failures[region.known_failure->known_failure] += region.figures.known + region.figures.failed;
   }
@@ -42,9 +42,9 @@ std::vector<std::string> reasons_not_reproduced(const std::vector<Region>& regio
 }
 
 // A region that no entry speaks of has the basis `none`.
-std::uint64_t inputs_with_basis(const Case& result, Basis basis) {
+std::uint64_t inputs_with_basis(const CaseResult& result, Basis basis) {
   std::uint64_t count = 0;
-  for (const Region& region : result.all_regions())
+  for (const RegionResult& region : result.all_regions())
     count += (region.budget ? region.budget->basis : Basis::none) == basis ? region.figures.inputs : 0;
   return count;
 }
@@ -71,9 +71,9 @@ std::string describe_unjudged(const Figures& figures) {
 }
 
 // Empty unless a user's limit was not tried on all that it is for.
-std::string why_users_limit_is_unproved(const Case& result) {
-  const std::vector<Region> regions = result.all_regions();
-  for (const Region& region : regions) {
+std::string why_users_limit_is_unproved(const CaseResult& result) {
+  const std::vector<RegionResult> regions = result.all_regions();
+  for (const RegionResult& region : regions) {
     if (!region.has_users_limit() || unjudged(region.figures) == 0) continue;
     return describe_unjudged(region.figures) +
            "; leave them out (with --range, or from the file that is judged), declare them \"unbounded\" in "
@@ -83,13 +83,13 @@ std::string why_users_limit_is_unproved(const Case& result) {
   std::uint64_t left_out = 0;
   for (const auto& [reason, count] : result.left_out) left_out += reason == "unscreened" ? 0 : count;
   const std::uint64_t others = result.figures.inputs + result.figures.unscreened;
-  if (left_out <= others || std::ranges::none_of(regions, &Region::has_users_limit)) return "";
+  if (left_out <= others || std::ranges::none_of(regions, &RegionResult::has_users_limit)) return "";
   return fmt::format("the truth is indeterminate at {} of {} inputs; choose others, as with --range",
                      left_out, left_out + others);
 }
 
 // Empty if every input was held to a limit, or is declared to need none.
-std::string why_not_all_held(const Case& result) {
+std::string why_not_all_held(const CaseResult& result) {
   const Figures& figures = result.figures;
   if (unjudged(figures) != 0) return describe_unjudged(figures);
   if (figures.unbounded == figures.inputs) return "no bound is promised";
@@ -99,7 +99,7 @@ std::string why_not_all_held(const Case& result) {
   return fmt::format("it checks nothing of {} of its {} outputs", figures.unchecked, figures.inputs);
 }
 
-std::pair<Status, std::string> status_by_figures(Case& result) {
+std::pair<Status, std::string> status_by_figures(CaseResult& result) {
   const std::string excess_share = mark_excess_shares(result.regions, result.exhaustive);
   const Figures& figures = result.figures;
   if (const auto overrun = figures.mismatches.find("overrun"); overrun != figures.mismatches.end()) {
@@ -127,13 +127,13 @@ std::pair<Status, std::string> status_by_figures(Case& result) {
   return {Status::pass, ""};
 }
 
-Status status_of_first_pass(Case result) {
+Status status_of_first_pass(CaseResult result) {
   result.figures = result.observations.first_pass_figures;
   result.regions = result.observations.first_pass_regions;
   return status_by_figures(result).first;
 }
 
-std::pair<Status, std::string> status_by_figures_and_observations(Case& result) {
+std::pair<Status, std::string> status_by_figures_and_observations(CaseResult& result) {
   const reports::Observations& seen = result.observations;
   auto [status, reason] = status_by_figures(result);
   if (!seen.harness_fault.empty()) return {Status::error, seen.harness_fault};
@@ -167,8 +167,8 @@ std::pair<Status, std::string> status_by_figures_and_observations(Case& result) 
 }
 
 // Figures of a part of a case must not be read as those of the whole.
-void drop_figures(Case& result) {
-  Case bare = without_figures(result.id, result.cause.value(), result.observations.why_not_run);
+void drop_figures(CaseResult& result) {
+  CaseResult bare = without_figures(result.id, result.cause.value(), result.observations.why_not_run);
   bare.check = std::move(result.check);
   bare.comparison = std::move(result.comparison);
   bare.seconds = result.seconds;
@@ -178,7 +178,7 @@ void drop_figures(Case& result) {
 
 }  // namespace
 
-void decide_status(Case& result, const reports::GateFacts& facts) {
+void decide_status(CaseResult& result, const reports::GateFacts& facts) {
   const auto set = [&](Status status, std::string reason) {
     result.status = status;
     result.reason = std::move(reason);
@@ -204,7 +204,7 @@ void decide_status(Case& result, const reports::GateFacts& facts) {
   if (result.named_but_unsupported) set(Status::fail, "it was named in full, but " + result.reason);
 }
 
-std::string why_requirement_is_unmet(const Case& result) {
+std::string why_requirement_is_unmet(const CaseResult& result) {
   if (!result.ran()) return result.reason;
   // A tensor is only measured where its bound is too wide to tell anything.
   return result.tensor && result.status == Status::measured ? result.reason : why_not_all_held(result);

@@ -10,10 +10,10 @@ namespace ulpgate::gate {
 //
 // It never reads an earlier status. So a caller can ask with no facts for the status that a case has by
 // itself, which a comparison with a baseline needs, and then again with the facts that the comparison gave.
-void decide_status(reports::Case& result, const reports::GateFacts& facts = {});
+void decide_status(reports::CaseResult& result, const reports::GateFacts& facts = {});
 
 // For a case that has its status. Empty if it ran, and each of its inputs was held to a limit or is declared
 // to need none.
-std::string why_requirement_is_unmet(const reports::Case& result);
+std::string why_requirement_is_unmet(const reports::CaseResult& result);
 
 }  // namespace ulpgate::gate

@@ -50,7 +50,7 @@ std::vector<budgets::Entry> UserLimits::entries_for(const std::string& id,
       return each.ranges.empty() && !each.is_known_failure();
     };
     entries.insert(std::find_if(entries.rbegin(), entries.rend(), is_for_all_inputs).base(),
-                   entry_of_user(flags_, flags_source_, "the limit from " + flags_source_));
+                   entry_of_user(flags_, flags_source_, "the limit on " + flags_source_));
   }
   if (listed.is_bounded() || allow_ftz) {
     entries.insert(

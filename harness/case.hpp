@@ -49,7 +49,8 @@ struct Case {
   std::string kernel = id;
   // The library has a path for whole packets, and this case keeps every input on it.
   bool whole_packets = false;
-  std::string twin{};   // a kernel that takes another path, and whose outputs are compared with this case's
+  std::string
+      other_path{};     // a kernel that takes another path, and whose outputs are compared with this case's
   bool tensor = false;  // a reduction, contraction or convolution
   std::string_view
       if_absent{};  // why a backend may lack the kernel, where there is more to say than that it does

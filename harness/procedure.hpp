@@ -41,8 +41,8 @@ class Procedure {
   virtual bool repeats_an_input() const { return true; }
 
   // Runs in the worker, and may throw Refusal. Given arguments, it answers with them as the first of `worst`.
-  virtual reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                            const Request& request) const = 0;
+  virtual reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                  const Request& request) const = 0;
 };
 
 }  // namespace ulpgate::harness

@@ -8,11 +8,11 @@
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/digests.hpp"
 #include "harness/compare/disagreement.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/compare/second_opinion.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
-#include "harness/mutation/spoiler.hpp"
+#include "harness/mutation/mutator.hpp"
 #include "harness/search/search.hpp"
 #include "references/values.hpp"
 
@@ -23,35 +23,37 @@ using reports::NotRunCause;
 namespace {
 
 Outputs evaluate_case(const Backend& backend, const Kernel& kernel, const Case& subject,
-                      std::span<const Judged> inputs) {
+                      std::span<const JudgedOutput> inputs) {
   return evaluate(backend, kernel, subject.signature, points_of(inputs),
                   {.whole_packets = subject.whole_packets});
 }
 
 // A search, given those of the fixed inputs that were misrounded.
-using Sequel = std::function<reports::Case(std::span<const Judged>, const Ledger&)>;
+using FollowingSearch =
+    std::function<reports::CaseResult(std::span<const JudgedOutput>, const ResultBuilder&)>;
 
-reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
-                            std::span<const Judged> inputs, const Outputs& outputs, Transcript* transcript,
-                            bool exhaustive = false, const Sequel& sequel = {}) {
+reports::CaseResult judge_outputs(const Case& subject, const budgets::Budget& budget,
+                                  std::span<const JudgedOutput> inputs, const Outputs& outputs,
+                                  OutputsByInput* kept_outputs, bool exhaustive = false,
+                                  const FollowingSearch& following_search = {}) {
   std::vector<Judgement> judgements(inputs.size());
-  tbb::enumerable_thread_specific<std::vector<Judged>> misrounded;
-  tbb::enumerable_thread_specific<Ledger> shares([&] { return Ledger(subject, budget); });
+  tbb::enumerable_thread_specific<std::vector<JudgedOutput>> misrounded;
+  tbb::enumerable_thread_specific<ResultBuilder> shares([&] { return ResultBuilder(subject, budget); });
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, inputs.size(), 1024), [&](const auto& range) {
-    Ledger& share = shares.local();
+    ResultBuilder& share = shares.local();
     for (std::size_t i = range.begin(); i != range.end(); ++i) {
-      Judged judged = inputs[i];
+      JudgedOutput judged = inputs[i];
       judge_output(subject, budget, outputs.values[i], judged);
       share.add(judged);
       judgements[i] = judged.judgement;
-      if (sequel && judged.judgement.error.steps != 0) misrounded.local().push_back(judged);
+      if (following_search && judged.judgement.error.steps != 0) misrounded.local().push_back(judged);
     }
   });
-  Ledger ledger(subject, budget);
-  for (const Ledger& share : shares) ledger.merge(share);
-  ledger.add_broken_guards(outputs.broken_guards);
-  Digests digests(subject.signature, transcript);
-  reports::Case result;
+  ResultBuilder builder(subject, budget);
+  for (const ResultBuilder& share : shares) builder.merge(share);
+  builder.add_broken_guards(outputs.broken_guards);
+  Digests digests(subject.signature, kept_outputs);
+  reports::CaseResult result;
   tbb::parallel_invoke(
       [&] {
         for (std::size_t i = 0; i < inputs.size(); ++i)
@@ -59,8 +61,9 @@ reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
       },
       [&] {
         const auto all = tbb::flatten2d(misrounded);
-        result = sequel ? sequel(std::vector<Judged>(all.begin(), all.end()), ledger)
-                        : ledger.conclude(exhaustive);
+        result = following_search
+                     ? following_search(std::vector<JudgedOutput>(all.begin(), all.end()), builder)
+                     : builder.conclude(exhaustive);
       });
   result.certified = inputs.size() + (result.search ? result.search->certified : 0);
   digests.write_to(result);
@@ -69,19 +72,19 @@ reports::Case judge_outputs(const Case& subject, const budgets::Budget& budget,
 
 }  // namespace
 
-reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
-                             const budgets::Budget& budget, std::span<const Point> points) {
-  const std::vector<Judged> inputs = ask_reference(subject, points);
+reports::CaseResult judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                   const budgets::Budget& budget, std::span<const Point> points) {
+  const std::vector<JudgedOutput> inputs = ask_reference(subject, points);
   return judge_outputs(subject, budget, inputs, evaluate_case(backend, kernel, subject, inputs), nullptr);
 }
 
-reports::Case result_of_refusal(const std::string& id, const Refusal& refusal) {
+reports::CaseResult result_of_refusal(const std::string& id, const Refusal& refusal) {
   return reports::without_figures(
       id, refusal.status == ULPGATE_UNSUPPORTED ? NotRunCause::unsupported : NotRunCause::fault,
       fmt::format("the backend answered: {}", refusal.what()));
 }
 
-reports::Case Runner::run(const Case& subject, const Request& request) {
+reports::CaseResult Runner::run(const Case& subject, const Request& request) {
   if (subject.input_edition != request.input_edition) {
     Case earlier = subject;
     earlier.input_edition = request.input_edition;
@@ -101,13 +104,13 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
     for (;;) {
       try {
         if (request.mutation != Mutation::none) return run_mutated(subject, *kernel, request);
-        reports::Case result = run_kernel(subject, *kernel, request);
+        reports::CaseResult result = run_kernel(subject, *kernel, request);
         ask_second_opinion(subject, result);
         return result;
       } catch (const Refusal& refusal) {
         if (!backend_.shorten_chunks_for(refusal)) throw;
         sweeper_.release_memory();
-        if (transcript_ != nullptr) transcript_->clear();
+        if (kept_outputs_ != nullptr) kept_outputs_->clear();
       }
     }
   } catch (const Refusal& refusal) {
@@ -120,31 +123,31 @@ reports::Case Runner::run(const Case& subject, const Request& request) {
   }
 }
 
-reports::Case Runner::run_kernel(const Case& subject, const Kernel& kernel, const Request& request) {
+reports::CaseResult Runner::run_kernel(const Case& subject, const Kernel& kernel, const Request& request) {
   return subject.procedure ? subject.procedure->run(*this, subject, kernel, request)
                            : run_pointwise(subject, kernel, request);
 }
 
-reports::Case Runner::run_mutated(const Case& subject, const Kernel& kernel, const Request& request) {
-  Spoiler spoiler(backend_, kernel, subject, request);
-  reports::Case result = run_kernel(subject, spoiler.kernel(), request);
-  if (spoiler.spoiled() == 0) {
-    spoiler.spoil_any_output();
-    result = run_kernel(subject, spoiler.kernel(), request);
+reports::CaseResult Runner::run_mutated(const Case& subject, const Kernel& kernel, const Request& request) {
+  Mutator mutator(backend_, kernel, subject, request);
+  reports::CaseResult result = run_kernel(subject, mutator.kernel(), request);
+  if (mutator.spoiled() == 0) {
+    mutator.spoil_any_output();
+    result = run_kernel(subject, mutator.kernel(), request);
   }
-  result.spoiled = spoiler.spoiled();
+  result.spoiled = mutator.spoiled();
   return result;
 }
 
-Transcript Runner::transcribe(const Case& subject, const Request& request) {
-  Transcript transcript;
-  transcript_ = &transcript;
+OutputsByInput Runner::outputs_by_input(const Case& subject, const Request& request) {
+  OutputsByInput kept_outputs;
+  kept_outputs_ = &kept_outputs;
   run(subject, request);
-  transcript_ = nullptr;
-  return transcript;
+  kept_outputs_ = nullptr;
+  return kept_outputs;
 }
 
-reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, const Request& request) {
+reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& kernel, const Request& request) {
   if (!request.arguments.empty()) {
     const Point point = parse_point(subject.signature, request.arguments);
     const std::vector inputs(request.copies, ask_reference(subject, {&point, 1}).front());
@@ -153,22 +156,23 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
   }
   const std::optional<Screen> screen =
       request.effort == Effort::full ? find_screen(backend_, subject) : std::nullopt;
-  reports::Case result;
+  reports::CaseResult result;
   if (screen) result = sweeper_.sweep(subject, kernel, *screen, request.budget, request.seed);
-  if (screen && subject.twin.empty()) return result;
+  if (screen && subject.other_path.empty()) return result;
 
   // A sweep keeps no outputs, so there the twin is compared on a sample.
-  const std::vector<Judged>& inputs =
+  const std::vector<JudgedOutput>& inputs =
       inputs_with_truth(subject, screen ? Effort::quick : request.effort, request.seed);
   const Outputs outputs = evaluate_case(backend_, kernel, subject, inputs);
   if (!screen) {
-    const Sequel searching = [&](std::span<const Judged> misrounded, const Ledger& ledger) {
-      return search(backend_, kernel, subject, request, inputs, misrounded, ledger);
+    const FollowingSearch searching = [&](std::span<const JudgedOutput> misrounded,
+                                          const ResultBuilder& builder) {
+      return search(backend_, kernel, subject, request, inputs, misrounded, builder);
     };
     const bool exhaustive = static_cast<double>(inputs.size()) == count_of_inputs(subject);
-    const bool searched = !exhaustive && transcript_ == nullptr && is_searched(subject, request);
-    result = judge_outputs(subject, request.budget, inputs, outputs, transcript_, exhaustive,
-                           searched ? searching : Sequel{});
+    const bool searched = !exhaustive && kept_outputs_ == nullptr && is_searched(subject, request);
+    result = judge_outputs(subject, request.budget, inputs, outputs, kept_outputs_, exhaustive,
+                           searched ? searching : FollowingSearch{});
     if (result.exhaustive) result.input_digest.clear();
     if (request.effort == Effort::full && subject.signature.input_width() > 16) {
       const std::vector<Point> points = fixed_inputs(subject, Effort::quick, request.seed).points;
@@ -177,7 +181,7 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
           subject.signature, points, evaluate(backend_, kernel, subject.signature, points, placement).values);
     }
   }
-  if (const std::optional<Outputs> others = outputs_of_twin(subject, inputs)) {
+  if (const std::optional<Outputs> others = outputs_of_other_path(subject, inputs)) {
     Disagreements disagreements(subject);
     for (std::size_t i = 0; i < inputs.size(); ++i)
       disagreements.compare(inputs[i], outputs.values[i], others->values[i]);
@@ -186,11 +190,12 @@ reports::Case Runner::run_pointwise(const Case& subject, const Kernel& kernel, c
   return result;
 }
 
-std::optional<Outputs> Runner::outputs_of_twin(const Case& subject, std::span<const Judged> inputs) const {
-  const Kernel* twin = backend_.find(subject.twin);
-  if (twin == nullptr) return std::nullopt;
+std::optional<Outputs> Runner::outputs_of_other_path(const Case& subject,
+                                                     std::span<const JudgedOutput> inputs) const {
+  const Kernel* other_path = backend_.find(subject.other_path);
+  if (other_path == nullptr) return std::nullopt;
   try {
-    return evaluate(backend_, *twin, subject.signature, points_of(inputs), {.whole_packets = true});
+    return evaluate(backend_, *other_path, subject.signature, points_of(inputs), {.whole_packets = true});
   } catch (const Refusal& refusal) {
     // What was judged of this case must not be lost because another is unsupported.
     if (refusal.status != ULPGATE_UNSUPPORTED) throw;
@@ -198,7 +203,8 @@ std::optional<Outputs> Runner::outputs_of_twin(const Case& subject, std::span<co
   }
 }
 
-const std::vector<Judged>& Runner::inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed) {
+const std::vector<JudgedOutput>& Runner::inputs_with_truth(const Case& subject, Effort effort,
+                                                           std::uint64_t seed) {
   const TruthsKey key{
       subject.function, subject.signature, subject.rounding,      subject.domain, subject.sampler,
       subject.ranges,   subject.inputs_id, subject.input_edition, effort,         seed};

@@ -16,28 +16,29 @@
 namespace ulpgate::harness {
 
 // Every output goes to the reference.
-reports::Case judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
-                             const budgets::Budget& budget, std::span<const Point> points);
+reports::CaseResult judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                   const budgets::Budget& budget, std::span<const Point> points);
 
-reports::Case result_of_refusal(const std::string& id, const Refusal& refusal);
+reports::CaseResult result_of_refusal(const std::string& id, const Refusal& refusal);
 
 class Runner {
  public:
   explicit Runner(const Backend& backend) : backend_(backend), sweeper_(backend) {}
 
   // A kernel's fault or a failed audit comes back as the result's `cause`. The gate decides the status.
-  reports::Case run(const Case& subject, const Request& request);
+  reports::CaseResult run(const Case& subject, const Request& request);
   // Runs the case for its answer to each input. A sweep keeps none, nor does a case that has no cells.
-  Transcript transcribe(const Case& subject, const Request& request);
+  OutputsByInput outputs_by_input(const Case& subject, const Request& request);
 
   // For procedures to build on.
-  Digests digests_for(const Case& subject) const { return {subject.signature, transcript_}; }
+  Digests digests_for(const Case& subject) const { return {subject.signature, kept_outputs_}; }
   const Backend& backend() const { return backend_; }
-  reports::Case run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
+  reports::CaseResult run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
   // None if the case has no twin, or the backend lacks it.
-  std::optional<Outputs> outputs_of_twin(const Case& subject, std::span<const Judged> inputs) const;
+  std::optional<Outputs> outputs_of_other_path(const Case& subject,
+                                               std::span<const JudgedOutput> inputs) const;
   // The case's fixed inputs with their truth. The last answer is kept, since a case's variants ask in a row.
-  const std::vector<Judged>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
+  const std::vector<JudgedOutput>& inputs_with_truth(const Case& subject, Effort effort, std::uint64_t seed);
 
  private:
   // All that the fixed inputs and their truth depend on. Users name their own cases, so an id says nothing of
@@ -57,14 +58,14 @@ class Runner {
     bool operator==(const TruthsKey&) const = default;
   };
 
-  reports::Case run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
-  reports::Case run_mutated(const Case& subject, const Kernel& kernel, const Request& request);
+  reports::CaseResult run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
+  reports::CaseResult run_mutated(const Case& subject, const Kernel& kernel, const Request& request);
 
   const Backend& backend_;
   Sweeper sweeper_;
-  Transcript* transcript_ = nullptr;
+  OutputsByInput* kept_outputs_ = nullptr;
   std::optional<TruthsKey> kept_for_;
-  std::vector<Judged> kept_;
+  std::vector<JudgedOutput> kept_;
 };
 
 }  // namespace ulpgate::harness

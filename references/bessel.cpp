@@ -40,10 +40,10 @@ Truth modified_bessel(double x, unsigned order) {
 }
 
 // Hankel's series for e^-x I(x). Its terms fall to about e^-2x, which is also the size of what it omits.
-Real sum_asymptotic_series(const Real& x, long order) {
-  const Real step = 1 / (x * 8);
-  Real term(x.bits(), 1);
-  Real sum = term;
+BigReal sum_asymptotic_series(const BigReal& x, long order) {
+  const BigReal step = 1 / (x * 8);
+  BigReal term(x.bits(), 1);
+  BigReal sum = term;
   Work work(x.bits());
   for (long k = 1; !is_negligible(term, 0); ++k, work.step()) {
     term = term * step * ((2 * k - 1) * (2 * k - 1) - 4 * order * order) / k;
@@ -62,10 +62,10 @@ Truth scaled_bessel(double x, unsigned order) {
     return leading;
   }
   return decide([&](mpfr_prec_t bits) -> Estimate {
-    const Real size(bits, magnitude(x));
+    const BigReal size(bits, magnitude(x));
     if (magnitude(x) > 0.3 * static_cast<double>(bits))
-      return {sum_asymptotic_series(size, order) * Real(bits, sign)};
-    Real sum(bits);
+      return {sum_asymptotic_series(size, order) * BigReal(bits, sign)};
+    BigReal sum(bits);
     sum_power_series(sum.get(), x, order);
     return {sum * exp(-size)};
   });

@@ -11,11 +11,11 @@ namespace ulpgate::references {
 // order. `read(numerator, denominator)` gives the function at a convergent; it has converged when several
 // more steps leave that unchanged.
 template <class Number, class Terms, class Read>
-Real continued_fraction(const Number& first, const Number& one, const Terms& terms, const Read& read) {
+BigReal continued_fraction(const Number& first, const Number& one, const Terms& terms, const Read& read) {
   constexpr long cost = 8;
-  std::array<Number, 2> numerators{one, Number{Real(one.bits())}};
+  std::array<Number, 2> numerators{one, Number{BigReal(one.bits())}};
   std::array<Number, 2> denominators{first, one};
-  Real earlier = read(one, first);
+  BigReal earlier = read(one, first);
   Work work(one.bits());
   for (long k = 1, next_reading = 4;; ++k, work.step(cost)) {
     const auto [a, b] = terms(k);
@@ -26,7 +26,7 @@ Real continued_fraction(const Number& first, const Number& one, const Terms& ter
     }
     if (k != next_reading) continue;
     next_reading += 4 + k / 32 * 2;  // a slow fraction gains little in a few steps
-    const Real value = read(numerators[k % 2], denominators[k % 2]);
+    const BigReal value = read(numerators[k % 2], denominators[k % 2]);
     if (is_negligible(value - earlier, value.exponent())) return value;
     earlier = value;
   }

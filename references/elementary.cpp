@@ -55,7 +55,7 @@ Truth sigmoid(double x) {
   if (magnitude(x) < negligible) return x > 0 ? just_over(0.5) : just_under(0.5);
   return decide([&](mpfr_prec_t bits) {
     const Estimate tail =
-        magnitude(x) > far_log ? vanishing(bits) : Estimate{1 / (exp(Real(bits, magnitude(x))) + 1)};
+        magnitude(x) > far_log ? vanishing(bits) : Estimate{1 / (exp(BigReal(bits, magnitude(x))) + 1)};
     return x > 0 ? complement(tail) : tail;
   });
 }

@@ -39,10 +39,10 @@ bool sum_tail_series(mpfr_ptr value, double x) {
 }
 
 // erf(x) over its derivative, by a series of positive terms.
-Real erf_over_slope(const Real& x) {
-  const Real step = x * x * 2;
-  Real term = x;
-  Real sum = x;
+BigReal erf_over_slope(const BigReal& x) {
+  const BigReal step = x * x * 2;
+  BigReal term = x;
+  BigReal sum = x;
   Work work(x.bits());
   // To the last bit, since erfc is taken from it.
   for (long k = 3; term.exponent() > sum.exponent() - x.bits(); k += 2, work.step()) {
@@ -53,30 +53,32 @@ Real erf_over_slope(const Real& x) {
 }
 
 // The same for erfc, by Legendre's fraction.
-Real erfc_over_slope(const Real& x) {
-  const Real half(x.bits(), 0.5);
-  const Real first = x * x + half;
+BigReal erfc_over_slope(const BigReal& x) {
+  const BigReal half(x.bits(), 0.5);
+  const BigReal first = x * x + half;
   return continued_fraction(
-      first, Real(x.bits(), 1), [&](long k) { return std::pair{(half - k) * k, first + 2 * k}; },
-      [&](const Real& numerator, const Real& denominator) { return half * x * numerator / denominator; });
+      first, BigReal(x.bits(), 1), [&](long k) { return std::pair{(half - k) * k, first + 2 * k}; },
+      [&](const BigReal& numerator, const BigReal& denominator) {
+        return half * x * numerator / denominator;
+      });
 }
 
 // For x >= 1.
-Estimate erfc_of(const Real& x) {
-  const Real slope = exp(-x * x) * 2 / sqrt(pi(x.bits()));
+Estimate erfc_of(const BigReal& x) {
+  const BigReal slope = exp(-x * x) * 2 / sqrt(pi(x.bits()));
   return x.rounded() > 3 ? Estimate{slope * erfc_over_slope(x)} : complement({slope * erf_over_slope(x)});
 }
 
 // Solves erf(x) = target, or erfc(x) = target, by three terms of the inverse's Taylor series about `x`. Each
 // step measures the error before it, so the start need not be trusted; a good one needs a single step.
-Real refine_inverse(Real x, const Real& target, bool complementary) {
+BigReal refine_inverse(BigReal x, const BigReal& target, bool complementary) {
   const mpfr_prec_t bits = x.bits();
   for (int attempt = 0; attempt < 16; ++attempt) {
-    const Real square = x * x;
-    const Real inverse_slope = exp(square) * sqrt(pi(bits)) / 2;
-    const Real step = complementary && x.rounded() > 4
-                          ? erfc_over_slope(x) - target * inverse_slope
-                          : (complementary ? 1 - target : target) * inverse_slope - erf_over_slope(x);
+    const BigReal square = x * x;
+    const BigReal inverse_slope = exp(square) * sqrt(pi(bits)) / 2;
+    const BigReal step = complementary && x.rounded() > 4
+                             ? erfc_over_slope(x) - target * inverse_slope
+                             : (complementary ? 1 - target : target) * inverse_slope - erf_over_slope(x);
     x += step * (step * (x + step * (square * 4 + 1) / 3) + 1);
     // What is left, relative to x, is under 4 x^6 < 2^32 times the fourth power of the relative step.
     if (x.exponent() - step.exponent() > (bits - unsummed_bits + 36) / 4) return x;
@@ -94,8 +96,8 @@ Truth inverse_erf(double p, double complement, unsigned square_of_scale) {
   const double target = in_tail ? complement : magnitude(p);
   const double start = in_tail ? boost::math::erfc_inv(target) : boost::math::erf_inv(target);
   return decide([&](mpfr_prec_t bits) -> Estimate {
-    const Real scale = sqrt(Real(bits, square_of_scale)) * Real(bits, sign);
-    return {refine_inverse(Real(bits, start), Real(bits, target), in_tail) * scale};
+    const BigReal scale = sqrt(BigReal(bits, square_of_scale)) * BigReal(bits, sign);
+    return {refine_inverse(BigReal(bits, start), BigReal(bits, target), in_tail) * scale};
   });
 }
 
@@ -103,13 +105,13 @@ Truth inverse_erf(double p, double complement, unsigned square_of_scale) {
 
 Truth middling_erf(double x) {
   return decide([&](mpfr_prec_t bits) {
-    return complement(erfc_of(Real(bits, magnitude(x)))) * Real(bits, x < 0 ? -1 : 1);
+    return complement(erfc_of(BigReal(bits, magnitude(x)))) * BigReal(bits, x < 0 ? -1 : 1);
   });
 }
 
 Truth middling_erfc(double x) {
   return decide([&](mpfr_prec_t bits) -> Estimate {
-    Estimate tail = erfc_of(Real(bits, magnitude(x)));
+    Estimate tail = erfc_of(BigReal(bits, magnitude(x)));
     if (x > 0) return tail;
     return {-tail.value, tail.scale, 2 - tail.base};
   });
@@ -122,7 +124,7 @@ Truth erfcx(double x) {
   if (x < -100) return overflowing(1);
   if (x > 3 && x <= 16)
     return decide(
-        [&](mpfr_prec_t bits) { return Estimate{erfc_over_slope(Real(bits, x)) * 2 / sqrt(pi(bits))}; });
+        [&](mpfr_prec_t bits) { return Estimate{erfc_over_slope(BigReal(bits, x)) * 2 / sqrt(pi(bits))}; });
   return settle([&](mpfr_ptr value) {
     if (x > 16 && sum_tail_series(value, x)) return true;
     const Big argument(exact_bits, x);
@@ -141,7 +143,8 @@ Truth normcdf(double x) {
   const double argument = std::max(x, -100.0);
   if (magnitude(x) >= 2) {
     return decide([&](mpfr_prec_t bits) {
-      const Estimate tail = erfc_of(Real(bits, magnitude(argument)) / sqrt(Real(bits, 2))) * Real(bits, 0.5);
+      const Estimate tail =
+          erfc_of(BigReal(bits, magnitude(argument)) / sqrt(BigReal(bits, 2))) * BigReal(bits, 0.5);
       return x < 0 ? tail : complement(tail);
     });
   }

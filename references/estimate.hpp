@@ -17,22 +17,22 @@ constexpr mpfr_prec_t first_bits = 191;  // MPFR has faster code below 192
 constexpr mpfr_prec_t unsummed_bits = 48;
 constexpr mpfr_prec_t untrusted_bits = 64;
 
-inline bool is_negligible(const Real& term, mpfr_exp_t scale) {
+inline bool is_negligible(const BigReal& term, mpfr_exp_t scale) {
   return term.exponent() < scale - term.bits() + unsummed_bits;
 }
 
 // The number base + value. The base is exact, and the value is within 2^(scale + untrusted_bits - p).
 // Keeping them apart decides 1 - 1e-500 at the first precision.
 struct Estimate {
-  Real value;
+  BigReal value;
   mpfr_exp_t scale = value.exponent();
-  Real base{value.bits()};
+  BigReal base{value.bits()};
 };
 
 // A sum is only as good as its largest term.
-Estimate sum_of(std::initializer_list<Real> terms);
+Estimate sum_of(std::initializer_list<BigReal> terms);
 // The base is multiplied too, so with a base the product must be exact.
-Estimate operator*(const Estimate& estimate, const Real& factor);
+Estimate operator*(const Estimate& estimate, const BigReal& factor);
 // 1 - estimate, for a base of 0, 1/2 or 1.
 Estimate complement(const Estimate& estimate);
 // The exponential of a negative estimate, which keeps its distance from 1.
@@ -44,7 +44,7 @@ inline Estimate vanishing(mpfr_prec_t bits) { return {computed(bits, mpfr_set_si
 inline Estimate enormous(mpfr_prec_t bits) { return {computed(bits, mpfr_set_si_2exp, 1, 1 << 20) / 3}; }
 
 // For a logarithm that is the difference of terms up to 2^12 times as large as `shape`.
-inline bool is_vanishing(const Real& logarithm, double shape) {
+inline bool is_vanishing(const BigReal& logarithm, double shape) {
   return logarithm.rounded() < -far_log - shape * 0x1p-150;
 }
 

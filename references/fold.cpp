@@ -52,10 +52,10 @@ Folded averaged(const Folded& sum, double count) {
   return mean;
 }
 
-struct Operands {
+struct FoldOperands {
   const Fold& what;
-  const Grid& first;
-  const Grid& second;
+  const ScaledIntegers& first;
+  const ScaledIntegers& second;
 };
 
 // Each of these accumulators takes terms, merges with another, and gives a result.
@@ -65,9 +65,9 @@ struct SumOf {
   Integer size = 0;
   bool nan = false;
 
-  void take(const Operands& from, Offsets at) {
+  void take(const FoldOperands& from, Offsets at) {
     const std::int64_t count = from.first.counts[at.first];
-    if (!two_operands && count == Grid::nan) {
+    if (!two_operands && count == ScaledIntegers::nan) {
       nan = true;
       return;
     }
@@ -78,7 +78,7 @@ struct SumOf {
     size += (term ^ negative) - negative;
   }
   void merge(const SumOf& other) { *this = {sum + other.sum, size + other.size, nan || other.nan}; }
-  Folded result(const Operands& from) const {
+  Folded result(const FoldOperands& from) const {
     if (nan) return {not_a_number};
     const double scale = power_of_two(from.first.exponent + from.second.exponent);
     const Folded counted = in_two_doubles(sum);
@@ -94,47 +94,49 @@ struct ProductOf {
   Folded product{1};
   bool negated = false;
 
-  void take(const Operands& from, Offsets at) {
+  void take(const FoldOperands& from, Offsets at) {
     const std::int64_t count = from.first.counts[at.first];
-    const double factor =
-        count == Grid::nan ? not_a_number : static_cast<double>(count) * power_of_two(from.first.exponent);
+    const double factor = count == ScaledIntegers::nan
+                              ? not_a_number
+                              : static_cast<double>(count) * power_of_two(from.first.exponent);
     negated ^= factor < 0;
     if (magnitude(factor) != 1) product = multiplied(product, {magnitude(factor)});
   }
   void merge(const ProductOf& other) {
     *this = {multiplied(product, other.product), negated != other.negated};
   }
-  Folded result(const Operands& /*from*/) const {
+  Folded result(const FoldOperands& /*from*/) const {
     const double sign = negated ? -1 : 1;
     return {sign * product.head, sign * product.tail, product.head};
   }
 };
 
 struct ExtremeOf {
-  std::int64_t least = Grid::infinity;
-  std::int64_t greatest = -Grid::infinity;
+  std::int64_t least = ScaledIntegers::infinity;
+  std::int64_t greatest = -ScaledIntegers::infinity;
   bool nan = false;
 
-  void take(const Operands& from, Offsets at) {
+  void take(const FoldOperands& from, Offsets at) {
     const std::int64_t count = from.first.counts[at.first];
-    merge(count == Grid::nan ? ExtremeOf{.nan = true} : ExtremeOf{count, count});
+    merge(count == ScaledIntegers::nan ? ExtremeOf{.nan = true} : ExtremeOf{count, count});
   }
   void merge(const ExtremeOf& other) {
     *this = {std::min(least, other.least), std::max(greatest, other.greatest), nan || other.nan};
   }
-  Folded result(const Operands& from) const {
+  Folded result(const FoldOperands& from) const {
     if (nan && (from.what.nan_rule != NanRule::dropped || least > greatest)) return {not_a_number};
     const std::int64_t count = from.what.combine == Combine::min ? least : greatest;
-    const double value = static_cast<double>(count) *
-                         (std::abs(count) == Grid::infinity ? inf : power_of_two(from.first.exponent));
+    const double value =
+        static_cast<double>(count) *
+        (std::abs(count) == ScaledIntegers::infinity ? inf : power_of_two(from.first.exponent));
     return {value, 0, magnitude(value)};
   }
 };
 
 // A tile of terms at a time, so that neighbouring outputs find its elements in the cache.
 template <class Accumulator>
-void take_terms(const Operands& from, std::span<const Offsets> bases, std::int64_t begin, std::int64_t end,
-                std::vector<Accumulator>& accumulators) {
+void take_terms(const FoldOperands& from, std::span<const Offsets> bases, std::int64_t begin,
+                std::int64_t end, std::vector<Accumulator>& accumulators) {
   constexpr std::int64_t tile_length = 128;
   std::array<Offsets, tile_length> tile;
   // Where the outputs share the first operand's elements, as a convolution's do, its zeros are passed over.
@@ -158,7 +160,7 @@ void take_terms(const Operands& from, std::span<const Offsets> bases, std::int64
 }
 
 template <class Accumulator>
-void fold_with(const Operands& from, std::int64_t begin, std::span<Folded> results) {
+void fold_with(const FoldOperands& from, std::int64_t begin, std::span<Folded> results) {
   const auto count = std::ssize(results);
   std::vector<Offsets> bases(count);
   walk(from.what.outputs, begin, begin + count,
@@ -183,7 +185,7 @@ void fold_with(const Operands& from, std::int64_t begin, std::span<Folded> resul
 }
 
 template <class Integer>
-void fold_sums(const Operands& from, std::int64_t begin, std::span<Folded> results) {
+void fold_sums(const FoldOperands& from, std::int64_t begin, std::span<Folded> results) {
   (from.second.counts == nullptr ? fold_with<SumOf<Integer, false>>
                                  : fold_with<SumOf<Integer, true>>)(from, begin, results);
 }
@@ -201,10 +203,10 @@ Exact Folded::exact() const {
   return value;
 }
 
-void fold(const Fold& what, const Grid& first, const Grid& second, std::int64_t begin,
+void fold(const Fold& what, const ScaledIntegers& first, const ScaledIntegers& second, std::int64_t begin,
           std::span<Folded> results) {
   if (results.empty()) return;
-  const Operands from{what, first, second};
+  const FoldOperands from{what, first, second};
   if (what.combine == Combine::product) return fold_with<ProductOf>(from, begin, results);
   if (what.combine == Combine::min || what.combine == Combine::max)
     return fold_with<ExtremeOf>(from, begin, results);

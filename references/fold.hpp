@@ -15,7 +15,7 @@ enum class Combine : std::uint8_t { sum, mean, product, min, max };
 enum class NanRule : std::uint8_t { kept, dropped, free };
 
 // Element i is counts[i] * 2^exponent. A count has at most 53 significant bits.
-struct Grid {
+struct ScaledIntegers {
   // Only where there is no second operand; the infinities only under min and max.
   static constexpr std::int64_t nan = std::numeric_limits<std::int64_t>::min();
   static constexpr std::int64_t infinity = std::numeric_limits<std::int64_t>::max();
@@ -45,7 +45,7 @@ struct Folded {
 };
 
 // The outputs from `begin` on. The widths and that of the number of terms may add up to 126.
-void fold(const Fold& what, const Grid& first, const Grid& second, std::int64_t begin,
+void fold(const Fold& what, const ScaledIntegers& first, const ScaledIntegers& second, std::int64_t begin,
           std::span<Folded> results);
 
 }  // namespace ulpgate::references

@@ -7,29 +7,29 @@ namespace ulpgate::references {
 namespace {
 
 // One shape with its share of the unit interval: a with x, or b with 1 - x.
-struct Side {
-  Real shape;
-  Real share;
-  Real log_share;
+struct ShapeAndShare {
+  BigReal shape;
+  BigReal share;
+  BigReal log_share;
 };
 
-std::pair<Side, Side> sides_of(double a, double b, double argument, mpfr_prec_t bits) {
-  const Real x(bits, argument);
-  return {{Real(bits, a), x, log(x)}, {Real(bits, b), 1 - x, log1p(-x)}};
+std::pair<ShapeAndShare, ShapeAndShare> sides_of(double a, double b, double argument, mpfr_prec_t bits) {
+  const BigReal x(bits, argument);
+  return {{BigReal(bits, a), x, log(x)}, {BigReal(bits, b), 1 - x, log1p(-x)}};
 }
 
 // Of x^a (1 - x)^b / B(a, b). Where that is not vanishing, no term is far larger than the smaller shape.
-Real log_prefactor(const Side& one, const Side& other) {
+BigReal log_prefactor(const ShapeAndShare& one, const ShapeAndShare& other) {
   const auto& [small, large] = std::minmax(one.shape, other.shape);
   return one.shape * one.log_share + other.shape * other.log_share + log_rising(large, small) -
          log_factorial(small) + log(small);
 }
 
 // For a < 1, where I may be within a of 1. Here b x < 2 and x < 2/3, so little cancels.
-Estimate by_series(const Side& near, const Real& b) {
-  const Real& a = near.shape;
-  Real sum(a.bits());
-  Real power(a.bits(), 1);
+Estimate by_series(const ShapeAndShare& near, const BigReal& b) {
+  const BigReal& a = near.shape;
+  BigReal sum(a.bits());
+  BigReal power(a.bits(), 1);
   Work work(a.bits());
   for (long k = 1; !is_negligible(power, 0); ++k, work.step()) {
     power *= (k - b) * near.share / k;
@@ -42,21 +42,21 @@ Estimate by_series(const Side& near, const Real& b) {
 
 // I over the prefactor. This is the usual fraction taken two steps at a time, since single steps cancel
 // where a is large.
-Real fraction(const Side& near, const Side& far) {
-  const Real& a = near.shape;
-  const Real& b = far.shape;
-  const Real& x = near.share;
-  const Real total = a + b;
-  const Real gap = a * far.share - b * x + 1;
-  const Real stride = far.share + 1;
-  Real inverse = 1 / (a + 1);  // of a + 2k - 1
-  Real shifted = a;            // a + k - 1
+BigReal fraction(const ShapeAndShare& near, const ShapeAndShare& far) {
+  const BigReal& a = near.shape;
+  const BigReal& b = far.shape;
+  const BigReal& x = near.share;
+  const BigReal total = a + b;
+  const BigReal gap = a * far.share - b * x + 1;
+  const BigReal stride = far.share + 1;
+  BigReal inverse = 1 / (a + 1);  // of a + 2k - 1
+  BigReal shifted = a;            // a + k - 1
   return continued_fraction(
-      a * gap * inverse, Real(a.bits(), 1),
+      a * gap * inverse, BigReal(a.bits(), 1),
       [&](long k) {
-        const Real step = x * inverse;
-        const Real common = (b - k) * step * k;
-        const Real numerator = shifted * (total + (k - 1)) * common * step;
+        const BigReal step = x * inverse;
+        const BigReal common = (b - k) * step * k;
+        const BigReal numerator = shifted * (total + (k - 1)) * common * step;
         shifted = a + k;
         inverse = 1 / (a + (2 * k + 1));
         return std::pair{numerator, common + shifted * (gap + stride * k) * inverse + k};
@@ -64,9 +64,9 @@ Real fraction(const Side& near, const Side& far) {
       std::divides<>());
 }
 
-Estimate tail(const Side& near, const Side& far) {
+Estimate tail(const ShapeAndShare& near, const ShapeAndShare& far) {
   if (near.shape.rounded() < 1) return by_series(near, far.shape);
-  const Real logarithm = log_prefactor(near, far);
+  const BigReal logarithm = log_prefactor(near, far);
   if (is_vanishing(logarithm, std::min(near.shape, far.shape).rounded())) return vanishing(logarithm.bits());
   return {exp(logarithm) * fraction(near, far)};
 }
@@ -79,12 +79,12 @@ Truth if_exact(double a, double b, double argument) {
   const auto is_short = [](double shape) { return is_integer(shape) && shape <= most_terms; };
   if (!is_short(a) && !is_short(b)) return std::nullopt;
   const bool mirrored = !is_short(b);
-  const Real shape(bits, mirrored ? b : a);
-  const Real x(bits, argument);
+  const BigReal shape(bits, mirrored ? b : a);
+  const BigReal x(bits, argument);
   mpfr_clear_inexflag();
-  const Real share = mirrored ? 1 - x : x;
-  Real term(bits, 1);
-  Real sum = term;
+  const BigReal share = mirrored ? 1 - x : x;
+  BigReal term(bits, 1);
+  BigReal sum = term;
   for (long k = 1; k < static_cast<long>(mirrored ? a : b) && mpfr_inexflag_p() == 0; ++k) {
     term = term * (shape + (k - 1)) * (1 - share) / k;
     sum += term;
@@ -92,7 +92,7 @@ Truth if_exact(double a, double b, double argument) {
   if (mpfr_inexflag_p() != 0) return std::nullopt;
   sum *= pow(share, shape);
   if (mpfr_inexflag_p() != 0) return std::nullopt;
-  Real result(exact_bits);
+  BigReal result(exact_bits);
   const int ternary = mirrored ? mpfr_ui_sub(result.get(), 1, sum.get(), MPFR_RNDZ)
                                : mpfr_set(result.get(), sum.get(), MPFR_RNDZ);
   return from_truncated(result.get(), ternary);
@@ -102,8 +102,8 @@ Truth if_exact(double a, double b, double argument) {
 // short binary fraction, no precision within the work limit would show the second term.
 Truth if_beside_quotient(double a, double b, double x) {
   if (x != 0.5 || std::max(a, b) >= negligible) return std::nullopt;
-  Real quotient(exact_bits);
-  const Real total = Real(Real::most_bits, a) + Real(exact_bits, b);
+  BigReal quotient(exact_bits);
+  const BigReal total = BigReal(BigReal::most_bits, a) + BigReal(exact_bits, b);
   if (mpfr_d_div(quotient.get(), b, total.get(), MPFR_RNDZ) != 0) return std::nullopt;
   if (b < a) mpfr_nextbelow(quotient.get());
   return from_truncated(quotient.get(), 1);

@@ -12,8 +12,8 @@ namespace {
 
 // A number and its derivative by a.
 struct Dual {
-  Real value;
-  Real slope{value.bits()};
+  BigReal value;
+  BigReal slope{value.bits()};
 
   mpfr_prec_t bits() const { return value.bits(); }
   void operator+=(const Dual& other) {
@@ -42,17 +42,17 @@ Method method_for(double a, double x) {
   return a < 1 ? Method::alternating_series : Method::positive_series;
 }
 
-Real log_prefactor(const Real& a, const Real& x) { return a * log(x) - x - log_factorial(a); }
+BigReal log_prefactor(const BigReal& a, const BigReal& x) { return a * log(x) - x - log_factorial(a); }
 
 // The sum over k >= 1 of (-x)^k / (k! (a + k)), and the derivative of a times that. For x <= 4.
-Dual alternating_series(const Real& a, const Real& x) {
-  Dual sum{Real(a.bits())};
-  Real power(a.bits(), 1);
+Dual alternating_series(const BigReal& a, const BigReal& x) {
+  Dual sum{BigReal(a.bits())};
+  BigReal power(a.bits(), 1);
   Work work(a.bits());
   for (long k = 1; !is_negligible(power, 0); ++k, work.step()) {
     power = power * x / -k;
-    const Real inverse = 1 / (a + k);
-    const Real term = power * inverse;
+    const BigReal inverse = 1 / (a + k);
+    const BigReal term = power * inverse;
     sum.value += term;
     sum.slope += term * inverse * k;
   }
@@ -60,18 +60,18 @@ Dual alternating_series(const Real& a, const Real& x) {
 }
 
 // P over the prefactor: the sum of x^k / ((a + 1) ... (a + k)).
-Dual positive_series(const Real& a, const Real& x, bool with_slope) {
-  const Real one(a.bits(), 1);
-  const Real slope_unit = -1 / x;
+Dual positive_series(const BigReal& a, const BigReal& x, bool with_slope) {
+  const BigReal one(a.bits(), 1);
+  const BigReal slope_unit = -1 / x;
   Dual sum{one};
-  Real term = one;
-  Real divisor = a;
-  Real ratios(a.bits());
+  BigReal term = one;
+  BigReal divisor = a;
+  BigReal ratios(a.bits());
   // What is left is up to sqrt(a) times the last term, and the slope weighs late terms more.
   const mpfr_exp_t margin = std::max<mpfr_exp_t>(a.exponent(), 0) / 2;
   for (Work work(a.bits()); !is_negligible(term, sum.value.exponent() - margin); work.step()) {
     divisor += one;
-    const Real ratio = x / divisor;
+    const BigReal ratio = x / divisor;
     term *= ratio;
     sum.value += term;
     if (!with_slope) continue;
@@ -84,12 +84,12 @@ Dual positive_series(const Real& a, const Real& x, bool with_slope) {
 
 // The fraction G = 1 / (a - x + 1 + x / (a - x + 2 + 2x / ...)), where P is the prefactor times 1 + x G. For
 // x <= a all its terms are positive.
-Real lower_fraction(const Real& a, const Real& x) {
-  const Real one(a.bits(), 1);
-  Real numerator(a.bits());
-  Real denominator = a - x + one;
+BigReal lower_fraction(const BigReal& a, const BigReal& x) {
+  const BigReal one(a.bits(), 1);
+  BigReal numerator(a.bits());
+  BigReal denominator = a - x + one;
   return continued_fraction(
-      Real(denominator), one,
+      BigReal(denominator), one,
       [&](long /*k*/) {
         numerator += x;
         denominator += one;
@@ -99,9 +99,9 @@ Real lower_fraction(const Real& a, const Real& x) {
 }
 
 // weight (1 + x G) + x dG/da, where the weight is the slope of the prefactor's logarithm.
-Real lower_fraction_slope(const Real& a, const Real& x, const Real& weight) {
-  const Real one(a.bits(), 1);
-  Dual numerator{Real(a.bits())};
+BigReal lower_fraction_slope(const BigReal& a, const BigReal& x, const BigReal& weight) {
+  const BigReal one(a.bits(), 1);
+  Dual numerator{BigReal(a.bits())};
   Dual denominator{a - x + one, one};
   return continued_fraction(
       Dual(denominator), Dual{one},
@@ -111,42 +111,42 @@ Real lower_fraction_slope(const Real& a, const Real& x, const Real& weight) {
         return std::tie(numerator, denominator);
       },
       [&](const Dual& above, const Dual& below) {
-        const Real value = above.value / below.value;
+        const BigReal value = above.value / below.value;
         return weight * (x * value + one) + x * (above.slope - value * below.slope) / below.value;
       });
 }
 
 // Legendre's fraction F, where Q is the prefactor times a F.
-Real upper_fraction(const Real& a, const Real& x) {
-  const Real gap = x - a;
+BigReal upper_fraction(const BigReal& a, const BigReal& x) {
+  const BigReal gap = x - a;
   return continued_fraction(
-      gap + 1, Real(a.bits(), 1), [&](long k) { return std::pair{(a - k) * k, gap + (2 * k + 1)}; },
+      gap + 1, BigReal(a.bits(), 1), [&](long k) { return std::pair{(a - k) * k, gap + (2 * k + 1)}; },
       std::divides<>());
 }
 
 // weight F + a dF/da.
-Real upper_fraction_slope(const Real& a, const Real& x, const Real& weight) {
-  const Real one(a.bits(), 1);
-  const Real gap = x - a;
+BigReal upper_fraction_slope(const BigReal& a, const BigReal& x, const BigReal& weight) {
+  const BigReal one(a.bits(), 1);
+  const BigReal gap = x - a;
   return continued_fraction(
       Dual{gap + 1, -one}, Dual{one},
       [&](long k) { return std::pair{Dual{(a - k) * k, one * k}, Dual{gap + (2 * k + 1), -one}}; },
       [&](const Dual& numerator, const Dual& denominator) {
-        const Real value = numerator.value / denominator.value;
+        const BigReal value = numerator.value / denominator.value;
         return weight * value + a * (numerator.slope - value * denominator.slope) / denominator.value;
       });
 }
 
 Estimate lower_probability(double shape, double argument, mpfr_prec_t bits) {
-  const Real a(bits, shape);
-  const Real x(bits, argument);
+  const BigReal a(bits, shape);
+  const BigReal x(bits, argument);
   const Method method = method_for(shape, argument);
   if (method == Method::alternating_series) {
     Estimate logarithm = sum_of({a * log(x), -log_factorial(a), log1p(a * alternating_series(a, x).value)});
     logarithm.scale = std::max(logarithm.scale, a.exponent());
     return probability_from_log(logarithm);
   }
-  const Real logarithm = log_prefactor(a, x);
+  const BigReal logarithm = log_prefactor(a, x);
   const bool upper = method == Method::upper_fraction;
   if (is_vanishing(logarithm, shape)) return upper ? complement(vanishing(bits)) : vanishing(bits);
   if (upper) return complement({exp(logarithm) * a * upper_fraction(a, x)});
@@ -156,9 +156,9 @@ Estimate lower_probability(double shape, double argument, mpfr_prec_t bits) {
 
 // -dP/da over the prefactor. It is positive.
 Estimate descent(double shape, double argument, mpfr_prec_t bits) {
-  const Real a(bits, shape);
-  const Real x(bits, argument);
-  const Real log_slope = log(x) - digamma_of(a + 1);  // of the prefactor
+  const BigReal a(bits, shape);
+  const BigReal x(bits, argument);
+  const BigReal log_slope = log(x) - digamma_of(a + 1);  // of the prefactor
   const Method method = method_for(shape, argument);
   if (method == Method::upper_fraction) return {upper_fraction_slope(a, x, a * log_slope + 1)};
   if (method == Method::lower_fraction) return {-lower_fraction_slope(a, x, log_slope)};
@@ -193,8 +193,8 @@ Truth igammac(double a, double x) { return gamma_probability(a, x, true); }
 Truth igamma_der_a(double a, double x) {
   if (!is_interior(a, x)) return exactly(is_undefined(a, x) ? not_a_number : -0.0);
   return decide([&](mpfr_prec_t bits) {
-    const Real logarithm = log_prefactor(Real(bits, a), Real(bits, x));
-    if (is_vanishing(logarithm, a)) return vanishing(bits) * Real(bits, -1);
+    const BigReal logarithm = log_prefactor(BigReal(bits, a), BigReal(bits, x));
+    if (is_vanishing(logarithm, a)) return vanishing(bits) * BigReal(bits, -1);
     return descent(a, x, bits) * -exp(logarithm);
   });
 }
@@ -203,12 +203,13 @@ Truth gamma_sample_der_alpha(double a, double x) {
   if (is_undefined(a, x)) return exactly(not_a_number);
   if (x == 0 || a == inf) return exactly(0);
   if (a == 0 || x == inf) return exactly(inf);
-  return decide([&](mpfr_prec_t bits) { return descent(a, x, bits) * (Real(bits, x) / Real(bits, a)); });
+  return decide(
+      [&](mpfr_prec_t bits) { return descent(a, x, bits) * (BigReal(bits, x) / BigReal(bits, a)); });
 }
 
 bool igamma_is_out_of_reach(double a, double x) {
   return a > largest_shape && is_interior(a, x) &&
-         !is_vanishing(log_prefactor(Real(first_bits, a), Real(first_bits, x)), a);
+         !is_vanishing(log_prefactor(BigReal(first_bits, a), BigReal(first_bits, x)), a);
 }
 
 bool gamma_sample_is_out_of_reach(double a, double x) {

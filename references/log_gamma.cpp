@@ -9,11 +9,11 @@ Truth lgamma(double x) {
   if (!is_finite(x) || (x <= 0 && is_integer(x))) return exactly(inf);
   if (x == 1 || x == 2) return exactly(0);
   return decide([&](mpfr_prec_t bits) {
-    const Real size(bits, magnitude(x));
-    const Real factorial = log_factorial(size);
+    const BigReal size(bits, magnitude(x));
+    const BigReal factorial = log_factorial(size);
     const auto logarithm = [&] {
       if (x > 0) return -log(size);
-      return log(pi(bits) / sin_of_pi_times(Real(bits, magnitude(x - std::round(x)))));
+      return log(pi(bits) / sin_of_pi_times(BigReal(bits, magnitude(x - std::round(x)))));
     };
     Estimate sum = sum_of({x > 0 ? factorial : -factorial, logarithm()});
     sum.scale = std::max<mpfr_exp_t>(sum.scale, 8);  // both terms vanish at 1, and their errors do not
@@ -26,11 +26,11 @@ Truth inexact_gamma(double x) {
   if (x > far) return overflowing(1);
   const double nearest = std::round(x);
   return decide([&](mpfr_prec_t bits) -> Estimate {
-    const Real sign(bits, (x < nearest) == is_odd(nearest) ? 1 : -1);
+    const BigReal sign(bits, (x < nearest) == is_odd(nearest) ? 1 : -1);
     if (x < -far) return vanishing(bits) * sign;
-    const Real factorial = exp(log_factorial(Real(bits, magnitude(x))));
-    if (x > 0) return {factorial / Real(bits, x)};
-    return {pi(bits) / (sin_of_pi_times(Real(bits, magnitude(x - nearest))) * factorial) * sign};
+    const BigReal factorial = exp(log_factorial(BigReal(bits, magnitude(x))));
+    if (x > 0) return {factorial / BigReal(bits, x)};
+    return {pi(bits) / (sin_of_pi_times(BigReal(bits, magnitude(x - nearest))) * factorial) * sign};
   });
 }
 

@@ -9,15 +9,15 @@
 
 namespace ulpgate::references {
 
-// A result has the precision of its first Real operand, and is rounded to nearest.
-class Real {
+// A result has the precision of its first BigReal operand, and is rounded to nearest.
+class BigReal {
  public:
   static constexpr mpfr_prec_t most_bits = 1535;
 
-  explicit Real(mpfr_prec_t bits) { mpfr_custom_init_set(value_, MPFR_ZERO_KIND, 0, bits, limbs_.data()); }
-  Real(mpfr_prec_t bits, double value) : Real(bits) { mpfr_set_d(value_, value, MPFR_RNDN); }
-  Real(const Real& other) : Real(other.bits()) { *this = other; }
-  Real& operator=(const Real& other) {
+  explicit BigReal(mpfr_prec_t bits) { mpfr_custom_init_set(value_, MPFR_ZERO_KIND, 0, bits, limbs_.data()); }
+  BigReal(mpfr_prec_t bits, double value) : BigReal(bits) { mpfr_set_d(value_, value, MPFR_RNDN); }
+  BigReal(const BigReal& other) : BigReal(other.bits()) { *this = other; }
+  BigReal& operator=(const BigReal& other) {
     if (this != &other) mpfr_set(value_, other.value_, MPFR_RNDN);
     return *this;
   }
@@ -29,8 +29,8 @@ class Real {
   // The magnitude is under 2^exponent, and at least half of that unless it is zero.
   mpfr_exp_t exponent() const { return mpfr_regular_p(value_) != 0 ? mpfr_get_exp(value_) : -(1 << 30); }
 
-  void operator+=(const Real& other) { mpfr_add(value_, value_, other.value_, MPFR_RNDN); }
-  void operator*=(const Real& other) { mpfr_mul(value_, value_, other.value_, MPFR_RNDN); }
+  void operator+=(const BigReal& other) { mpfr_add(value_, value_, other.value_, MPFR_RNDN); }
+  void operator*=(const BigReal& other) { mpfr_mul(value_, value_, other.value_, MPFR_RNDN); }
 
  private:
   mpfr_t value_;
@@ -38,40 +38,62 @@ class Real {
 };
 
 template <class Operation, class... Operands>
-Real computed(mpfr_prec_t bits, Operation operation, Operands... operands) {
-  Real result(bits);
+BigReal computed(mpfr_prec_t bits, Operation operation, Operands... operands) {
+  BigReal result(bits);
   operation(result.get(), operands..., MPFR_RNDN);
   return result;
 }
 
-inline Real operator+(const Real& x, const Real& y) { return computed(x.bits(), mpfr_add, x.get(), y.get()); }
-inline Real operator-(const Real& x, const Real& y) { return computed(x.bits(), mpfr_sub, x.get(), y.get()); }
-inline Real operator*(const Real& x, const Real& y) { return computed(x.bits(), mpfr_mul, x.get(), y.get()); }
-inline Real operator/(const Real& x, const Real& y) { return computed(x.bits(), mpfr_div, x.get(), y.get()); }
-inline Real operator-(const Real& x) { return computed(x.bits(), mpfr_neg, x.get()); }
-inline bool operator<(const Real& x, const Real& y) { return mpfr_less_p(x.get(), y.get()) != 0; }
+inline BigReal operator+(const BigReal& x, const BigReal& y) {
+  return computed(x.bits(), mpfr_add, x.get(), y.get());
+}
+inline BigReal operator-(const BigReal& x, const BigReal& y) {
+  return computed(x.bits(), mpfr_sub, x.get(), y.get());
+}
+inline BigReal operator*(const BigReal& x, const BigReal& y) {
+  return computed(x.bits(), mpfr_mul, x.get(), y.get());
+}
+inline BigReal operator/(const BigReal& x, const BigReal& y) {
+  return computed(x.bits(), mpfr_div, x.get(), y.get());
+}
+inline BigReal operator-(const BigReal& x) { return computed(x.bits(), mpfr_neg, x.get()); }
+inline bool operator<(const BigReal& x, const BigReal& y) { return mpfr_less_p(x.get(), y.get()) != 0; }
 
 // Templates, so that a double is never silently cut to an integer.
-Real operator+(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_add_si, x.get(), n); }
-Real operator-(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_sub_si, x.get(), n); }
-Real operator*(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_mul_si, x.get(), n); }
-Real operator/(const Real& x, std::integral auto n) { return computed(x.bits(), mpfr_div_si, x.get(), n); }
-Real operator-(std::integral auto n, const Real& x) { return computed(x.bits(), mpfr_si_sub, n, x.get()); }
-Real operator/(std::integral auto n, const Real& x) { return computed(x.bits(), mpfr_si_div, n, x.get()); }
+BigReal operator+(const BigReal& x, std::integral auto n) {
+  return computed(x.bits(), mpfr_add_si, x.get(), n);
+}
+BigReal operator-(const BigReal& x, std::integral auto n) {
+  return computed(x.bits(), mpfr_sub_si, x.get(), n);
+}
+BigReal operator*(const BigReal& x, std::integral auto n) {
+  return computed(x.bits(), mpfr_mul_si, x.get(), n);
+}
+BigReal operator/(const BigReal& x, std::integral auto n) {
+  return computed(x.bits(), mpfr_div_si, x.get(), n);
+}
+BigReal operator-(std::integral auto n, const BigReal& x) {
+  return computed(x.bits(), mpfr_si_sub, n, x.get());
+}
+BigReal operator/(std::integral auto n, const BigReal& x) {
+  return computed(x.bits(), mpfr_si_div, n, x.get());
+}
 
-inline Real abs(const Real& x) { return computed(x.bits(), mpfr_abs, x.get()); }
-inline Real sqrt(const Real& x) { return computed(x.bits(), mpfr_sqrt, x.get()); }
-inline Real pow(const Real& x, const Real& y) { return computed(x.bits(), mpfr_pow, x.get(), y.get()); }
-inline Real pi(mpfr_prec_t bits) { return computed(bits, mpfr_const_pi); }
+inline BigReal abs(const BigReal& x) { return computed(x.bits(), mpfr_abs, x.get()); }
+inline BigReal sqrt(const BigReal& x) { return computed(x.bits(), mpfr_sqrt, x.get()); }
+inline BigReal pow(const BigReal& x, const BigReal& y) {
+  return computed(x.bits(), mpfr_pow, x.get(), y.get());
+}
+inline BigReal pi(mpfr_prec_t bits) { return computed(bits, mpfr_const_pi); }
 
 // Up to the first term that is under the last place of the leading one. The coefficients must reach that far.
-Real power_series(const std::vector<Real>& coefficients, const Real& x);
+BigReal power_series(const std::vector<BigReal>& coefficients, const BigReal& x);
 
 // These do not round correctly, and so are several times as fast as MPFR's. Each is within 2^10 last places.
-Real exp(const Real& x);
-Real expm1(const Real& x);
-Real log(const Real& x);
-Real log1p(const Real& x);
-Real sin_of_pi_times(const Real& x);  // for |x| <= 1/2
+BigReal exp(const BigReal& x);
+BigReal expm1(const BigReal& x);
+BigReal log(const BigReal& x);
+BigReal log1p(const BigReal& x);
+BigReal sin_of_pi_times(const BigReal& x);  // for |x| <= 1/2
 
 }  // namespace ulpgate::references

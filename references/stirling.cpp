@@ -10,17 +10,17 @@ namespace {
 // Through the tangent numbers, whose recurrence adds only positive terms.
 Bernoulli tabulate(mpfr_prec_t bits) {
   const long count = bits / 3;
-  std::vector<Real> tangent(count, Real(bits, 1));
+  std::vector<BigReal> tangent(count, BigReal(bits, 1));
   for (long k = 1; k < count; ++k) tangent[k] = tangent[k - 1] * k;
   for (long k = 1; k < count; ++k) {
     for (long j = k; j < count; ++j) tangent[j] = tangent[j - 1] * (j - k) + tangent[j] * (j - k + 2);
   }
   Bernoulli table;
-  Real power(bits, 1);
-  Real odd_factorial(bits, 1);
+  BigReal power(bits, 1);
+  BigReal odd_factorial(bits, 1);
   for (long k = 1; k <= count; ++k) {
     power = power * 4;
-    const Real ratio = tangent[k - 1] / (power * (power - 1)) * (k % 2 == 1 ? 1 : -1);
+    const BigReal ratio = tangent[k - 1] / (power * (power - 1)) * (k % 2 == 1 ? 1 : -1);
     table.for_digamma.push_back(ratio);
     table.for_log_gamma.push_back(ratio / (2 * k - 1));
     table.for_zeta.push_back(ratio / odd_factorial);
@@ -30,14 +30,14 @@ Bernoulli tabulate(mpfr_prec_t bits) {
 }
 
 // How far z must move up for the series to reach full precision within the table.
-long shift_for(const Real& z) {
+long shift_for(const BigReal& z) {
   const long start = z.bits() / 6 + 2;
   return z.rounded() < static_cast<double>(start) ? start - static_cast<long>(z.rounded()) : 0;
 }
 
 // The error of either series is under its first term left out.
-long terms_for(const Real& z) {
-  const std::vector<Real>& coefficients = bernoulli(z.bits()).for_digamma;
+long terms_for(const BigReal& z) {
+  const std::vector<BigReal>& coefficients = bernoulli(z.bits()).for_digamma;
   for (long k = 1; k < std::ssize(coefficients); ++k) {
     if (coefficients[k].exponent() - (2 * k + 2) * (z.exponent() - 1) < unsummed_bits / 2 - z.bits())
       return k;
@@ -49,8 +49,8 @@ long terms_for(const Real& z) {
 constexpr mpfr_exp_t taylor_exponent = -6;
 
 struct FactorialConstants {
-  Real log_root_two_pi;
-  std::vector<Real> taylor;  // of log(h!) / h
+  BigReal log_root_two_pi;
+  std::vector<BigReal> taylor;  // of log(h!) / h
 
   explicit FactorialConstants(mpfr_prec_t bits)
       : log_root_two_pi(log(pi(bits) * 2) / 2), taylor{-computed(bits, mpfr_const_euler)} {
@@ -62,7 +62,7 @@ struct FactorialConstants {
 // What `make(bits)` gives, made once for each precision.
 template <class Table, class Make>
 const Table& kept_for(mpfr_prec_t bits, const Make& make) {
-  constexpr std::size_t slots = Real::most_bits / first_bits + 1;
+  constexpr std::size_t slots = BigReal::most_bits / first_bits + 1;
   static std::array<std::once_flag, slots> once;
   static std::array<std::optional<Table>, slots> tables;
   const std::size_t slot = bits / first_bits;
@@ -71,8 +71,9 @@ const Table& kept_for(mpfr_prec_t bits, const Make& make) {
 }
 
 // The sum of coefficients[k] / w^2k, as far as either series needs it.
-Real stirling_series(const std::vector<Real>& coefficients, const Real& w, const Real& inverse_square) {
-  Real series(w.bits());
+BigReal stirling_series(const std::vector<BigReal>& coefficients, const BigReal& w,
+                        const BigReal& inverse_square) {
+  BigReal series(w.bits());
   for (long k = terms_for(w) - 1; k >= 0; --k) {
     series *= inverse_square;
     series += coefficients[k];
@@ -84,25 +85,25 @@ Real stirling_series(const std::vector<Real>& coefficients, const Real& w, const
 
 const Bernoulli& bernoulli(mpfr_prec_t bits) { return kept_for<Bernoulli>(bits, tabulate); }
 
-Real log_rising(const Real& z, const Real& h) {
+BigReal log_rising(const BigReal& z, const BigReal& h) {
   const mpfr_prec_t bits = z.bits();
-  const Real one(bits, 1);
-  Real w = z;
-  Real product = one;  // of z + k
-  Real excess(bits);   // of the product of z + h + k over that
+  const BigReal one(bits, 1);
+  BigReal w = z;
+  BigReal product = one;  // of z + k
+  BigReal excess(bits);   // of the product of z + h + k over that
   for (long k = shift_for(z); k > 0; --k) {
     excess = excess * (w + h) + product * h;
     product *= w;
     w += one;
   }
   // Horner's rule for the series at u, and for its divided difference between u and v.
-  const Real u = one / (w + h);
-  const Real v = one / w;
-  const Real u_squared = u * u;
-  const Real v_squared = v * v;
-  const std::vector<Real>& coefficients = bernoulli(bits).for_log_gamma;
-  Real series(bits);
-  Real slope(bits);
+  const BigReal u = one / (w + h);
+  const BigReal v = one / w;
+  const BigReal u_squared = u * u;
+  const BigReal v_squared = v * v;
+  const std::vector<BigReal>& coefficients = bernoulli(bits).for_log_gamma;
+  BigReal series(bits);
+  BigReal slope(bits);
   for (long k = terms_for(w) - 1; k >= 0; --k) {
     slope = slope * v_squared + series;
     series = series * u_squared + coefficients[k];
@@ -111,37 +112,37 @@ Real log_rising(const Real& z, const Real& h) {
          log1p(excess / product);
 }
 
-Real log_factorial(const Real& h) {
+BigReal log_factorial(const BigReal& h) {
   const mpfr_prec_t bits = h.bits();
   const auto& constants = kept_for<FactorialConstants>(bits, [](auto at) { return FactorialConstants(at); });
   if (h.exponent() <= taylor_exponent) return h * power_series(constants.taylor, h);
-  const Real one(bits, 1);
-  Real w = h + one;
-  Real product = one;
+  const BigReal one(bits, 1);
+  BigReal w = h + one;
+  BigReal product = one;
   for (long k = shift_for(w); k > 0; --k) {
     product *= w;
     w += one;
   }
-  const Real v = one / w;
+  const BigReal v = one / w;
   return (w - one / 2) * log(w) - w + constants.log_root_two_pi +
          v * stirling_series(bernoulli(bits).for_log_gamma, w, v * v) - log(product);
 }
 
-Real digamma_of(const Real& z) {
+BigReal digamma_of(const BigReal& z) {
   const mpfr_prec_t bits = z.bits();
-  const Real one(bits, 1);
-  Real w = z;
-  Real numerator(bits);  // of the sum of 1 / (z + k)
-  Real denominator = one;
+  const BigReal one(bits, 1);
+  BigReal w = z;
+  BigReal numerator(bits);  // of the sum of 1 / (z + k)
+  BigReal denominator = one;
   for (long k = shift_for(z); k > 0; --k) {
     numerator *= w;
     numerator += denominator;
     denominator *= w;
     w += one;
   }
-  const Real v = one / w;
-  const Real v_squared = v * v;
-  const Real series = v_squared * stirling_series(bernoulli(bits).for_digamma, w, v_squared);
+  const BigReal v = one / w;
+  const BigReal v_squared = v * v;
+  const BigReal series = v_squared * stirling_series(bernoulli(bits).for_digamma, w, v_squared);
   return log(w) - v / 2 - series - numerator / denominator;
 }
 

@@ -10,18 +10,18 @@ namespace ulpgate::references {
 
 // Each from k = 1.
 struct Bernoulli {
-  std::vector<Real> for_zeta;       // B(2k) / (2k)!
-  std::vector<Real> for_digamma;    // B(2k) / 2k
-  std::vector<Real> for_log_gamma;  // B(2k) / (2k (2k - 1))
+  std::vector<BigReal> for_zeta;       // B(2k) / (2k)!
+  std::vector<BigReal> for_digamma;    // B(2k) / 2k
+  std::vector<BigReal> for_log_gamma;  // B(2k) / (2k (2k - 1))
 };
 const Bernoulli& bernoulli(mpfr_prec_t bits);
 
 // log(gamma(z + h) / gamma(z)) for z > 0 and h >= 0. Its error shrinks with h.
-Real log_rising(const Real& z, const Real& h);
+BigReal log_rising(const BigReal& z, const BigReal& h);
 // The same for z = 1, in less time.
-Real log_factorial(const Real& h);
+BigReal log_factorial(const BigReal& h);
 
 // For z >= 1. The error is absolute.
-Real digamma_of(const Real& z);
+BigReal digamma_of(const BigReal& z);
 
 }  // namespace ulpgate::references

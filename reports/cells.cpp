@@ -9,7 +9,7 @@
 
 namespace ulpgate::reports {
 
-Grid::Grid(int emin, int emax) : edges_{0} {
+CellGrid::CellGrid(int emin, int emax) : edges_{0} {
   // A cell for each of f64's exponents would make a report several times as large.
   const int finest = emax > 127 ? 64 : 127;
   for (int exponent = emin; exponent <= emax; ++exponent) {
@@ -19,24 +19,24 @@ Grid::Grid(int emin, int emax) : edges_{0} {
   edges_.push_back(inf);
 }
 
-const Grid& Grid::named(std::string_view name) {
-  static const std::array grids{Grid(-14, 15), Grid(-126, 127), Grid(-1022, 1023)};
+const CellGrid& CellGrid::named(std::string_view name) {
+  static const std::array grids{CellGrid(-14, 15), CellGrid(-126, 127), CellGrid(-1022, 1023)};
   return grids.at(choose("grid", name, {"f16", "f32", "f64"}));
 }
 
-std::size_t Grid::cell_of(double value) const {
+std::size_t CellGrid::cell_of(double value) const {
   const std::size_t outward = std::ranges::upper_bound(edges_, magnitude(value)) - edges_.begin();
   return ulpgate::is_negative(value) ? edges_.size() - outward : edges_.size() - 1 + outward;
 }
 
-double Grid::edge(std::size_t cell, std::size_t further) const {
+double CellGrid::edge(std::size_t cell, std::size_t further) const {
   const std::size_t place = (is_negative(cell) ? edges_.size() - 1 - cell : cell - edges_.size()) + further;
   if (place == edges_.size()) return not_a_number;
   return is_negative(cell) ? -edges_[place] : edges_[place];
 }
 
-double Grid::inner(std::size_t cell) const { return edge(cell, 0); }
-double Grid::outer(std::size_t cell) const { return edge(cell, 1); }
+double CellGrid::inner(std::size_t cell) const { return edge(cell, 0); }
+double CellGrid::outer(std::size_t cell) const { return edge(cell, 1); }
 
 std::uint64_t Cells::mismatches_in(std::size_t cell) const {
   std::uint64_t count = 0;
@@ -47,7 +47,7 @@ std::uint64_t Cells::mismatches_in(std::size_t cell) const {
 std::uint64_t place_in_cell(double x) { return round_to(format_of(Type::f32), magnitude(x)); }
 
 void Cells::check() const {
-  const std::size_t size = Grid::named(grid).size();
+  const std::size_t size = CellGrid::named(grid).size();
   const auto fits = [&](const auto& by_cell) { return by_cell.empty() || by_cell.rbegin()->first < size; };
   const auto steps_fit = [&](const std::optional<StepsByCell>& lists) {
     return !lists || (lists->size() <= 64 && std::ranges::all_of(*lists, fits));

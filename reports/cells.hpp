@@ -16,10 +16,10 @@ namespace ulpgate::reports {
 constexpr double ranking_noise = 0.005;
 
 // Cells lie in the order of the number line. The first and the last hold what is not finite.
-class Grid {
+class CellGrid {
  public:
   // f16, f32 or f64. Throws BadInput.
-  static const Grid& named(std::string_view name);
+  static const CellGrid& named(std::string_view name);
 
   std::size_t size() const { return 2 * edges_.size(); }
   std::size_t cell_of(double value) const;
@@ -30,7 +30,7 @@ class Grid {
   double outer(std::size_t cell) const;
 
  private:
-  Grid(int emin, int emax);
+  CellGrid(int emin, int emax);
   double edge(std::size_t cell, std::size_t further) const;
 
   std::vector<double> edges_;  // from zero to infinity

@@ -6,7 +6,7 @@
 namespace ulpgate::reports {
 namespace {
 
-auto terms_of(const Region& region) {
+auto terms_of(const RegionResult& region) {
   const auto terms = [](const std::optional<budgets::Entry>& entry) {
     return entry ? budgets::describe(entry->ranges) + budgets::describe(entry->limit) + entry->known_failure +
                        entry->source
@@ -76,10 +76,10 @@ void add_finds(Figures& figures, const Figures& later) {
   figures.worst = std::move(kept);
 }
 
-void join_regions(Case& result, const Case& later) {
+void join_regions(CaseResult& result, const CaseResult& later) {
   if (result.regions.empty() && later.regions.empty()) return;
   result.regions = result.all_regions();
-  for (const Region& region : later.all_regions()) {
+  for (const RegionResult& region : later.all_regions()) {
     const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
     if (own == result.regions.end()) {
       result.regions.push_back(region);
@@ -91,23 +91,23 @@ void join_regions(Case& result, const Case& later) {
 
 }  // namespace
 
-void add_second_pass(Case& result, const Case& second, std::string_view name_of_second) {
+void add_second_pass(CaseResult& result, const CaseResult& second, std::string_view name_of_second) {
   Observations& seen = result.observations;
   seen.second_pass = name_of_second;
   seen.first_pass_figures = result.figures;
   seen.first_pass_regions = result.regions;
   // A status does not depend on the samples, which are most of a result's size.
   seen.first_pass_figures.worst.clear();
-  for (Region& region : seen.first_pass_regions) region.figures.worst.clear();
+  for (RegionResult& region : seen.first_pass_regions) region.figures.worst.clear();
 
   add_pass(result.figures, second.figures);
-  for (const Region& region : second.regions) {
+  for (const RegionResult& region : second.regions) {
     const auto own = std::ranges::find(result.regions, terms_of(region), terms_of);
     if (own != result.regions.end()) add_pass(own->figures, region.figures);
   }
 }
 
-void add_later_starts(Case& result, const Case& later) {
+void add_later_starts(CaseResult& result, const CaseResult& later) {
   join_regions(result, later);
   add_finds(result.figures, later.figures);
   if (result.regions.size() > 1) result.figures.max_rel.reset();

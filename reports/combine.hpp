@@ -10,10 +10,10 @@ namespace ulpgate::reports {
 
 // Another pass over some of the same inputs. The figures of the first are kept among the observations, so
 // that the reason can name the second pass if that is what changes the status.
-void add_second_pass(Case& result, const Case& second, std::string_view name_of_second);
+void add_second_pass(CaseResult& result, const CaseResult& second, std::string_view name_of_second);
 
 // The same fixed inputs, with the starts of a search that come next. This is associative, so the outcome does
 // not depend on which starts ran in one process.
-void add_later_starts(Case& result, const Case& later);
+void add_later_starts(CaseResult& result, const CaseResult& later);
 
 }  // namespace ulpgate::reports

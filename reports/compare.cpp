@@ -10,14 +10,14 @@
 namespace ulpgate::reports {
 namespace {
 
-bool have_the_same_bits(const Case& before, const Case& after) {
+bool have_the_same_bits(const CaseResult& before, const CaseResult& after) {
   return !after.digest.empty() && before.digest == after.digest &&
          (!before.tensor || !after.tensor || before.tensor->rounded_digest == after.tensor->rounded_digest);
 }
 
 // No digest shows these: a poison is a NaN like any other, and a guard is no output.
-Findings compare_stray_writes(const Case& before, const Case& after) {
-  const auto stray_writes = [](const Case& result) {
+Differences compare_stray_writes(const CaseResult& before, const CaseResult& after) {
+  const auto stray_writes = [](const CaseResult& result) {
     RangeFigures figures;
     for (const std::string kind : {"unwritten", "overrun"})
       figures.faults[kind + " mismatches"] = count_in(result.figures.mismatches, kind);
@@ -27,9 +27,9 @@ Findings compare_stray_writes(const Case& before, const Case& after) {
 }
 
 // Some failures show in no range: a search's find, a fill's moments, a sum that must repeat.
-Findings find_new_failure(const Case& before, const Case& after, const Conditions& conditions,
-                          bool same_bits) {
-  Findings findings;
+Differences find_new_failure(const CaseResult& before, const CaseResult& after, const Conditions& conditions,
+                             bool same_bits) {
+  Differences findings;
   // A status may also come from an earlier gate or from other rules, so the failing inputs are asked first.
   const bool newly_fails = (after.figures.failed != 0 && before.figures.failed == 0) ||
                            (after.tensor && after.is_red() && !before.is_red());
@@ -49,7 +49,8 @@ Findings find_new_failure(const Case& before, const Case& after, const Condition
   return findings;
 }
 
-Comparison compare_results(const Case& before, const Case& after, double slack, bool no_mismatch_moved) {
+Comparison compare_results(const CaseResult& before, const CaseResult& after, double slack,
+                           bool no_mismatch_moved) {
   const Conditions conditions = conditions_of(before, after, slack);
   const bool tensors = before.tensor && after.tensor;
   const bool same_bits = have_the_same_bits(before, after);
@@ -59,7 +60,7 @@ Comparison compare_results(const Case& before, const Case& after, double slack, 
   } else if (!same_bits) {
     found = compare_pointwise(before, after, conditions, no_mismatch_moved);
   }
-  Findings& findings = found.findings;
+  Differences& findings = found.findings;
   if (!same_bits || conditions.same_fault_kinds) findings.add(compare_lanes(before, after, conditions));
   if (!tensors || !is_erratic(before, after)) findings.add(compare_stray_writes(before, after));
   findings.add(find_new_failure(before, after, conditions, same_bits));
@@ -78,11 +79,11 @@ Comparison compare_results(const Case& before, const Case& after, double slack, 
   return comparison;
 }
 
-bool was_tried(const Case* result) {
+bool was_tried(const CaseResult* result) {
   return result != nullptr && (result->ran() || result->status == Status::error);
 }
 
-Comparison classify(const Case* before, const Case* after, bool same_options, double slack,
+Comparison classify(const CaseResult* before, const CaseResult* after, bool same_options, double slack,
                     bool no_mismatch_moved) {
   if (!was_tried(before)) return {Change::added};
   if (!was_tried(after))
@@ -101,8 +102,8 @@ Comparison classify(const Case* before, const Case* after, bool same_options, do
 
 }  // namespace
 
-std::optional<Comparison> compare(const Case* before, const Case* after, bool same_options, double slack,
-                                  bool no_mismatch_moved) {
+std::optional<Comparison> compare(const CaseResult* before, const CaseResult* after, bool same_options,
+                                  double slack, bool no_mismatch_moved) {
   if (!was_tried(before) && !was_tried(after)) return std::nullopt;
   Comparison comparison = classify(before, after, same_options, slack, no_mismatch_moved);
   if (before != nullptr && before->ran()) comparison.old_max_ulp = before->figures.max_ulp;
@@ -110,10 +111,10 @@ std::optional<Comparison> compare(const Case* before, const Case* after, bool sa
   return comparison;
 }
 
-Comparison compare_sample(const Case& before, const Case& sample, double slack) {
+Comparison compare_sample(const CaseResult& before, const CaseResult& sample, double slack) {
   const Conditions conditions = conditions_of_sample(before, sample, slack);
   const bool same_bits = before.cells && before.cells->quick && before.cells->quick->digest == sample.digest;
-  Findings findings = compare_stray_writes(before, sample);
+  Differences findings = compare_stray_writes(before, sample);
   if (before.tensor && sample.tensor) {
     findings.add(compare_unrelated_tensors(before, sample));
   } else if (!sample.cells && sample.figures.misrounded != 0) {
@@ -128,10 +129,10 @@ Comparison compare_sample(const Case& before, const Case& sample, double slack) 
   return {same_bits && sample.cells && !outgrows_its_cells(sample) ? Change::identical : Change::changed};
 }
 
-void find_regression_on_other_inputs(const Case& before, const Case& after, bool same_draw, double slack,
-                                     Comparison& comparison) {
-  Findings findings = before.tensor && after.tensor ? compare_unrelated_tensors(before, after)
-                                                    : compare_unrelated_samples(before, after, slack);
+void find_regression_on_other_inputs(const CaseResult& before, const CaseResult& after, bool same_draw,
+                                     double slack, Comparison& comparison) {
+  Differences findings = before.tensor && after.tensor ? compare_unrelated_tensors(before, after)
+                                                       : compare_unrelated_samples(before, after, slack);
   if (same_draw && !before.exhaustive && !after.exhaustive)
     findings.add(compare_with_added_inputs(before, after, slack));
   Comparison found = findings.outcome();
@@ -140,7 +141,7 @@ void find_regression_on_other_inputs(const Case& before, const Case& after, bool
   comparison.reason = std::move(found.reason);
 }
 
-bool had_the_same_inputs(const Case& before, const Case& after, bool same_options) {
+bool had_the_same_inputs(const CaseResult& before, const CaseResult& after, bool same_options) {
   // A sweep that left some inputs unscreened still tried them all.
   if (after.exhaustive && before.left_out.contains("unscreened")) return true;
   if (!before.input_digest.empty() || !after.input_digest.empty())
@@ -150,13 +151,13 @@ bool had_the_same_inputs(const Case& before, const Case& after, bool same_option
   return before.figures.inputs == after.figures.inputs && same_options;
 }
 
-std::string describe_new_status(const Case& before, const Case& after) {
+std::string describe_new_status(const CaseResult& before, const CaseResult& after) {
   return fmt::format("its status went from {} to {} under other limits, rules or inputs",
                      name_of(before.status), name_of(after.status));
 }
 
-bool ask_the_same(const Case& before, const Case& after) {
-  const auto question_of = [](const Case& result) {
+bool ask_the_same(const CaseResult& before, const CaseResult& after) {
+  const auto question_of = [](const CaseResult& result) {
     auto fields = result.check;
     std::string text = fields["truth"] + ";" + fields["range"];
     std::erase(text, ' ');
@@ -165,9 +166,9 @@ bool ask_the_same(const Case& before, const Case& after) {
   return question_of(before) == question_of(after);
 }
 
-bool has_undefined_results(const Case& result) { return matches("elementwise/*/to_[iu]*", result.id); }
+bool has_undefined_results(const CaseResult& result) { return matches("elementwise/*/to_[iu]*", result.id); }
 
-bool is_regression(const Output& before, const Output& after, double slack) {
+bool is_regression(const ComparedOutput& before, const ComparedOutput& after, double slack) {
   if (!before.mismatch.empty() || before.got == after.got) return false;
   return !after.mismatch.empty() || exceeds(after.ulp, before.ulp, slack);
 }

@@ -24,7 +24,7 @@ struct ChangedRange {
   double new_max_ulp = 0;
 };
 
-struct Output {
+struct ComparedOutput {
   std::string got;
   std::string mismatch;  // where there is one, the error has no size
   double ulp = 0;
@@ -35,8 +35,8 @@ struct ChangedInput {
   std::string expected;
   std::string exact;
   Change change = Change::changed;
-  Output before;
-  Output after;
+  ComparedOutput before;
+  ComparedOutput after;
 };
 
 // Known only where both backends ran side by side.

@@ -15,12 +15,12 @@ namespace ulpgate::reports {
 namespace {
 
 // A diff holds two runs, so it keeps only what it shows.
-std::optional<Case> trimmed(const Case* result, bool repeats_the_other) {
+std::optional<CaseResult> trimmed(const CaseResult* result, bool repeats_the_other) {
   if (result == nullptr) return std::nullopt;
-  Case kept = *result;
+  CaseResult kept = *result;
   kept.comparison.reset();
   if (kept.cells) kept.by_input.clear();
-  for (Region& region : kept.regions) region.figures.worst.clear();
+  for (RegionResult& region : kept.regions) region.figures.worst.clear();
   if (!repeats_the_other) return kept;
   kept.cells.reset();
   kept.by_input.clear();
@@ -75,12 +75,12 @@ std::string differences_between_runs(const Report& one, const Report& other) {
 }
 
 Diff diff_of(Report before, Report after, double slack) {
-  const std::vector<Case> old_cases = std::exchange(before.cases, {});
-  const std::vector<Case> new_cases = std::exchange(after.cases, {});
+  const std::vector<CaseResult> old_cases = std::exchange(before.cases, {});
+  const std::vector<CaseResult> new_cases = std::exchange(after.cases, {});
   const bool same_options = before.effort == after.effort && before.seed == after.seed;
   const bool same_draw = same_options && after.backend.toolchain.platform != budgets::platform_of_files;
   Diff diff{ULPGATE_VERSION, toolchain_changes(before, after), before, after, slack, {}, {}};
-  const auto add = [&](const std::string& id, const Case* old_case, const Case* new_case) {
+  const auto add = [&](const std::string& id, const CaseResult* old_case, const CaseResult* new_case) {
     std::optional<Comparison> comparison = compare(old_case, new_case, same_options, slack);
     if (!comparison) return;
     if (comparison->change == Change::incomparable && old_case->ran() && ask_the_same(*old_case, *new_case) &&
@@ -89,10 +89,10 @@ Diff diff_of(Report before, Report after, double slack) {
     diff.cases.push_back({id, *comparison, trimmed(old_case, comparison->change == Change::identical),
                           trimmed(new_case, false)});
   };
-  std::map<std::string_view, const Case*> unmatched;
-  for (const Case& each : old_cases) unmatched[each.id] = &each;
-  for (const Case& each : new_cases) add(each.id, std::exchange(unmatched[each.id], nullptr), &each);
-  for (const Case& each : old_cases) add(each.id, unmatched[each.id], nullptr);
+  std::map<std::string_view, const CaseResult*> unmatched;
+  for (const CaseResult& each : old_cases) unmatched[each.id] = &each;
+  for (const CaseResult& each : new_cases) add(each.id, std::exchange(unmatched[each.id], nullptr), &each);
+  for (const CaseResult& each : old_cases) add(each.id, unmatched[each.id], nullptr);
   return diff;
 }
 

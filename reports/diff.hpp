@@ -19,8 +19,8 @@ struct ToolchainChange {
 struct CaseChange {
   std::string id;
   Comparison comparison;
-  std::optional<Case> before;
-  std::optional<Case> after;
+  std::optional<CaseResult> before;
+  std::optional<CaseResult> after;
 };
 
 struct Diff {

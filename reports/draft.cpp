@@ -32,7 +32,7 @@ std::string library_of(const std::string& id) {
   return "";
 }
 
-void Draft::add(const std::vector<std::string>& ids, budgets::Entry entry, const Report& report) {
+void BudgetDraft::add(const std::vector<std::string>& ids, budgets::Entry entry, const Report& report) {
   const std::string& id = ids.front();
   const budgets::Toolchain& toolchain = report.backend.toolchain;
   Json json{{"cases", ids.size() == 1 ? Json(id) : Json(ids)}, {"platform", toolchain.platform}};
@@ -50,7 +50,7 @@ void Draft::add(const std::vector<std::string>& ids, budgets::Entry entry, const
   entries.back().pop_back();
 }
 
-std::string Draft::budget_file() const {
+std::string BudgetDraft::budget_file() const {
   return fmt::format(R"({{"schema": "ulpgate.budgets/1", "budgets": [{}{}{}]}}{})",
                      entries.empty() ? "" : "\n  ", fmt::join(entries, ",\n  "), "\n", "\n");
 }

@@ -11,7 +11,7 @@ namespace ulpgate::reports {
 // Of the libraries that a report may list, the one that the case is about. Empty for the platform's own.
 std::string library_of(const std::string& id);
 
-struct Draft {
+struct BudgetDraft {
   std::vector<std::string> entries;   // as JSON
   std::vector<std::string> left_out;  // "ID: why" for each case that no entry can cover
 

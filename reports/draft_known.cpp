@@ -40,7 +40,7 @@ struct FailingCells {
 double rounded_up(double ulps) { return three_digits_up(ulps + ranking_noise); }
 
 // Of the inputs in a range, those that broke their limit.
-struct Share {
+struct FailingShare {
   std::uint64_t failing = 0;
   std::uint64_t tried = 0;
 
@@ -51,7 +51,7 @@ struct Share {
 };
 
 // Beside a zero the error in ulps has no limit, and a ceiling that large would admit any number at all.
-std::optional<double> nearby_ulp_in(const Case& result, const std::vector<budgets::Range>& ranges) {
+std::optional<double> nearby_ulp_in(const CaseResult& result, const std::vector<budgets::Range>& ranges) {
   if (ranges.empty()) return result.figures.max_nearby_ulp;
   std::optional<double> largest;
   for (const Band& band : result.by_input) {
@@ -63,8 +63,8 @@ std::optional<double> nearby_ulp_in(const Case& result, const std::vector<budget
   return largest;
 }
 
-budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges, const Ceiling& ceiling,
-                         Share share) {
+budgets::Entry entry_for(const CaseResult& result, std::vector<budgets::Range> ranges, const Ceiling& ceiling,
+                         FailingShare share) {
   budgets::Entry entry;
   Limit& limit = entry.limit;
   const std::optional<double> nearby =
@@ -98,7 +98,7 @@ budgets::Entry entry_for(const Case& result, std::vector<budgets::Range> ranges,
 
 // Where every input was tried and the report lists all that failed, each gets an entry of its own. Otherwise
 // none does.
-std::vector<budgets::Entry> entries_by_input(const Case& result) {
+std::vector<budgets::Entry> entries_by_input(const CaseResult& result) {
   std::vector<budgets::Entry> entries;
   for (const auto& [args, sample] : result.worst_inputs()) {
     if (sample->verdict != "fail") continue;
@@ -119,7 +119,7 @@ std::vector<budgets::Entry> entries_by_input(const Case& result) {
 
 // Neighbours share an entry while they fail alike, so that one bad corner does not raise the ceiling for all.
 // What counts as near and alike grows with `reach`; at 512, every finite cell does.
-std::vector<FailingCells> runs_within(const Cells& cells, const Grid& grid, std::size_t reach) {
+std::vector<FailingCells> runs_within(const Cells& cells, const CellGrid& grid, std::size_t reach) {
   std::vector<FailingCells> runs;
   double least = 0;
   for (const auto& [cell, count] : cells.failed) {
@@ -143,7 +143,7 @@ std::vector<FailingCells> runs_within(const Cells& cells, const Grid& grid, std:
 }
 
 // Each entry needs a reason from a person, so a case gets few.
-std::vector<FailingCells> failing_runs(const Cells& cells, const Grid& grid) {
+std::vector<FailingCells> failing_runs(const Cells& cells, const CellGrid& grid) {
   constexpr std::size_t most_runs = 6;
   for (std::size_t reach = 2;; reach *= 2) {
     std::vector<FailingCells> runs = runs_within(cells, grid, reach);
@@ -151,17 +151,17 @@ std::vector<FailingCells> failing_runs(const Cells& cells, const Grid& grid) {
   }
 }
 
-std::vector<budgets::Entry> entries_by_cell(const Case& result) {
+std::vector<budgets::Entry> entries_by_cell(const CaseResult& result) {
   const Cells& cells = *result.cells;
-  const Grid& grid = Grid::named(cells.grid);
+  const CellGrid& grid = CellGrid::named(cells.grid);
   const auto just_inside = [&](std::size_t cell) { return std::nextafter(grid.outer(cell), 0); };
   const auto twin_of = [&](std::size_t cell) { return grid.size() - 1 - cell; };
   std::vector<budgets::Entry> entries;
-  const auto add = [&](double low, double high, const Ceiling& ceiling, Share share) {
+  const auto add = [&](double low, double high, const Ceiling& ceiling, FailingShare share) {
     entries.push_back(entry_for(result, {{0, false, low, high}}, ceiling, share));
   };
   for (auto [first, last, ceiling] : failing_runs(cells, grid)) {
-    Share share;
+    FailingShare share;
     for (std::size_t cell = first; cell <= last; ++cell) share.add(cells, cell);
     // A range cannot tell the two zeros apart, nor the signs of NaN.
     if (!grid.is_finite(first)) {
@@ -186,7 +186,7 @@ std::vector<budgets::Entry> entries_by_cell(const Case& result) {
   return entries;
 }
 
-std::vector<budgets::Entry> entries_for_failures(const Case& result) {
+std::vector<budgets::Entry> entries_for_failures(const CaseResult& result) {
   if (std::vector<budgets::Entry> entries = entries_by_input(result); !entries.empty()) return entries;
   const Figures& figures = result.figures;
   // The cells know nothing of what a search found.
@@ -195,19 +195,19 @@ std::vector<budgets::Entry> entries_for_failures(const Case& result) {
     return entries_by_cell(result);
   Ceiling whole{figures.max_ulp, {}};
   for (const auto& [kind, count] : figures.mismatches) whole.mismatches.insert(kind);
-  const Share share =
+  const FailingShare share =
       result.cells && result.search
-          ? Share{sum_of(result.cells->failed) + sum_of(result.cells->known), result.cells->inputs}
-          : Share{figures.failed + figures.known, figures.inputs};
+          ? FailingShare{sum_of(result.cells->failed) + sum_of(result.cells->known), result.cells->inputs}
+          : FailingShare{figures.failed + figures.known, figures.inputs};
   return {entry_for(result, {}, whole, share)};
 }
 
-std::string why_not_draftable(const Case& result) {
+std::string why_not_draftable(const CaseResult& result) {
   const std::map<std::string, std::uint64_t>& mismatches = result.figures.mismatches;
   if (result.status == Status::error) return "it is an error: " + result.reason;
   if (mismatches.contains("unwritten") || mismatches.contains("overrun"))
     return "no budget excuses a missing or a stray write";
-  if (result.figures.failed == 0 && std::ranges::any_of(result.regions, &Region::over_share))
+  if (result.figures.failed == 0 && std::ranges::any_of(result.regions, &RegionResult::over_share))
     return "a known failure is over its share; copy its entry into your file, with a larger max_share: " +
            result.reason;
   if (result.figures.failed == 0) return "it breaks no limit: " + result.reason;
@@ -220,9 +220,9 @@ std::string why_not_draftable(const Case& result) {
 
 }  // namespace
 
-Draft draft_known_failures(const Report& report) {
-  Draft draft;
-  for (const Case& result : report.cases) {
+BudgetDraft draft_known_failures(const Report& report) {
+  BudgetDraft draft;
+  for (const CaseResult& result : report.cases) {
     if (!result.is_red()) continue;
     if (const std::string why = why_not_draftable(result); !why.empty()) {
       draft.left_out.push_back(fmt::format("{}: {}", result.id, why));

@@ -5,6 +5,6 @@
 
 namespace ulpgate::reports {
 
-Draft draft_known_failures(const Report& report);
+BudgetDraft draft_known_failures(const Report& report);
 
 }  // namespace ulpgate::reports

@@ -18,14 +18,14 @@ constexpr double alike = 4;
 constexpr double many_ulps = budgets::floor_in_ulps(format_of(Type::f32));
 
 // The worst errors where x is from `low` to `high`.
-struct Stretch {
+struct ErrorsInInterval {
   double low = 0;
   double high = 0;
   double ulp = 0;
   double nearby_ulp = 0;
   double absolute = 0;
 
-  void take(const Stretch& other) {
+  void take(const ErrorsInInterval& other) {
     low = std::min(low, other.low);
     high = std::max(high, other.high);
     ulp = std::max(ulp, other.ulp);
@@ -35,10 +35,10 @@ struct Stretch {
 };
 
 // What all the reports saw of one case.
-struct Seen {
-  const Case* first = nullptr;
-  std::map<double, Stretch> stretches;  // by `low`
-  Stretch whole;
+struct CaseObservations {
+  const CaseResult* first = nullptr;
+  std::map<double, ErrorsInInterval> stretches;  // by `low`
+  ErrorsInInterval whole;
   std::optional<double> floor;
   bool breaks_floor = false;
 };
@@ -54,16 +54,16 @@ double with_room(double error) {
 // A correctly rounded result is half an ulp off, whether or not a sample shows it.
 double ulps_with_room(double ulp) { return with_room(std::max(ulp, 0.5)); }
 
-bool lacks_a_promise(const Region& region) { return !region.budget || !region.budget->is_a_promise(); }
+bool lacks_a_promise(const RegionResult& region) { return !region.budget || !region.budget->is_a_promise(); }
 
-void add_bands(const Case& result, Seen& seen) {
+void add_bands(const CaseResult& result, CaseObservations& seen) {
   const bool is_plain = result.regions.size() <= 1 && result.figures.failed + result.figures.known == 0;
   for (const Band& band : result.unpromised.empty() && is_plain ? result.by_input : result.unpromised) {
     if (band.argument != "x") continue;
     const double inner = std::strtod(band.from.c_str(), nullptr);
     const double outer = std::strtod(band.to.c_str(), nullptr);
-    const Stretch stretch{std::fmin(inner, outer), std::fmax(inner, outer), band.max_ulp,
-                          band.max_nearby_ulp.value_or(band.max_ulp), band.max_abs};
+    const ErrorsInInterval stretch{std::fmin(inner, outer), std::fmax(inner, outer), band.max_ulp,
+                                   band.max_nearby_ulp.value_or(band.max_ulp), band.max_abs};
     seen.whole.take(stretch);
     if (std::isfinite(inner)) seen.stretches.try_emplace(stretch.low, stretch).first->second.take(stretch);
   }
@@ -72,8 +72,9 @@ void add_bands(const Case& result, Seen& seen) {
 }
 
 // Joins the two neighbours that are most alike, until few are left and those differ.
-std::vector<Stretch> joined(const std::map<double, Stretch>& bands, double Stretch::* measure) {
-  std::vector<Stretch> stretches;
+std::vector<ErrorsInInterval> joined(const std::map<double, ErrorsInInterval>& bands,
+                                     double ErrorsInInterval::* measure) {
+  std::vector<ErrorsInInterval> stretches;
   std::vector<double> least;  // of the bands in each, so that a slow rise is not joined step by step
   for (const auto& [low, band] : bands) {
     stretches.push_back(band);
@@ -96,25 +97,27 @@ std::vector<Stretch> joined(const std::map<double, Stretch>& bands, double Stret
 }
 
 // An observed limit is in plain ulps, unless the errors are large only beside the function's zeros.
-Limit observed_limit(const Stretch& stretch, bool beside_zeros, double floor, double most) {
+Limit observed_limit(const ErrorsInInterval& stretch, bool beside_zeros, double floor, double most) {
   const double size = ulps_with_room(beside_zeros ? stretch.nearby_ulp : stretch.ulp);
   if (size > most) return {.max_nearby_ulp = floor};
   return beside_zeros ? Limit{.max_nearby_ulp = size} : Limit{.max_ulp = size};
 }
 
 // Where a user's kernel cancels, its error in ulps says little, and its absolute error more.
-Limit own_limit(const Stretch& stretch) {
+Limit own_limit(const ErrorsInInterval& stretch) {
   if (stretch.ulp <= many_ulps || stretch.absolute >= 1) return {.max_ulp = ulps_with_room(stretch.ulp)};
   return {.max_abs = with_room(stretch.absolute)};
 }
 
-std::vector<budgets::Entry> entries_for(const Seen& seen) {
+std::vector<budgets::Entry> entries_for(const CaseObservations& seen) {
   const bool beside_zeros = seen.floor && seen.whole.ulp > alike * std::max(seen.whole.nearby_ulp, 0.5);
-  double Stretch::* const measure = beside_zeros ? &Stretch::nearby_ulp : &Stretch::ulp;
+  double ErrorsInInterval::* const measure =
+      beside_zeros ? &ErrorsInInterval::nearby_ulp : &ErrorsInInterval::ulp;
   // With several arguments, the size of the first does not say where the errors are.
   const std::vector<Sample>& samples = seen.first->figures.worst;
   const bool is_unary = !samples.empty() && samples.front().args.size() == 1;
-  std::vector<Stretch> stretches = is_unary ? joined(seen.stretches, measure) : std::vector<Stretch>();
+  std::vector<ErrorsInInterval> stretches =
+      is_unary ? joined(seen.stretches, measure) : std::vector<ErrorsInInterval>();
   if (stretches.size() < 2) stretches = {seen.whole};
 
   // With several arguments, errors that come near the floor or lead up to a break of it have a long tail, of
@@ -126,7 +129,7 @@ std::vector<budgets::Entry> entries_for(const Seen& seen) {
   // last.
   std::ranges::stable_sort(stretches, {}, measure);
   std::vector<budgets::Entry> entries;
-  for (const Stretch& stretch : stretches) {
+  for (const ErrorsInInterval& stretch : stretches) {
     budgets::Entry entry;
     entry.limit = seen.floor ? observed_limit(stretch, beside_zeros, floor, most) : own_limit(stretch);
     entry.basis = seen.floor ? budgets::Basis::observed : budgets::Basis::promised;
@@ -150,15 +153,15 @@ std::optional<double> floor_of(const std::string& id) {
 
 }  // namespace
 
-Draft draft_limits(const std::vector<Report>& reports) {
+BudgetDraft draft_limits(const std::vector<Report>& reports) {
   std::vector<std::string> ids;
-  std::map<std::string, Seen> seen;
-  Draft draft;
+  std::map<std::string, CaseObservations> seen;
+  BudgetDraft draft;
   for (const Report& report : reports) {
-    for (const Case& result : report.cases) {
+    for (const CaseResult& result : report.cases) {
       const bool has_sizes = !result.tensor && !result.figures.worst.empty();
       if (!has_sizes || std::ranges::none_of(result.all_regions(), lacks_a_promise)) continue;
-      Seen& own = seen[result.id];
+      CaseObservations& own = seen[result.id];
       if (own.first == nullptr) {
         ids.push_back(result.id);
         own.first = &result;
@@ -178,7 +181,7 @@ Draft draft_limits(const std::vector<Report>& reports) {
   };
   std::map<std::string, Group> groups;
   for (const std::string& id : ids) {
-    const Seen& own = seen.at(id);
+    const CaseObservations& own = seen.at(id);
     if (own.stretches.empty() && !own.first->regions.empty() && own.first->figures.misrounded != 0) {
       draft.left_out.push_back(
           id + ": its report does not tell the errors that fail from the others; run it again");
@@ -198,13 +201,13 @@ Draft draft_limits(const std::vector<Report>& reports) {
   return draft;
 }
 
-std::string proposed_flags(const Case& result) {
+std::string proposed_flags(const CaseResult& result) {
   if (!is_users_own(result.id) || !result.ran() || result.figures.unbounded != result.figures.inputs)
     return "";
-  Seen seen;
+  CaseObservations seen;
   add_bands(result, seen);
-  Stretch sound;
-  Stretch cancelling;
+  ErrorsInInterval sound;
+  ErrorsInInterval cancelling;
   for (const auto& [low, band] : seen.stretches) (band.ulp <= many_ulps ? sound : cancelling).take(band);
   if (cancelling.ulp == 0 || own_limit(cancelling).max_abs < 0)
     return fmt::format("--max-ulp {:g}", ulps_with_room(result.figures.max_ulp));

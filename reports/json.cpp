@@ -138,7 +138,7 @@ void visit(const auto& field, Like<Figures> auto& figures) {
   field.always("worst", figures.worst);
 }
 
-void visit(const auto& field, Like<Region> auto& region) {
+void visit(const auto& field, Like<RegionResult> auto& region) {
   field.if_any("budget", region.budget);
   field.if_any("known_failure", region.known_failure);
   field.if_any("over_share", region.over_share);
@@ -229,7 +229,7 @@ void visit(const auto& field, Like<ChangedRange> auto& range) {
   field.always("new_max_ulp", range.new_max_ulp);
 }
 
-void visit(const auto& field, Like<Output> auto& output) {
+void visit(const auto& field, Like<ComparedOutput> auto& output) {
   field.always("got", output.got);
   if (field.wants(output.mismatch.empty())) field.always("ulp", output.ulp);
   field.if_any("mismatch", output.mismatch);
@@ -287,7 +287,7 @@ void visit(const auto& field, Like<Part> auto& part) {
   field.if_any("required", part.facts.required);
 }
 
-void visit(const auto& field, Like<Case> auto& result) {
+void visit(const auto& field, Like<CaseResult> auto& result) {
   field.required("id", result.id);
   field.required("status", result.status);
   field.if_any("reason", result.reason);
@@ -318,7 +318,7 @@ void visit(const auto& field, Like<Case> auto& result) {
   field.always("seconds", result.seconds);
 }
 
-void visit(const auto& field, Like<Backend> auto& backend) {
+void visit(const auto& field, Like<BackendDescription> auto& backend) {
   field.always("platform", backend.toolchain.platform);
   field.always("device", backend.device);
   field.if_any("driver", backend.driver);
@@ -390,9 +390,9 @@ template <class T, class... Plain>
 concept AnyOf = (Like<T, Plain> || ...);
 template <class T>
 concept Structure =
-    AnyOf<T, Sample, Region, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells, QuickSample,
-          ChangedRange, Output, ChangedInput, Changes, Comparison, Case, Backend, RunOptions, Search, Part,
-          Shard, Report, ToolchainChange, CaseChange, Diff, Observations>;
+    AnyOf<T, Sample, RegionResult, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells, QuickSample,
+          ChangedRange, ComparedOutput, ChangedInput, Changes, Comparison, CaseResult, BackendDescription,
+          RunOptions, Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff, Observations>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
@@ -403,7 +403,7 @@ Json Writer::encode(const T& value) {
   if constexpr (Structure<T>) {
     Json json = Json::object();
     // Otherwise each growth would copy all that the object holds.
-    json.get_ref<Json::object_t&>().reserve(Like<T, Case> ? 40 : 16);
+    json.get_ref<Json::object_t&>().reserve(Like<T, CaseResult> ? 40 : 16);
     visit(Writer(json), value);
     return json;
   } else if constexpr (List<T>) {
@@ -558,15 +558,15 @@ Json parse_document(const std::string& text) {
 }  // namespace
 
 Json to_json(const Sample& sample) { return written(sample); }
-Json to_json(const Case& result) { return written(result); }
-Json to_json(const Backend& backend) { return written(backend); }
+Json to_json(const CaseResult& result) { return written(result); }
+Json to_json(const BackendDescription& backend) { return written(backend); }
 Json to_json(const Comparison& comparison) { return written(comparison); }
 Json to_json(const Observations& observations) { return written(observations); }
 Observations observations_from_json(const Json& json) { return read<Observations>(json); }
 Json heading_to_json(const Report& report) { return written(report); }
 Report heading_from_json(const Json& json) { return read<Report>(json); }
-Case case_from_json(const Json& json) { return read<Case>(json); }
-Backend backend_from_json(const Json& json) { return read<Backend>(json); }
+CaseResult case_from_json(const Json& json) { return read<CaseResult>(json); }
+BackendDescription backend_from_json(const Json& json) { return read<BackendDescription>(json); }
 
 std::string json_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";

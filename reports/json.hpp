@@ -9,13 +9,13 @@
 namespace ulpgate::reports {
 
 Json to_json(const Sample& sample);
-Json to_json(const Case& result);
-Json to_json(const Backend& backend);
+Json to_json(const CaseResult& result);
+Json to_json(const BackendDescription& backend);
 Json to_json(const Comparison& comparison);
 Json to_json(const Observations& observations);
 Observations observations_from_json(const Json& json);
-Case case_from_json(const Json& json);
-Backend backend_from_json(const Json& json);
+CaseResult case_from_json(const Json& json);
+BackendDescription backend_from_json(const Json& json);
 // All of a report but its cases.
 Json heading_to_json(const Report& report);
 Report heading_from_json(const Json& json);

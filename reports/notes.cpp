@@ -15,12 +15,12 @@
 namespace ulpgate::reports {
 namespace {
 
-std::string known_failures(const std::vector<Case>& cases) {
+std::string known_failures(const std::vector<CaseResult>& cases) {
   std::map<std::string, std::vector<std::string>> by_reason;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (result.status != Status::known) continue;
     std::set<std::string> reasons;
-    for (const Region& region : result.regions) {
+    for (const RegionResult& region : result.regions) {
       if (region.known_failure && region.figures.known != 0)
         reasons.insert(region.known_failure->known_failure);
     }
@@ -34,10 +34,10 @@ std::string known_failures(const std::vector<Case>& cases) {
 }
 
 // A sample can miss a rare failure, so those get one line between them.
-std::string not_reproduced(const std::vector<Case>& cases) {
+std::string not_reproduced(const std::vector<CaseResult>& cases) {
   std::string text;
   std::vector<std::string> sampled;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (!result.not_reproduced.empty() && !result.exhaustive) sampled.push_back(result.id);
     if (!result.exhaustive) continue;
     for (const std::string& reason : result.not_reproduced)
@@ -55,7 +55,7 @@ std::string describe(const Band& band) {
   return fmt::format("{} {}: {:.3g} ulp, {:.3g} abs", band.argument, place, band.max_ulp, band.max_abs);
 }
 
-std::string spread_of_errors(const Case& result) {
+std::string spread_of_errors(const CaseResult& result) {
   constexpr std::size_t bands_shown = 3;
   std::uint64_t total = 0;
   for (const Bin& bin : result.histogram) total += bin.count;
@@ -73,10 +73,10 @@ std::string spread_of_errors(const Case& result) {
   return text;
 }
 
-std::string large_errors(const std::vector<Case>& cases) {
+std::string large_errors(const std::vector<CaseResult>& cases) {
   constexpr std::uint64_t many_steps = 16;
   std::string text;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     // A variant that has a twin would mostly repeat it.
     const bool repeats = result.disagreement && cases.size() > 1;
     if (result.status != Status::pass && result.figures.max_steps >= many_steps && !result.by_input.empty() &&
@@ -87,9 +87,9 @@ std::string large_errors(const std::vector<Case>& cases) {
   return text;
 }
 
-std::string disagreements(const std::vector<Case>& cases) {
+std::string disagreements(const std::vector<CaseResult>& cases) {
   std::string text;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (!result.disagreement || result.disagreement->examples.empty()) continue;
     const Disagreement& found = *result.disagreement;
     const Disagreement::Example& example = found.examples.back();
@@ -100,9 +100,9 @@ std::string disagreements(const std::vector<Case>& cases) {
   return text;
 }
 
-std::string omissions(const std::vector<Case>& cases) {
+std::string omissions(const std::vector<CaseResult>& cases) {
   std::string text;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (!result.left_out.empty())
       text += one_line(fmt::format("{}: {}", result.id, describe_omissions(result))) + "\n";
     if (result.check.empty()) continue;
@@ -112,9 +112,9 @@ std::string omissions(const std::vector<Case>& cases) {
   return text;
 }
 
-std::string proposals(const std::vector<Case>& cases) {
+std::string proposals(const std::vector<CaseResult>& cases) {
   std::string text;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (const std::string flags = proposed_flags(result); !flags.empty())
       text +=
           one_line(fmt::format("{} has no limit, so no error of any size fails it. Its errors are within {}",
@@ -126,7 +126,7 @@ std::string proposals(const std::vector<Case>& cases) {
 
 }  // namespace
 
-std::string describe_omissions(const Case& result) {
+std::string describe_omissions(const CaseResult& result) {
   const std::map<std::string, std::string> meanings{
       {"indeterminate", "inputs where the formula is indeterminate"},
       {"non_finite", "inputs that are not finite"},
@@ -146,7 +146,7 @@ std::string first_few(const std::vector<std::string>& ids) {
                      shown.size() < ids.size() ? fmt::format(" and {} more", ids.size() - shown.size()) : "");
 }
 
-std::string notes(const std::vector<Case>& cases) {
+std::string notes(const std::vector<CaseResult>& cases) {
   std::string text;
   for (const auto section :
        {omissions, large_errors, disagreements, known_failures, not_reproduced, proposals}) {

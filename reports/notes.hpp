@@ -12,10 +12,10 @@ namespace ulpgate::reports {
 std::string first_few(const std::vector<std::string>& ids);
 
 // "left out 2048 inputs that are not finite"; empty if nothing was.
-std::string describe_omissions(const Case& result);
+std::string describe_omissions(const CaseResult& result);
 
 // What was left out, known failures and those that did not show, where large errors lie, and where two paths
 // disagree.
-std::string notes(const std::vector<Case>& cases);
+std::string notes(const std::vector<CaseResult>& cases);
 
 }  // namespace ulpgate::reports

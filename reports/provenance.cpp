@@ -10,16 +10,16 @@
 namespace ulpgate::reports {
 namespace {
 
-std::string value_of_variable(const Backend& backend, const std::string& name) {
+std::string value_of_variable(const BackendDescription& backend, const std::string& name) {
   if (!backend.environment) return "(not recorded)";
   const auto found = backend.environment->find(name);
   return found == backend.environment->end() ? "(not set)" : found->second;
 }
 
-void add_changed_variables(const Backend& before, const Backend& after,
+void add_changed_variables(const BackendDescription& before, const BackendDescription& after,
                            std::vector<ToolchainChange>& changes) {
   std::set<std::string> names;
-  for (const Backend* backend : {&before, &after}) {
+  for (const BackendDescription* backend : {&before, &after}) {
     if (!backend->environment) continue;
     for (const auto& [name, value] : *backend->environment) names.insert(name);
   }
@@ -35,7 +35,7 @@ struct FunctionSource {
   std::string text = "(no library)";
 };
 
-FunctionSource source_of_function(const Backend& backend, const std::string& function) {
+FunctionSource source_of_function(const BackendDescription& backend, const std::string& function) {
   FunctionSource source;
   const auto files = backend.functions.find(function);
   if (files == backend.functions.end()) return source;
@@ -50,16 +50,18 @@ FunctionSource source_of_function(const Backend& backend, const std::string& fun
 }
 
 // A compiler may call the system's function where another puts it inline, and that is no change of library.
-bool is_only_unused(const FunctionSource& absent, const FunctionSource& present, const Backend& of_absent) {
+bool is_only_unused(const FunctionSource& absent, const FunctionSource& present,
+                    const BackendDescription& of_absent) {
   return absent.digests.empty() && std::ranges::any_of(of_absent.files, [&](const auto& file) {
            return present.digests.contains(file.second);
          });
 }
 
 // Functions that moved in the same way make one change.
-void add_moved_functions(const Backend& before, const Backend& after, std::vector<ToolchainChange>& changes) {
+void add_moved_functions(const BackendDescription& before, const BackendDescription& after,
+                         std::vector<ToolchainChange>& changes) {
   std::set<std::string> functions;
-  for (const Backend* backend : {&before, &after}) {
+  for (const BackendDescription* backend : {&before, &after}) {
     for (const auto& [function, files] : backend->functions) functions.insert(function);
   }
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> moves;
@@ -81,7 +83,8 @@ void add_moved_functions(const Backend& before, const Backend& after, std::vecto
 
 }  // namespace
 
-std::vector<ToolchainChange> provenance_changes(const Backend& before, const Backend& after) {
+std::vector<ToolchainChange> provenance_changes(const BackendDescription& before,
+                                                const BackendDescription& after) {
   std::vector<ToolchainChange> changes;
   add_changed_variables(before, after, changes);
   // A report that has no environment has no functions either, whatever its kernels called.
@@ -96,7 +99,7 @@ std::vector<ToolchainChange> provenance_changes(const Backend& before, const Bac
   return changes;
 }
 
-void add_opened_later(Backend& backend, const std::map<std::string, std::string>& libraries) {
+void add_opened_later(BackendDescription& backend, const std::map<std::string, std::string>& libraries) {
   for (const auto& [file, fingerprint] : libraries) {
     std::string& known = backend.opened_later.try_emplace(file, fingerprint).first->second;
     if (known != fingerprint) known = changed_during_the_run;

@@ -24,10 +24,10 @@ constexpr std::string_view name_of(Status status) { return status_names[static_c
 
 // Why the harness could not run a case, or could not run all of it.
 enum class NotRunCause : std::uint8_t {
-  unsupported,        // the backend lacks it, or the device is too small for it
-  needs_full_effort,  // it is too large for quick effort
-  fault,              // something is amiss: a crash, a timeout, busy memory, a failed audit
-  no_worker,          // it was never tried, since no worker would start
+  unsupported,          // the backend lacks it, or the device is too small for it
+  needs_full_effort,    // it is too large for quick effort
+  fault,                // something is amiss: a crash, a timeout, busy memory, a failed audit
+  no_worker,            // it was never tried, since no worker would start
   references_disagree,  // Boost.Math and our own series give different truths at a failing input
 };
 constexpr std::array<std::string_view, 5> cause_names{"unsupported", "needs_full_effort", "fault",
@@ -87,7 +87,7 @@ struct Figures {
   std::vector<Sample> worst;
 };
 
-struct Region {
+struct RegionResult {
   std::optional<budgets::Entry> budget;
   std::optional<budgets::Entry> known_failure;
   Figures figures;
@@ -156,7 +156,7 @@ struct Observations {
   // If the figures join two passes: what the second is called, and what the first found alone.
   std::string second_pass;
   Figures first_pass_figures;
-  std::vector<Region> first_pass_regions;
+  std::vector<RegionResult> first_pass_regions;
   // Where the wrong outputs are. Each is added to the reason.
   std::vector<std::string> locations;
 };
@@ -176,7 +176,7 @@ struct Part {
   GateFacts facts{};
 };
 
-struct Case {
+struct CaseResult {
   std::string id;
   // The harness leaves these three alone. Only gate::decide_status sets them.
   Status status = Status::error;
@@ -189,7 +189,7 @@ struct Case {
   std::map<std::string, std::uint64_t> left_out;  // what was not judged, by the reason
   std::map<std::string, std::string> check;       // of a user's kernel: its expression, truth and range
   std::optional<budgets::Entry> budget;
-  std::vector<Region> regions;
+  std::vector<RegionResult> regions;
   std::vector<Bin> histogram;
   std::vector<Band> by_input;
   // The same for the inputs that have no promise and did not fail, with a search's finds. Observed limits
@@ -214,14 +214,14 @@ struct Case {
   std::map<std::vector<std::string>, const Sample*> worst_inputs() const {
     std::map<std::vector<std::string>, const Sample*> samples;
     for (const Sample& sample : figures.worst) samples[sample.eval_args] = &sample;
-    for (const Region& region : regions) {
+    for (const RegionResult& region : regions) {
       for (const Sample& sample : region.figures.worst) samples[sample.eval_args] = &sample;
     }
     return samples;
   }
   // A case with one plain region lists none.
-  std::vector<Region> all_regions() const {
-    return regions.empty() ? std::vector<Region>{{budget, std::nullopt, figures}} : regions;
+  std::vector<RegionResult> all_regions() const {
+    return regions.empty() ? std::vector<RegionResult>{{budget, std::nullopt, figures}} : regions;
   }
   bool ran() const { return figures.inputs != 0; }
   bool is_red() const { return status == Status::fail || status == Status::error; }
@@ -232,8 +232,8 @@ struct Case {
 inline bool is_users_own(std::string_view id) { return id.starts_with("check/") || id.starts_with("judge/"); }
 
 // A case that has no figures.
-inline Case without_figures(std::string id, NotRunCause cause, std::string why) {
-  Case result;
+inline CaseResult without_figures(std::string id, NotRunCause cause, std::string why) {
+  CaseResult result;
   result.id = std::move(id);
   result.cause = cause;
   result.observations.why_not_run = std::move(why);
@@ -241,13 +241,13 @@ inline Case without_figures(std::string id, NotRunCause cause, std::string why) 
 }
 
 // A case that was judged in part, where `rest` says why the remainder could not be run.
-inline Case cut_short(Case so_far, const Case& rest) {
+inline CaseResult cut_short(CaseResult so_far, const CaseResult& rest) {
   so_far.cause = rest.cause;
   so_far.observations.why_not_run = rest.observations.why_not_run;
   return so_far;
 }
 
-struct Backend {
+struct BackendDescription {
   budgets::Toolchain toolchain;
   std::string device;
   std::string driver;
@@ -285,23 +285,23 @@ struct Shard {
 struct Report {
   std::string version;
   std::string reference;
-  Backend backend;
+  BackendDescription backend;
   std::string effort;
   std::uint64_t seed = 0;
   bool complete = false;
-  std::vector<Case> cases;
+  std::vector<CaseResult> cases;
   RunOptions options{};
   std::map<std::string, std::string> fingerprints{};  // of whatever else decides the results
   std::optional<Shard> shard{};
 
   std::size_t count(Status status) const {
     std::size_t found = 0;
-    for (const Case& each : cases) found += each.status == status ? 1 : 0;
+    for (const CaseResult& each : cases) found += each.status == status ? 1 : 0;
     return found;
   }
-  bool anything_ran() const { return std::ranges::any_of(cases, &Case::ran); }
+  bool anything_ran() const { return std::ranges::any_of(cases, &CaseResult::ran); }
   bool is_green() const {
-    return complete && anything_ran() && std::ranges::none_of(cases, &Case::fails_the_gate);
+    return complete && anything_ran() && std::ranges::none_of(cases, &CaseResult::fails_the_gate);
   }
 };
 

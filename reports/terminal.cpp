@@ -15,12 +15,12 @@ namespace {
 
 constexpr std::size_t columns = 8;
 constexpr std::size_t most_regions_shown = 4;
-using Row = std::array<std::string, columns>;
+using TableRow = std::array<std::string, columns>;
 
-std::string explain(const Case& result, const Invocation& invocation) {
+std::string explain(const CaseResult& result, const Invocation& invocation) {
   std::string text = fmt::format("{} {}: {}\n", result.status == Status::fail ? "FAIL" : "ERROR",
                                  one_line(result.id), one_line(result.reason));
-  for (const Line& line : evidence(result, invocation)) text += fmt::format("  {}\n", line.text);
+  for (const EvidenceLine& line : evidence(result, invocation)) text += fmt::format("  {}\n", line.text);
   return text + "\n";
 }
 
@@ -38,8 +38,8 @@ std::string remarks(const Figures& figures) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Row figures_row(std::string status, std::string name, std::string inputs, const Figures& figures,
-                std::string budget) {
+TableRow figures_row(std::string status, std::string name, std::string inputs, const Figures& figures,
+                     std::string budget) {
   const auto largest = std::ranges::max_element(figures.worst, {}, &Sample::ulp);
   const bool has_error = largest != figures.worst.end() && largest->ulp > 0 && largest->check.empty();
   const bool has_figures = figures.inputs > figures.undecided;
@@ -53,33 +53,33 @@ Row figures_row(std::string status, std::string name, std::string inputs, const 
           remarks(figures)};
 }
 
-void remark(Row& row, const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; }
+void remark(TableRow& row, const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; }
 
-Row region_row(const Region& region) {
+TableRow region_row(const RegionResult& region) {
   const Figures& figures = region.figures;
   const auto& narrowest = region.known_failure ? region.known_failure : region.budget;
   const std::string place =
       narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
   const Limit limit = region.budget ? region.budget->limit : Limit{};
-  Row row = figures_row("", "  " + place, std::to_string(figures.inputs), figures,
-                        budgets::describe_terms(region.budget.value_or(budgets::Entry{})));
+  TableRow row = figures_row("", "  " + place, std::to_string(figures.inputs), figures,
+                             budgets::describe_terms(region.budget.value_or(budgets::Entry{})));
   if (limit.max_abs >= 0) remark(row, fmt::format("max {:.3g} abs", figures.max_abs));
   if (figures.max_rel) remark(row, fmt::format("max {:.3g} rel", *figures.max_rel));
   if (figures.known != 0) remark(row, fmt::format("{} known", figures.known));
   return row;
 }
 
-std::string aligned(const std::vector<Row>& rows) {
+std::string aligned(const std::vector<TableRow>& rows) {
   constexpr std::array<bool, columns> to_the_right{false, false, true, true, true, false, false, false};
   // A few long entries, such as three f64 arguments, must not stretch every line.
   constexpr std::array<std::size_t, columns> widest{8, 44, 12, 10, 11, 18, 24, 0};
   std::array<std::size_t, columns> widths{};
-  for (const Row& row : rows) {
+  for (const TableRow& row : rows) {
     for (std::size_t i = 0; i < columns; ++i)
       widths[i] = std::max(widths[i], std::min(row[i].size(), widest[i]));
   }
   std::string text;
-  for (const Row& row : rows) {
+  for (const TableRow& row : rows) {
     std::string line;
     for (std::size_t i = 0; i < columns; ++i) {
       line += to_the_right[i] ? fmt::format("{:>{}}  ", row[i], widths[i])
@@ -90,10 +90,10 @@ std::string aligned(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string table(const std::vector<Case>& cases) {
-  std::vector<Row> rows{{"status", "case", "inputs", "max ulp", "steps", "budget", "worst input", ""}};
+std::string table(const std::vector<CaseResult>& cases) {
+  std::vector<TableRow> rows{{"status", "case", "inputs", "max ulp", "steps", "budget", "worst input", ""}};
   for (const Status status : {Status::error, Status::fail, Status::known, Status::measured, Status::pass}) {
-    for (const Case& result : cases) {
+    for (const CaseResult& result : cases) {
       if (result.status != status) continue;
       rows.push_back(figures_row(
           std::string(name_of(status)), result.id,
@@ -108,15 +108,15 @@ std::string table(const std::vector<Case>& cases) {
       // Eigen's known failures cut a case into many regions, of which the report has the figures.
       if (result.regions.size() > most_regions_shown) continue;
       if (result.regions.size() < 2) continue;
-      for (const Region& region : result.regions) rows.push_back(region_row(region));
+      for (const RegionResult& region : result.regions) rows.push_back(region_row(region));
     }
   }
   return rows.size() == 1 ? "" : aligned(rows) + "\n";
 }
 
-std::string unsupported(const std::vector<Case>& cases) {
+std::string unsupported(const std::vector<CaseResult>& cases) {
   std::map<std::string, std::vector<std::string>> by_reason;
-  for (const Case& result : cases) {
+  for (const CaseResult& result : cases) {
     if (result.status == Status::unsupported) by_reason[result.reason].push_back(result.id);
   }
   std::string text;
@@ -138,7 +138,7 @@ std::string totals(const Report& report) {
   }
   std::uint64_t judged = 0;
   double seconds = 0;
-  for (const Case& result : report.cases) {
+  for (const CaseResult& result : report.cases) {
     judged += result.figures.inputs - result.figures.undecided;
     seconds += result.seconds;
   }
@@ -149,7 +149,7 @@ std::string totals(const Report& report) {
 
 }  // namespace
 
-std::string describe(const Backend& backend) {
+std::string describe(const BackendDescription& backend) {
   if (backend.toolchain.platform == budgets::platform_of_files) return one_line("file: " + backend.device);
   std::string text =
       fmt::format("{}: {}, {}", backend.toolchain.platform, backend.device, backend.toolchain.compiler);
@@ -164,7 +164,7 @@ std::string describe(const Backend& backend) {
 
 std::string terminal_text(const Report& report, const Invocation& invocation) {
   std::string text;
-  for (const Case& result : report.cases) {
+  for (const CaseResult& result : report.cases) {
     if (result.fails_the_gate()) text += explain(result, invocation);
   }
   return text + table(report.cases) + notes(report.cases) + unsupported(report.cases) +

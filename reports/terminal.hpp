@@ -9,7 +9,7 @@
 namespace ulpgate::reports {
 
 // "cuda: NVIDIA H100, nvcc 13.0.88 -O3, cuda 13.0"
-std::string describe(const Backend& backend);
+std::string describe(const BackendDescription& backend);
 
 // What failed and how to repeat it, then a row for each case, then the totals.
 std::string terminal_text(const Report& report, const Invocation& invocation);

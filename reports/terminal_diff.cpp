@@ -23,7 +23,7 @@ std::string changed_case(const CaseChange& each, const Diff& diff, const std::st
   if (comparison.old_max_ulp && comparison.new_max_ulp)
     text += fmt::format("  {:.4g} -> {:.4g} ulp", *comparison.old_max_ulp, *comparison.new_max_ulp);
   text += comparison.reason.empty() ? "\n" : fmt::format("\n  {}\n", one_line(comparison.reason));
-  for (const Line& line : evidence(each, diff, program)) {
+  for (const EvidenceLine& line : evidence(each, diff, program)) {
     if (!line.is_command || comparison.change == Change::worse) text += fmt::format("  {}\n", line.text);
   }
   return text + "\n";
@@ -64,7 +64,7 @@ std::string uncompared_cases(const Diff& diff) {
 
 std::string baseline_notes(const Report& report) {
   CasesByCause cases;
-  for (const Case& each : report.cases) {
+  for (const CaseResult& each : report.cases) {
     if (each.comparison &&
         (each.comparison->change == Change::identical || each.comparison->change == Change::incomparable))
       cases.add(each.id, *each.comparison);

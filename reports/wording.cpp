@@ -27,7 +27,7 @@ constexpr std::array<ProbeWords, 4> probe_words{{
     {"approximate_sqrt", "sqrt", "approximate", "exact"},
 }};
 
-std::vector<std::pair<std::string, std::string>> arithmetic_facts(const Backend& backend) {
+std::vector<std::pair<std::string, std::string>> arithmetic_facts(const BackendDescription& backend) {
   std::vector<std::pair<std::string, std::string>> facts;
   for (const ProbeWords& words : probe_words) {
     const auto found = backend.arithmetic.find(words.key);
@@ -53,7 +53,7 @@ std::string end_text(double value) {
   return fmt::format("{}2^{}", value < 0 ? "-" : "", std::ilogb(size));
 }
 
-std::string describe_output(const Output& output) {
+std::string describe_output(const ComparedOutput& output) {
   return output.mismatch.empty() ? fmt::format("{} ({:.4g} ulp)", output.got, output.ulp)
                                  : fmt::format("{} ({} mismatch)", output.got, output.mismatch);
 }
@@ -64,16 +64,17 @@ std::span<const std::string> arguments_to_show(const Sample& sample) {
   return std::span(sample.eval_args).first(std::min(sample.args.size(), sample.eval_args.size()));
 }
 
-class Lines {
+class EvidenceWriter {
  public:
   void say(const std::string& text) { lines_.push_back({one_line(text)}); }
   // Once, where it is last given.
   void command(const std::string& text) {
     if (text.empty()) return;
-    std::erase_if(lines_, [&](const Line& line) { return line.is_command && line.text == one_line(text); });
+    std::erase_if(lines_,
+                  [&](const EvidenceLine& line) { return line.is_command && line.text == one_line(text); });
     lines_.push_back({one_line(text), true});
   }
-  std::vector<Line> take() { return std::move(lines_); }
+  std::vector<EvidenceLine> take() { return std::move(lines_); }
 
   void failure(const Sample& sample, const std::optional<budgets::Entry>& budget) {
     if (sample.check.empty()) {
@@ -102,7 +103,7 @@ class Lines {
   }
 
  private:
-  std::vector<Line> lines_;
+  std::vector<EvidenceLine> lines_;
 };
 
 std::string run_command(const std::string& id, const Invocation& invocation) {
@@ -138,7 +139,7 @@ Invocation invocation_of(const Report& report, const std::string& program) {
 }
 
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) {
-  const Backend& backend = report.backend;
+  const BackendDescription& backend = report.backend;
   if (backend.toolchain.platform == budgets::platform_of_files)
     return {{"files", backend.device}, {"ulpgate", report.version}};
   std::vector<std::pair<std::string, std::string>> facts{{"platform", backend.toolchain.platform},
@@ -158,7 +159,7 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   return facts;
 }
 
-std::string describe_arithmetic(const Backend& backend) {
+std::string describe_arithmetic(const BackendDescription& backend) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : arithmetic_facts(backend))
     parts.push_back(fmt::format("{} {}", name, value));
@@ -167,11 +168,12 @@ std::string describe_arithmetic(const Backend& backend) {
 
 std::string describe_baseline(const Report& report) {
   const std::string changes = list_changes([&](Change change) {
-    return std::ranges::count_if(
-        report.cases, [&](const Case& each) { return each.comparison && each.comparison->change == change; });
+    return std::ranges::count_if(report.cases, [&](const CaseResult& each) {
+      return each.comparison && each.comparison->change == change;
+    });
   });
   const auto excused = std::ranges::count_if(
-      report.cases, [](const Case& each) { return each.is_red() && !each.fails_the_gate(); });
+      report.cases, [](const CaseResult& each) { return each.is_red() && !each.fails_the_gate(); });
   return excused == 0 ? changes : fmt::format("{}; {} red but no worse, and excused", changes, excused);
 }
 
@@ -209,8 +211,8 @@ std::string eval_command(const std::string& id, const std::vector<std::string>& 
   return one_line(text + invocation.options);
 }
 
-std::vector<Line> evidence(const Case& result, const Invocation& invocation) {
-  Lines lines;
+std::vector<EvidenceLine> evidence(const CaseResult& result, const Invocation& invocation) {
+  EvidenceWriter lines;
   const auto add = [&](const Figures& figures, const std::optional<budgets::Entry>& budget,
                        const char* verdict) {
     const auto sample = std::ranges::find(figures.worst, verdict, &Sample::verdict);
@@ -219,7 +221,7 @@ std::vector<Line> evidence(const Case& result, const Invocation& invocation) {
     // A tensor's element cannot be computed alone.
     if (!result.tensor) lines.command(eval_command(result.id, sample->eval_args, invocation));
   };
-  for (const Region& region : result.all_regions())
+  for (const RegionResult& region : result.all_regions())
     add(region.figures, region.budget, region.over_share && region.figures.failed == 0 ? "known" : "fail");
   if (result.comparison) {
     lines.changed_ranges(result.comparison->ranges);
@@ -233,8 +235,8 @@ std::vector<Line> evidence(const Case& result, const Invocation& invocation) {
   return lines.take();
 }
 
-std::vector<Line> evidence(const CaseChange& change, const Diff& diff, const std::string& program) {
-  Lines lines;
+std::vector<EvidenceLine> evidence(const CaseChange& change, const Diff& diff, const std::string& program) {
+  EvidenceWriter lines;
   const std::optional<Changes>& inputs = change.comparison.inputs;
   if (inputs) {
     lines.say(fmt::format("{} of {} inputs changed: {} for the better, {} for the worse{}", inputs->changed,

@@ -25,7 +25,7 @@ std::string describe(const Search& search);
 std::string describe(const Shard& shard);
 
 // It has no control characters.
-struct Line {
+struct EvidenceLine {
   std::string text;
   bool is_command = false;
 };
@@ -33,7 +33,7 @@ struct Line {
 // What built and ran a report, as names and values.
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report);
 // "keeps subnormals, fuses multiply-add, exact division, exact sqrt"; empty if nothing was probed.
-std::string describe_arithmetic(const Backend& backend);
+std::string describe_arithmetic(const BackendDescription& backend);
 // "12 identical, 1 worse"
 std::string describe_baseline(const Report& report);
 std::string describe_totals(const Diff& diff);
@@ -50,8 +50,8 @@ std::string eval_command(const std::string& id, const std::vector<std::string>& 
                          const Invocation& invocation);
 
 // The inputs that show why a case is red, with the commands that repeat them; last, the one that runs it.
-std::vector<Line> evidence(const Case& result, const Invocation& invocation);
+std::vector<EvidenceLine> evidence(const CaseResult& result, const Invocation& invocation);
 // Where and how a case changed; last, the command that shows it in each run.
-std::vector<Line> evidence(const CaseChange& change, const Diff& diff, const std::string& program);
+std::vector<EvidenceLine> evidence(const CaseChange& change, const Diff& diff, const std::string& program);
 
 }  // namespace ulpgate::reports

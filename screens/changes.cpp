@@ -43,7 +43,7 @@ ULPGATE_DEVICE std::uint64_t reserve_together(std::uint64_t* length, std::uint64
 
 // A lane takes a run of outputs, so that the list keeps their order and later reads are coalesced.
 template <Type type>
-struct Differ {
+struct ChangeFinder {
   static constexpr std::uint32_t per_lane = 8;
   static constexpr std::uint32_t per_group = per_lane * platform::group_size;
 
@@ -51,7 +51,7 @@ struct Differ {
   std::uint32_t* indices;
   std::uint32_t count;  // a multiple of per_group
 
-  Differ(const ulpgate_call& call, const Job& job)
+  ChangeFinder(const ulpgate_call& call, const Job& job)
       : results(call, job),
         indices(static_cast<std::uint32_t*>(call.outputs[1].data)),
         count(static_cast<std::uint32_t>(call.inputs[0].shape[0])) {}
@@ -78,7 +78,7 @@ struct Differ {
 };
 
 struct Weight {
-  Lean lean;
+  ChangeDirection direction;
   double stake;
 };
 
@@ -97,31 +97,31 @@ ULPGATE_DEVICE Weight weigh_quickly(const Task& task, double before, double afte
   const bool below = one_side < -margin && other_side < -margin;
   if (task.rounding != Rounding::nearest || !is_plain(before) || !is_plain(after) || !is_plain(truth.one) ||
       !is_plain(truth.other) || above == below) {
-    return {Lean::undecided, 0};
+    return {ChangeDirection::undecided, 0};
   }
   const bool better = above == (after > before);
   const int binade = std::max(static_cast<int>((high_word(truth.one) >> 20) & 0x7ffU) - 1023, format.emin());
-  return {better ? Lean::better : Lean::worse,
+  return {better ? ChangeDirection::better : ChangeDirection::worse,
           magnitude((better ? before : after) - truth.one) * power_of_two(format.precision - 1 - binade)};
 }
 
 // Decided only if both ends of the enclosure say the same.
 ULPGATE_DEVICE_COLD Weight weigh_closely(const Task& task, DeferredChange change, Ends ends) {
   const Bracket truth = bracket_of(ends);
-  if (!truth.decided) return {Lean::undecided, 0};
+  if (!truth.decided) return {ChangeDirection::undecided, 0};
   const Point point = point_at(task.signature, change.index);
   const Judgement before = ulpgate::detail::judge_against(task, point, change.before, truth.one);
   const Judgement after = ulpgate::detail::judge_against(task, point, change.after, truth.one);
   const Judgement also_before = ulpgate::detail::judge_against(task, point, change.before, truth.other);
   const Judgement also_after = ulpgate::detail::judge_against(task, point, change.after, truth.other);
-  const Lean lean = lean_of(before.error, after.error, task.rounding);
+  const ChangeDirection direction = direction_of(before.error, after.error, task.rounding);
   const bool agreed = before.expected == also_before.expected &&
-                      lean == lean_of(also_before.error, also_after.error, task.rounding);
-  return {agreed ? lean : Lean::undecided, stake_of(before.error, after.error)};
+                      direction == direction_of(also_before.error, also_after.error, task.rounding);
+  return {agreed ? direction : ChangeDirection::undecided, stake_of(before.error, after.error)};
 }
 
 template <Type type>
-struct Weigh {
+struct ChangeMeasurer {
   static constexpr std::uint32_t per_group = 8 * platform::group_size;
 
   TwoResults<type> results;
@@ -132,7 +132,7 @@ struct Weigh {
   DeferredChange* deferred;
   std::uint64_t deferred_capacity;
 
-  Weigh(const ulpgate_call& call, const Job& job)
+  ChangeMeasurer(const ulpgate_call& call, const Job& job)
       : results(call, job),
         task(job.task),
         indices(static_cast<const std::uint32_t*>(call.inputs[2].data)),
@@ -149,23 +149,23 @@ struct Weigh {
       const DeferredChange change{indices[i], results.before[place], results.after[place]};
       Weight weight =
           weigh_quickly<type>(task, widen<type>(change.before), widen<type>(change.after), ends[i]);
-      if (weight.lean == Lean::undecided) weight = weigh_closely(task, change, ends[i]);
-      if (weight.lean == Lean::undecided) {
+      if (weight.direction == ChangeDirection::undecided) weight = weigh_closely(task, change, ends[i]);
+      if (weight.direction == ChangeDirection::undecided) {
         const std::uint64_t slot = platform::add(&results.tally->undecided, 1);
         if (slot < deferred_capacity) deferred[slot] = change;
       }
-      const Key key = key_of(weight.stake == inf ? ~Figure{0} : figure_of(weight.stake), change.index);
+      const RecordKey key = key_of(weight.stake == inf ? ~Figure{0} : figure_of(weight.stake), change.index);
       ULPGATE_UNROLL
-      for (int lean = 0; lean < decided_leans; ++lean) {
-        if (lean != static_cast<int>(weight.lean)) continue;
-        ++own.counts[lean];
-        own.keys[lean] = key > own.keys[lean] ? key : own.keys[lean];
+      for (int direction = 0; direction < decided_directions; ++direction) {
+        if (direction != static_cast<int>(weight.direction)) continue;
+        ++own.counts[direction];
+        own.keys[direction] = key > own.keys[direction] ? key : own.keys[direction];
       }
     }
     ULPGATE_UNROLL
-    for (int lean = 0; lean < decided_leans; ++lean) {
-      platform::add_together(&results.tally->counts[lean], own.counts[lean]);
-      platform::raise_together(&results.tally->keys[lean], own.keys[lean]);
+    for (int direction = 0; direction < decided_directions; ++direction) {
+      platform::add_together(&results.tally->counts[direction], own.counts[direction]);
+      platform::raise_together(&results.tally->keys[direction], own.keys[direction]);
     }
   }
 };
@@ -184,8 +184,8 @@ ulpgate_status run_on_changes(const ulpgate_call* call, ulpgate_message* message
   return platform::finish(message);
 }
 
-const abi::Kernel differ_results("differ", run_on_changes<Differ>);
-const abi::Kernel weigh_results("weigh", run_on_changes<Weigh>);
+const abi::KernelRegistration differ_results("differ", run_on_changes<ChangeFinder>);
+const abi::KernelRegistration weigh_results("weigh", run_on_changes<ChangeMeasurer>);
 
 }  // namespace
 }  // namespace ulpgate::screen

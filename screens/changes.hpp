@@ -15,18 +15,19 @@
 namespace ulpgate {
 
 // What became of an output whose bits changed.
-enum class Lean : std::uint8_t { neither, better, worse, undecided };
-constexpr int decided_leans = 3;
+enum class ChangeDirection : std::uint8_t { neither, better, worse, undecided };
+constexpr int decided_directions = 3;
 
 // A mismatch is worse than any error that has a size. Under directed rounding the nearer result may be the
 // wrong one, so there steps count first.
-ULPGATE_PORTABLE Lean lean_of(const Error& before, const Error& after, Rounding rounding) {
+ULPGATE_PORTABLE ChangeDirection direction_of(const Error& before, const Error& after, Rounding rounding) {
   const bool mismatched = after.mismatch != Mismatch::none;
-  if (mismatched != (before.mismatch != Mismatch::none)) return mismatched ? Lean::worse : Lean::better;
+  if (mismatched != (before.mismatch != Mismatch::none))
+    return mismatched ? ChangeDirection::worse : ChangeDirection::better;
   if (before.steps != after.steps && (rounding != Rounding::nearest || before.ulp == after.ulp))
-    return after.steps > before.steps ? Lean::worse : Lean::better;
-  if (before.ulp == after.ulp) return Lean::neither;
-  return after.ulp > before.ulp ? Lean::worse : Lean::better;
+    return after.steps > before.steps ? ChangeDirection::worse : ChangeDirection::better;
+  if (before.ulp == after.ulp) return ChangeDirection::neither;
+  return after.ulp > before.ulp ? ChangeDirection::worse : ChangeDirection::better;
 }
 
 // The larger of the two errors, in ulp, by which changes are ranked.
@@ -40,8 +41,8 @@ namespace screen {
 struct ChangeTally {
   std::uint64_t changed = 0;
   std::uint64_t undecided = 0;  // the length of the list of DeferredChanges, had there been room for all
-  std::array<std::uint64_t, decided_leans> counts{};
-  std::array<Key, decided_leans> keys{};  // the largest stake of each lean
+  std::array<std::uint64_t, decided_directions> counts{};
+  std::array<RecordKey, decided_directions> keys{};  // the largest stake of each lean
 };
 
 struct DeferredChange {

@@ -6,29 +6,29 @@
 namespace ulpgate::screen::formula {
 namespace {
 
-struct Arguments {
+struct ArgumentPair {
   double x;
   double y;
 };
 
 template <Type type>
-ULPGATE_DEVICE Arguments arguments_of(std::uint32_t index) {
+ULPGATE_DEVICE ArgumentPair arguments_of(std::uint32_t index) {
   return {first_argument<type>(index), second_argument<type>(index)};
 }
 
-ULPGATE_DEVICE Arguments arguments_at(Type type, std::uint32_t index) {
+ULPGATE_DEVICE ArgumentPair arguments_at(Type type, std::uint32_t index) {
   if (type == Type::f32) return arguments_of<Type::f32>(index);
   return type == Type::f16 ? arguments_of<Type::f16>(index) : arguments_of<Type::bf16>(index);
 }
 
-struct Single {
+struct ScalarAnswer {
   Ends ends;
-  Kind kind;
+  AnswerKind kind;
 };
 
-ULPGATE_DEVICE Single run_one_form(const Program& program, int start, Sign sign, std::uint32_t index) {
-  const Arguments arguments = arguments_at(program.argument, index);
-  const Answer answer = run_form(program, start, sign, arguments.x, arguments.y);
+ULPGATE_DEVICE ScalarAnswer run_one_form(const Program& program, int start, Sign sign, std::uint32_t index) {
+  const ArgumentPair arguments = arguments_at(program.argument, index);
+  const ProgramAnswer answer = run_form(program, start, sign, arguments.x, arguments.y);
 #if ULPGATE_HAS_LANES
   return {{answer.enclosure.one.values()[0], answer.enclosure.other.values()[0]}, answer.kind};
 #else
@@ -36,43 +36,43 @@ ULPGATE_DEVICE Single run_one_form(const Program& program, int start, Sign sign,
 #endif
 }
 
-ULPGATE_DEVICE Single run_restated(const Program& program, std::uint32_t index) {
-  if (program.restated_start == 0) return {{-inf, inf}, Kind::undecided};
+ULPGATE_DEVICE ScalarAnswer run_restated(const Program& program, std::uint32_t index) {
+  if (program.restated_start == 0) return {{-inf, inf}, AnswerKind::undecided};
   return run_one_form(program, program.restated_start, Sign::open, index);
 }
 
-ULPGATE_DEVICE Single run_one(const Program& program, std::uint32_t index) {
-  const Single written = run_one_form(program, 0, Sign::open, index);
-  return written.kind == Kind::undecided ? run_restated(program, index) : written;
+ULPGATE_DEVICE ScalarAnswer run_one(const Program& program, std::uint32_t index) {
+  const ScalarAnswer written = run_one_form(program, 0, Sign::open, index);
+  return written.kind == AnswerKind::undecided ? run_restated(program, index) : written;
 }
 
 // For an input whose value depends on the sign of a computed zero: the value that is nearer to the output.
-ULPGATE_DEVICE_COLD Single run_with_both_signs(const Program& program, std::uint32_t index, Format format,
-                                               std::uint32_t got) {
-  const Single positive = run_one_form(program, 0, Sign::positive, index);
-  const Single negative = run_one_form(program, 0, Sign::negative, index);
-  if (positive.kind == Kind::no_value || negative.kind == Kind::no_value)
-    return {{inf, -inf}, Kind::no_value};
-  if (!has_value(positive.kind) || !has_value(negative.kind)) return {{-inf, inf}, Kind::undecided};
+ULPGATE_DEVICE_COLD ScalarAnswer run_with_both_signs(const Program& program, std::uint32_t index,
+                                                     Format format, std::uint32_t got) {
+  const ScalarAnswer positive = run_one_form(program, 0, Sign::positive, index);
+  const ScalarAnswer negative = run_one_form(program, 0, Sign::negative, index);
+  if (positive.kind == AnswerKind::no_value || negative.kind == AnswerKind::no_value)
+    return {{inf, -inf}, AnswerKind::no_value};
+  if (!has_value(positive.kind) || !has_value(negative.kind)) return {{-inf, inf}, AnswerKind::undecided};
   const bool negative_is_nearer = remoteness(format, got, ulpgate::exactly(negative.ends.one)) <
                                   remoteness(format, got, ulpgate::exactly(positive.ends.one));
   return negative_is_nearer ? negative : positive;
 }
 
-ULPGATE_DEVICE Saying saying_of(const Single& single) {
+ULPGATE_DEVICE FormulaTruth formula_truth_of(const ScalarAnswer& single) {
   Bracket truth = bracket_of(single.ends);
   // Two ends that are one odd double still stand for a whole gap.
   if (single.ends.one == single.ends.other) truth.other = detail::outermost(single.ends.other, 0);
-  return {truth, single.kind != Kind::no_value, single.kind == Kind::stated};
+  return {truth, single.kind != AnswerKind::no_value, single.kind == AnswerKind::stated};
 }
 
 // For the inputs first, first + group_size, ...
 struct Truths {
   Batch<double> one;
   Batch<double> other;
-  Batch<Kind> kinds;
+  Batch<AnswerKind> kinds;
 
-  ULPGATE_DEVICE void set(std::uint32_t k, const Single& single) {
+  ULPGATE_DEVICE void set(std::uint32_t k, const ScalarAnswer& single) {
     one[k] = single.ends.one;
     other[k] = single.ends.other;
     kinds[k] = single.kind;
@@ -83,20 +83,21 @@ struct Truths {
     Batch<double> x;
     Batch<double> y;
     for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
-      const Arguments arguments = arguments_at(program.argument, first + k);
+      const ArgumentPair arguments = arguments_at(program.argument, first + k);
       x[k] = arguments.x;
       y[k] = arguments.y;
     }
     for (std::uint32_t k = 0; k < platform::batch_size; k += Lanes::count) {
       const auto run_from = [&](int start) {
-        const Answer answer = run_form(program, start, Sign::open, Lanes::load(&x[k]), Lanes::load(&y[k]));
+        const ProgramAnswer answer =
+            run_form(program, start, Sign::open, Lanes::load(&x[k]), Lanes::load(&y[k]));
         answer.enclosure.one.store(&one[k]);
         answer.enclosure.other.store(&other[k]);
         std::fill_n(&kinds[k], Lanes::count, answer.kind);
       };
       Lanes::diverged = false;
       run_from(0);
-      if (kinds[k] == Kind::undecided && program.restated_start != 0) run_from(program.restated_start);
+      if (kinds[k] == AnswerKind::undecided && program.restated_start != 0) run_from(program.restated_start);
       const bool diverged = Lanes::diverged;
       for (std::uint32_t i = k; diverged && i < k + Lanes::count; ++i) set(i, run_one(program, first + i));
     }
@@ -121,29 +122,30 @@ ULPGATE_DEVICE Ends around_output(double output, Ends ends) {
   return {straddles ? farthest : ends.one, straddles ? farthest : ends.other};
 }
 
-struct Oracle {
+struct ProgramTruth {
   const Program& program;
   const Signature& signature;
   std::uint32_t got;
 
-  ULPGATE_DEVICE Saying operator()(const Point& point) const {
+  ULPGATE_DEVICE FormulaTruth operator()(const Point& point) const {
     const auto index = static_cast<std::uint32_t>(index_of(signature, point));
-    const Single single = run_one(program, index);
-    if (single.kind != Kind::open_sign) return saying_of(single);
-    return saying_of(run_with_both_signs(program, index, format_of(signature.result), got));
+    const ScalarAnswer single = run_one(program, index);
+    if (single.kind != AnswerKind::open_sign) return formula_truth_of(single);
+    return formula_truth_of(run_with_both_signs(program, index, format_of(signature.result), got));
   }
 };
 
-ULPGATE_DEVICE_COLD Judgement rule_between(const Program& program, const Task& task, const Point& point,
-                                           std::uint32_t got, Single own) {
-  return judge_by_formula(task, point, got, saying_of(own), Oracle{program, task.signature, got});
+ULPGATE_DEVICE_COLD Judgement judge_between_ends(const Program& program, const Task& task, const Point& point,
+                                                 std::uint32_t got, ScalarAnswer own) {
+  return judge_by_formula(task, point, got, formula_truth_of(own),
+                          ProgramTruth{program, task.signature, got});
 }
 
 // For a value that lies in one of two parts. It is decided if they agree, and has the larger error.
-ULPGATE_DEVICE_COLD Judgement rule_on_parts(const Program& program, const Task& task, const Point& point,
-                                            std::uint32_t got, Single first, Single second) {
-  const Judgement one = rule_between(program, task, point, got, first);
-  const Judgement other = rule_between(program, task, point, got, second);
+ULPGATE_DEVICE_COLD Judgement judge_two_parts(const Program& program, const Task& task, const Point& point,
+                                              std::uint32_t got, ScalarAnswer first, ScalarAnswer second) {
+  const Judgement one = judge_between_ends(program, task, point, got, first);
+  const Judgement other = judge_between_ends(program, task, point, got, second);
   if (one.verdict != other.verdict || one.error.steps != other.error.steps ||
       one.error.mismatch != other.error.mismatch) {
     return {};
@@ -153,58 +155,58 @@ ULPGATE_DEVICE_COLD Judgement rule_on_parts(const Program& program, const Task& 
 
 // For a value of unknown sign that is far under an ulp. An output of zero lies between the ends, so they
 // cannot show that it is wrong.
-ULPGATE_DEVICE Judgement rule_around_zero(const Program& program, const Task& task, const Point& point,
-                                          std::uint32_t got, Single own) {
+ULPGATE_DEVICE Judgement judge_around_zero(const Program& program, const Task& task, const Point& point,
+                                           std::uint32_t got, ScalarAnswer own) {
   const Judgement judgement =
-      rule_on_parts(program, task, point, got, {{own.ends.one, own.ends.one}, own.kind},
-                    {{own.ends.other, own.ends.other}, own.kind});
+      judge_two_parts(program, task, point, got, {{own.ends.one, own.ends.one}, own.kind},
+                      {{own.ends.other, own.ends.other}, own.kind});
   const bool is_zero = format_of(task.signature.result).is_zero(got);
   return is_zero && !ulpgate::detail::is_accepted(judgement.verdict) ? Judgement{} : judgement;
 }
 
 // For ends on both sides of a power of two, where the ulp doubles. If the value is on the outer side, the
 // error given is twice the true one, so this is a last resort.
-ULPGATE_DEVICE Judgement rule_across_binades(const Program& program, const Task& task, std::uint32_t index,
-                                             std::uint32_t got, Single own) {
+ULPGATE_DEVICE Judgement judge_across_binades(const Program& program, const Task& task, std::uint32_t index,
+                                              std::uint32_t got, ScalarAnswer own) {
   constexpr int fraction_bits = 52;
   const Bits outer_binade = bit_cast<Bits>(own.ends.other) >> fraction_bits;
   if (!has_value(own.kind) || (bit_cast<Bits>(own.ends.one) >> fraction_bits) + 1 != outer_binade) return {};
   const Bits power = outer_binade << fraction_bits;
-  return rule_on_parts(program, task, point_at(task.signature, index), got,
-                       {{own.ends.one, bit_cast<double>(power - 1)}, own.kind},
-                       {{bit_cast<double>(power), own.ends.other}, own.kind});
+  return judge_two_parts(program, task, point_at(task.signature, index), got,
+                         {{own.ends.one, bit_cast<double>(power - 1)}, own.kind},
+                         {{bit_cast<double>(power), own.ends.other}, own.kind});
 }
 
-ULPGATE_DEVICE_COLD Judgement rule_on(const Program& program, const Task& task, std::uint32_t index,
-                                      std::uint32_t got, Single own) {
-  if (own.kind == Kind::undecided) return {};
+ULPGATE_DEVICE_COLD Judgement judge_enclosed(const Program& program, const Task& task, std::uint32_t index,
+                                             std::uint32_t got, ScalarAnswer own) {
+  if (own.kind == AnswerKind::undecided) return {};
   const Point point = point_at(task.signature, index);
-  if (own.ends.one < 0 && own.ends.other > 0) return rule_around_zero(program, task, point, got, own);
+  if (own.ends.one < 0 && own.ends.other > 0) return judge_around_zero(program, task, point, got, own);
   const Ends farthest = around_output(decode(task.signature.result, got), own.ends);
   if (farthest.one == farthest.other && own.ends.one != own.ends.other) {
     const Judgement judgement = ulpgate::detail::judge_between(task, point, got, bracket_of(farthest));
     return ulpgate::detail::is_accepted(judgement.verdict) ? judgement : Judgement{};
   }
-  return rule_between(program, task, point, got, own);
+  return judge_between_ends(program, task, point, got, own);
 }
 
 template <Type type>
-struct FormulaJudge {
+struct FormulaScreener {
   static constexpr std::uint32_t per_batch = platform::batch_size * platform::group_size;
   static constexpr std::uint32_t per_group = 16 * per_batch;
 
   Span<type> span;
   Program program;
 
-  ULPGATE_DEVICE void leave_out(std::uint32_t index, std::uint32_t got, Summary& total,
+  ULPGATE_DEVICE void leave_out(std::uint32_t index, std::uint32_t got, LaneTotals& total,
                                 std::uint32_t& left_out) const {
     ++left_out;
     total.digest += narrow_digest_term(index, without_payload<type>(got));
   }
 
   // As `judge_by_formula`, for a batch with nothing to say but figures.
-  ULPGATE_DEVICE bool settle(std::uint32_t start, const Truths& truths, Summary& total,
-                             std::uint32_t& left_out) const {
+  ULPGATE_DEVICE bool try_batch(std::uint32_t start, const Truths& truths, LaneTotals& total,
+                                std::uint32_t& left_out) const {
     constexpr Format format = format_of(type);
     constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
     const double rounds_to_zero = power_of_two(format.emin() - format.precision);
@@ -213,7 +215,7 @@ struct FormulaJudge {
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) {
       got[k] = span.results[start + k * platform::group_size];
-      without_value += truths.kinds[k] == Kind::no_value ? 1 : 0;
+      without_value += truths.kinds[k] == AnswerKind::no_value ? 1 : 0;
     }
     if (without_value != 0) {
       if (without_value != platform::batch_size) return false;
@@ -229,47 +231,47 @@ struct FormulaJudge {
       const Ends ends = around_output(widen<type>(got[k]), {truths.one[k], truths.other[k]});
       const double size = std::max(magnitude(ends.one), magnitude(ends.other));
       const bool is_zero = (got[k] & ~sign) == 0;
-      const bool has_no_sign = truths.kinds[k] == Kind::value;
+      const bool has_no_sign = truths.kinds[k] == AnswerKind::value;
       const bool waives = is_zero & has_no_sign & (size <= rounds_to_zero);
       const double side = got[k] == 0 ? 1 : -1;
       ones[k] = waives ? magnitude(ends.one) * side : ends.one;
       others[k] = waives ? magnitude(ends.other) * side : ends.other;
     }
-    return glance<type, false>(span.allowance, span.first + start, got, ones, others, total);
+    return try_fast_path<type, false>(span.limits, span.first + start, got, ones, others, total);
   }
 
-  ULPGATE_DEVICE void scrutinise(std::uint32_t place, Single own, Summary& total,
-                                 std::uint32_t& left_out) const {
+  ULPGATE_DEVICE void take_slow_path(std::uint32_t place, ScalarAnswer own, LaneTotals& total,
+                                     std::uint32_t& left_out) const {
     const std::uint32_t index = span.first + place;
     const std::uint32_t got = span.results[place];
-    if (own.kind == Kind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
-    Judgement judgement = rule_on(program, span.job.task, index, got, own);
+    if (own.kind == AnswerKind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
+    Judgement judgement = judge_enclosed(program, span.job.task, index, got, own);
     // The other form may know on which side of a short number the value lies, or that it is exactly a tie.
-    if (judgement.verdict == Verdict::undecided && own.kind != Kind::undecided)
-      judgement = rule_on(program, span.job.task, index, got, run_restated(program, index));
+    if (judgement.verdict == Verdict::undecided && own.kind != AnswerKind::undecided)
+      judgement = judge_enclosed(program, span.job.task, index, got, run_restated(program, index));
     if (judgement.verdict == Verdict::undecided)
-      judgement = rule_across_binades(program, span.job.task, index, got, own);
+      judgement = judge_across_binades(program, span.job.task, index, got, own);
     if (judgement.verdict == Verdict::left_out) {
       leave_out(index, got, total, left_out);
     } else {
-      total.merge(enter(span, index, got, judgement));
+      total.merge(record_judgement(span, index, got, judgement));
     }
   }
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
-    Summary total;
+    LaneTotals total;
     std::uint32_t left_out = 0;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
       Truths truths;
       truths.compute(program, span.first + batch + lane);
-      if (batch + per_batch <= end && settle(batch + lane, truths, total, left_out)) continue;
+      if (batch + per_batch <= end && try_batch(batch + lane, truths, total, left_out)) continue;
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
         const std::uint32_t place = batch + lane + k * platform::group_size;
         if (place < end)
-          scrutinise(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, left_out);
+          take_slow_path(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, left_out);
       }
     }
     add_to_tally(*span.tally, total);
@@ -290,8 +292,8 @@ struct FormulaEncloser {
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::int64_t i = group * platform::group_size + lane;
     if (i >= count) return;
-    const Single usual = run_one(program, indices[i]);
-    const Single restated = run_restated(program, indices[i]);
+    const ScalarAnswer usual = run_one(program, indices[i]);
+    const ScalarAnswer restated = run_restated(program, indices[i]);
     ends[i] = usual.ends;
     // Either form may come to decide an input, so the audit sees what the two have in common.
     if (has_value(usual.kind) && has_value(restated.kind) && !is_nan(usual.ends.one)) {
@@ -310,11 +312,11 @@ const Program* find_program(const ulpgate_call& call) {
 }
 
 template <Type type>
-ulpgate_status judge_formula(const ulpgate_call* call, ulpgate_message* message) {
+ulpgate_status screen_formula(const ulpgate_call* call, ulpgate_message* message) {
   const Job* job = find_job(*call);
   const Program* program = find_program(*call);
   if (job == nullptr || program == nullptr) return refuse_job(message);
-  const FormulaJudge<type> body{span_of<type>(*call, *job), *program};
+  const FormulaScreener<type> body{span_of<type>(*call, *job), *program};
   platform::launch((body.span.count + body.per_group - 1) / body.per_group, body);
   platform::launch(1, SpanCloser<type>{body.span});
   return platform::finish(message);
@@ -329,10 +331,10 @@ ulpgate_status enclose_formula(const ulpgate_call* call, ulpgate_message* messag
   return platform::finish(message);
 }
 
-const abi::Kernel judge_f32("screen/formula/f32", judge_formula<Type::f32>);
-const abi::Kernel judge_f16("screen/formula/f16", judge_formula<Type::f16>);
-const abi::Kernel judge_bf16("screen/formula/bf16", judge_formula<Type::bf16>);
-const abi::Kernel enclose_any("enclose/formula", enclose_formula);
+const abi::KernelRegistration screen_f32("screen/formula/f32", screen_formula<Type::f32>);
+const abi::KernelRegistration screen_f16("screen/formula/f16", screen_formula<Type::f16>);
+const abi::KernelRegistration screen_bf16("screen/formula/bf16", screen_formula<Type::bf16>);
+const abi::KernelRegistration enclose_any("enclose/formula", enclose_formula);
 
 }  // namespace
 }  // namespace ulpgate::screen::formula

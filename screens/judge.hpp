@@ -124,8 +124,9 @@ ULPGATE_PORTABLE bool flush_arguments(const Signature& signature, int subset, Po
 }  // namespace detail
 
 // `truth_at(point)` gives a Bracket. It is asked about further points only where flushing is allowed.
-template <class Oracle>
-ULPGATE_PORTABLE Judgement judge(const Task& task, const Point& point, Bits got, const Oracle& truth_at) {
+template <class TruthSource>
+ULPGATE_PORTABLE Judgement judge(const Task& task, const Point& point, Bits got,
+                                 const TruthSource& truth_at) {
   const Bracket truth = truth_at(point);
   const Judgement plain = detail::judge_between(task, point, got, truth);
   if (!task.rule.promise.allow_ftz || detail::is_accepted(plain.verdict) ||

@@ -12,7 +12,7 @@ constexpr std::int64_t per_group = per_lane * platform::group_size;
 
 // A piece of an array, whose first element has the index `start`.
 template <class Word>
-struct Stretch {
+struct WordSpan {
   Word* words;
   std::int64_t length;
   Bits start;
@@ -28,7 +28,7 @@ struct Stretch {
 
 template <class Word>
 struct PatternFiller {
-  Stretch<Word> stretch;
+  WordSpan<Word> stretch;
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     stretch.for_each(group, lane, [](Word& word, Bits /*index*/, Word right) { word = right; });
@@ -37,7 +37,7 @@ struct PatternFiller {
 
 template <class Word>
 struct PatternComparer {
-  Stretch<Word> stretch;
+  WordSpan<Word> stretch;
   Bits poison;
   PatternTally* tally;
 
@@ -67,8 +67,8 @@ T attribute_of(const ulpgate_call& call, const char* name) {
 
 template <class Word, bool compare>
 void launch_on(const ulpgate_call& call, const ulpgate_view& view) {
-  const Stretch<Word> stretch{static_cast<Word*>(view.data), view.shape[0], attribute_of<Bits>(call, "start"),
-                              attribute_of<Pattern>(call, "pattern")};
+  const WordSpan<Word> stretch{static_cast<Word*>(view.data), view.shape[0],
+                               attribute_of<Bits>(call, "start"), attribute_of<Pattern>(call, "pattern")};
   const std::int64_t groups = (stretch.length + per_group - 1) / per_group;
   if constexpr (compare) {
     platform::launch(groups, PatternComparer<Word>{stretch, attribute_of<Bits>(call, "poison"),
@@ -97,8 +97,8 @@ ulpgate_status run_pattern(const ulpgate_call* call, ulpgate_message* message) {
   return platform::finish(message);
 }
 
-const abi::Kernel pattern_fill("pattern/fill", run_pattern<false>);
-const abi::Kernel pattern_compare("pattern/compare", run_pattern<true>);
+const abi::KernelRegistration pattern_fill("pattern/fill", run_pattern<false>);
+const abi::KernelRegistration pattern_compare("pattern/compare", run_pattern<true>);
 
 }  // namespace
 }  // namespace ulpgate::screen

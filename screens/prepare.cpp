@@ -16,7 +16,7 @@ struct Prepare {
 
   std::array<Storage<argument>*, arity> arguments;
   Storage<type>* results;
-  Tally* tally;
+  ScreenTally* tally;
   std::uint32_t first;
   std::uint32_t count;
 
@@ -61,7 +61,7 @@ struct Prepare {
       for (std::uint32_t i = start; i < count; i += platform::group_size) span.write(i, first + i);
     }
     if (group != 0) return;
-    if (lane == 0) *tally = Tally{};
+    if (lane == 0) *tally = ScreenTally{};
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
       results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard_value(type));
     }
@@ -74,7 +74,7 @@ struct Prepare {
     const ulpgate_view& results = call->outputs[arity];
     Prepare body{{},
                  static_cast<Storage<type>*>(results.data),
-                 static_cast<Tally*>(call->outputs[arity + 1].data),
+                 static_cast<ScreenTally*>(call->outputs[arity + 1].data),
                  job->first,
                  static_cast<std::uint32_t>(results.shape[0])};
     for (int i = 0; i < arity; ++i)
@@ -86,15 +86,18 @@ struct Prepare {
 
 const abi::OnOpen name_the_protocol([] { abi::add_fact("protocol", job_attribute); });
 
-const abi::Kernel prepare_f32("prepare/f32", Prepare<Type::f32>::run);
-const abi::Kernel prepare_f16("prepare/f16,f16", Prepare<Type::f16>::run);
-const abi::Kernel prepare_bf16("prepare/bf16,bf16", Prepare<Type::bf16>::run);
-const abi::Kernel prepare_to_f16("prepare/f32>f16", Prepare<Type::f16, Type::f32>::run);
-const abi::Kernel prepare_to_bf16("prepare/f32>bf16", Prepare<Type::bf16, Type::f32>::run);
-const abi::Kernel prepare_f16_to_f32("prepare/f16,f16>f32", Prepare<Type::f32, Type::f16>::run);
-const abi::Kernel prepare_f16_to_bf16("prepare/f16,f16>bf16", Prepare<Type::bf16, Type::f16>::run);
-const abi::Kernel prepare_bf16_to_f32("prepare/bf16,bf16>f32", Prepare<Type::f32, Type::bf16>::run);
-const abi::Kernel prepare_bf16_to_f16("prepare/bf16,bf16>f16", Prepare<Type::f16, Type::bf16>::run);
+const abi::KernelRegistration prepare_f32("prepare/f32", Prepare<Type::f32>::run);
+const abi::KernelRegistration prepare_f16("prepare/f16,f16", Prepare<Type::f16>::run);
+const abi::KernelRegistration prepare_bf16("prepare/bf16,bf16", Prepare<Type::bf16>::run);
+const abi::KernelRegistration prepare_to_f16("prepare/f32>f16", Prepare<Type::f16, Type::f32>::run);
+const abi::KernelRegistration prepare_to_bf16("prepare/f32>bf16", Prepare<Type::bf16, Type::f32>::run);
+const abi::KernelRegistration prepare_f16_to_f32("prepare/f16,f16>f32", Prepare<Type::f32, Type::f16>::run);
+const abi::KernelRegistration prepare_f16_to_bf16("prepare/f16,f16>bf16",
+                                                  Prepare<Type::bf16, Type::f16>::run);
+const abi::KernelRegistration prepare_bf16_to_f32("prepare/bf16,bf16>f32",
+                                                  Prepare<Type::f32, Type::bf16>::run);
+const abi::KernelRegistration prepare_bf16_to_f16("prepare/bf16,bf16>f16",
+                                                  Prepare<Type::f16, Type::bf16>::run);
 
 }  // namespace
 }  // namespace ulpgate::screen

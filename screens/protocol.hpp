@@ -2,8 +2,8 @@
 // argument type once for each argument, as in "f32" or "f16,f16", and then any other
 // type of result, as in "f32>f16":
 //
-//   prepare/SHAPE           outputs: the arguments, the results (guards lie outside the view), a Tally
-//   screen/FUNCTION/SHAPE    input: the results; outputs: the Tally, the list of Deferred
+//   prepare/SHAPE           outputs: the arguments, the results (guards lie outside the view), a ScreenTally
+//   screen/FUNCTION/SHAPE    input: the results; outputs: the ScreenTally, the list of Deferred
 //   enclose/FUNCTION/SHAPE  input: indices (u32); output: the two ends for each (f64)
 //
 // The first two take a Job as the attribute `job_attribute`.
@@ -59,24 +59,24 @@ ULPGATE_PORTABLE double size_in(Figure figure) {
 
 // A figure, and below it an input's place in its cell, such that the greatest key names the greatest figure
 // at its first input. Zero is no record.
-using Key = std::uint64_t;
+using RecordKey = std::uint64_t;
 constexpr std::uint32_t cell_mask = (1U << cell_bits) - 1;
 
-constexpr Key key_of(Figure figure, std::uint32_t index) {
-  return (Key{figure} << 32) | ~(index & cell_mask);
+constexpr RecordKey key_of(Figure figure, std::uint32_t index) {
+  return (RecordKey{figure} << 32) | ~(index & cell_mask);
 }
-constexpr Figure figure_in(Key key) { return static_cast<Figure>(key >> 32); }
-constexpr std::uint32_t index_in(Key key, std::uint32_t any_index_of_cell) {
+constexpr Figure figure_in(RecordKey key) { return static_cast<Figure>(key >> 32); }
+constexpr std::uint32_t index_in(RecordKey key, std::uint32_t any_index_of_cell) {
   return (any_index_of_cell & ~cell_mask) | ~static_cast<std::uint32_t>(key);
 }
 
 // `counts.undecided` is the length of the list of Deferred, had there been room for all.
-struct Tally {
+struct ScreenTally {
   Counts counts;
   std::uint64_t digest = 0;
   std::uint64_t mismatch_keys = 0;  // the sum of `mismatch_key` over the mismatches; its low 32 bits count
   std::uint64_t broken_guards = 0;
-  std::array<Key, record_kinds> keys{};
+  std::array<RecordKey, record_kinds> keys{};
   std::array<Bits, record_kinds> outputs{};
 };
 

@@ -4,18 +4,18 @@
 #include <cstdint>
 
 #include "screens/job.hpp"
-#include "screens/span_judge.hpp"
+#include "screens/span_screener.hpp"
 
 namespace ulpgate::screen {
 
 template <Type type>
 Span<type> span_of(const ulpgate_call& call, const Job& job) {
   return {job,
-          allowance_for(job.task),
+          fast_path_limits(job.task),
           static_cast<const Storage<type>*>(call.inputs[0].data) + job.unjudged_before,
           job.first + job.unjudged_before,
           static_cast<std::uint32_t>(call.inputs[0].shape[0]) - job.unjudged_before - job.unjudged_after,
-          static_cast<Tally*>(call.outputs[0].data),
+          static_cast<ScreenTally*>(call.outputs[0].data),
           static_cast<Deferred*>(call.outputs[1].data),
           static_cast<std::uint64_t>(call.outputs[1].shape[0]) / sizeof(Deferred)};
 }
@@ -26,9 +26,9 @@ ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
   if (job == nullptr) return refuse_job(message);
   const Span<type> span = span_of<type>(*call, *job);
   if (job->task.rounding == Rounding::nearest) {
-    SpanJudge<Function, type, argument, false>::launch(span);
+    SpanScreener<Function, type, argument, false>::launch(span);
   } else if constexpr (Function::any_rounding) {
-    SpanJudge<Function, type, argument, true>::launch(span);
+    SpanScreener<Function, type, argument, true>::launch(span);
   } else {
     return abi::answer(message, ULPGATE_FAULT, "this screen is for rounding to nearest only");
   }
@@ -59,11 +59,11 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
 
 }  // namespace ulpgate::screen
 
-#define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                                          \
-  const abi::Kernel screen_##name##_##argument("screen/" #name "/" shape,                                \
-                                              run_judge<name##_screen, Type::result, Type::argument>); \
-  const abi::Kernel enclose_##name##_##argument("enclose/" #name "/" shape,                            \
-                                                Encloser<name##_screen, Type::argument>::run);
+#define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                             \
+  const abi::KernelRegistration screen_##name##_##argument(                               \
+      "screen/" #name "/" shape, run_judge<name##_screen, Type::result, Type::argument>); \
+  const abi::KernelRegistration enclose_##name##_##argument("enclose/" #name "/" shape,   \
+                                                            Encloser<name##_screen, Type::argument>::run);
 
 #define ULPGATE_UNARY_SCREEN(name, directed, one_way, at_nan, result, shape) \
   ULPGATE_DEVICE Enclosure enclose_##name(Real x);                           \

@@ -132,9 +132,9 @@ ulpgate_status scan_windows(const ulpgate_call* call, ulpgate_message* message) 
   return platform::finish(message);
 }
 
-const abi::Kernel window_prepare("window/prepare", prepare_windows);
-const abi::Kernel window_scan_f32("window/scan/f32", scan_windows<float>);
-const abi::Kernel window_scan_f64("window/scan/f64", scan_windows<double>);
+const abi::KernelRegistration window_prepare("window/prepare", prepare_windows);
+const abi::KernelRegistration window_scan_f32("window/scan/f32", scan_windows<float>);
+const abi::KernelRegistration window_scan_f64("window/scan/f64", scan_windows<double>);
 
 }  // namespace
 }  // namespace ulpgate::screen

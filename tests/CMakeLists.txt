@@ -4,7 +4,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 set(ULPGATE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the jsonschema and numpy packages")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "pretend_gpu.cpp$")
+list(FILTER test_sources EXCLUDE REGEX "pretend_gpu.cpp$|/tests/sanitized/")
 add_executable(ulpgate_tests ${test_sources})
 ulpgate_unity_by_folder(ulpgate_tests)
 # Beside ulpgate, so that it finds the same backends and budgets.
@@ -28,6 +28,13 @@ foreach(platform IN LISTS ulpgate_built_platforms)
   target_compile_definitions(ulpgate_tests PRIVATE ULPGATE_BUILT_${upper})
 endforeach()
 
+add_executable(ulpgate_sanitized_tests sanitized/leak_test.cpp)
+target_include_directories(ulpgate_sanitized_tests PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(ulpgate_sanitized_tests PRIVATE -O0 -fsanitize=address,undefined)
+target_link_options(ulpgate_sanitized_tests PRIVATE -fsanitize=address,undefined)
+target_link_libraries(ulpgate_sanitized_tests PRIVATE ulpgate_api GTest::gtest_main nlohmann_json::nlohmann_json)
+
 include(GoogleTest)
+gtest_discover_tests(ulpgate_sanitized_tests DISCOVERY_MODE PRE_TEST)
 # A printed parameter holds addresses, which would give its test a new name in every run.
 gtest_discover_tests(ulpgate_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

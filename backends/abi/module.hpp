@@ -10,8 +10,8 @@
 namespace ulpgate::abi {
 
 // One row of the module's table of kernels.
-struct Kernel {
-  Kernel(const char* name, ulpgate_status (*run)(const ulpgate_call*, ulpgate_message*));
+struct KernelRegistration {
+  KernelRegistration(const char* name, ulpgate_status (*run)(const ulpgate_call*, ulpgate_message*));
 };
 
 void add_fact(const char* key, const std::string& value);

@@ -14,8 +14,8 @@
 
 namespace ulpgate::kernels {
 
-struct Refusal : std::runtime_error {
-  Refusal(ulpgate_status answer, const std::string& why) : std::runtime_error(why), status(answer) {}
+struct LibraryError : std::runtime_error {
+  LibraryError(ulpgate_status answer, const std::string& why) : std::runtime_error(why), status(answer) {}
   ulpgate_status status;
 };
 
@@ -32,12 +32,14 @@ class LoadedLibrary {
 
   bool has(const char* name) const { return handle_ != nullptr && dlsym(handle_, name) != nullptr; }
 
-  // Throws Refusal: the case is unsupported if the machine lacks the library, and an error if it is broken.
+  // Throws LibraryError: the case is unsupported if the machine lacks the library, and an error if it is
+  // broken.
   template <class Function>
   Function* find(const char* name) const {
-    if (handle_ == nullptr) throw Refusal(is_absent_ ? ULPGATE_UNSUPPORTED : ULPGATE_FAULT, why_not_loaded_);
+    if (handle_ == nullptr)
+      throw LibraryError(is_absent_ ? ULPGATE_UNSUPPORTED : ULPGATE_FAULT, why_not_loaded_);
     void* symbol = dlsym(handle_, name);
-    if (symbol == nullptr) throw Refusal(ULPGATE_FAULT, dlerror());
+    if (symbol == nullptr) throw LibraryError(ULPGATE_FAULT, dlerror());
     return reinterpret_cast<Function*>(symbol);
   }
 
@@ -49,7 +51,7 @@ class LoadedLibrary {
     for (const std::string& path : {file, folder.data() + ("/" + file)}) {
       if (dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return;
     }
-    throw Refusal(ULPGATE_FAULT, std::string("a part of the library does not load: ") + dlerror());
+    throw LibraryError(ULPGATE_FAULT, std::string("a part of the library does not load: ") + dlerror());
   }
 
  private:
@@ -58,12 +60,12 @@ class LoadedLibrary {
   std::string why_not_loaded_;
 };
 
-// A kernel from a function that throws Refusal.
+// A kernel from a function that throws LibraryError.
 template <ulpgate_status (*run)(const ulpgate_call&, ulpgate_message*)>
 ulpgate_status answering(const ulpgate_call* call, ulpgate_message* message) {
   try {
     return run(*call, message);
-  } catch (const Refusal& refusal) {
+  } catch (const LibraryError& refusal) {
     return abi::answer(message, refusal.status, refusal.what());
   }
 }

@@ -43,7 +43,8 @@ ulpgate_status open(ulpgate_message* message) {
 
 }  // namespace
 
-Kernel::Kernel(const char* name, ulpgate_status (*run)(const ulpgate_call*, ulpgate_message*)) {
+KernelRegistration::KernelRegistration(const char* name,
+                                       ulpgate_status (*run)(const ulpgate_call*, ulpgate_message*)) {
   Registry& all = registry();
   all.kernels.push_back({name, run});
   all.module.kernels = all.kernels.data();

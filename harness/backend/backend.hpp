@@ -29,7 +29,7 @@ class Backend {
   // Takes kernels that are in this process already, by the ids of their cases.
   Backend(const Platform& platform, std::map<std::string, Kernel> kernels);
 
-  const reports::Backend& description() const { return description_; }
+  const reports::BackendDescription& description() const { return description_; }
   std::vector<std::string> kernel_names() const;
   // Its modules, and the libraries that they run on.
   const std::vector<std::string>& files() const { return files_; }
@@ -59,7 +59,7 @@ class Backend {
   const Module* device_module_ = nullptr;
   DeviceFacts device_facts_;
   std::map<std::string, Kernel> kernels_;
-  reports::Backend description_;
+  reports::BackendDescription description_;
   std::vector<std::string> files_;
   mutable std::size_t chunk_length_ = std::size_t{1} << 24;
 };

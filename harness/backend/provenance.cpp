@@ -63,7 +63,8 @@ bool has_changed_since(const std::string& file, std::int64_t time) {
 
 }  // namespace
 
-void record_provenance(const Loader& loader, const Platform& platform, reports::Backend& description) {
+void record_provenance(const Loader& loader, const Platform& platform,
+                       reports::BackendDescription& description) {
   const std::vector<SharedObject> all = loader.objects();
   std::map<std::string, std::set<std::string>> files_by_function;
   for (const SharedObject caller : loader.tested_objects()) {

@@ -13,7 +13,8 @@
 namespace ulpgate::harness {
 
 // Fills in `functions`, `files` and `environment`.
-void record_provenance(const Loader& loader, const Platform& platform, reports::Backend& description);
+void record_provenance(const Loader& loader, const Platform& platform,
+                       reports::BackendDescription& description);
 
 // It changes when the file does, or when LD_LIBRARY_PATH would lead to another of its name.
 std::string fingerprint_of_library(const std::string& file);

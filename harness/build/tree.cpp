@@ -5,7 +5,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "harness/build/surroundings.hpp"
+#include "harness/build/environment.hpp"
 #include "harness/build/trace.hpp"
 #include "harness/worker/interrupts.hpp"
 #include "reports/output_file.hpp"
@@ -22,15 +22,15 @@ constexpr const char* record_name = "steps.msgpack";
 
 using FileStates = std::map<std::string, FileState>;
 
-struct Step {
+struct BuildStep {
   FileStates inputs;
   FileStates outputs;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, inputs, outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildStep, inputs, outputs)
 
 struct Record {
   std::vector<std::string> settings;  // CMake's command, and the digest of the surroundings
-  std::vector<Step> steps;            // the first is CMake's
+  std::vector<BuildStep> steps;       // the first is CMake's
   bool is_finished = false;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, settings, steps, is_finished)
@@ -40,7 +40,7 @@ bool all_hold(const FileStates& states) {
                              [](const auto& each) { return each.second.still_holds_for(each.first); });
 }
 
-bool is_current(const Step& step) { return all_hold(step.outputs) && all_hold(step.inputs); }
+bool is_current(const BuildStep& step) { return all_hold(step.outputs) && all_hold(step.inputs); }
 
 // MessagePack takes any bytes in a path, where JSON takes only UTF-8.
 Record read_record(const fs::path& tree) {
@@ -70,10 +70,10 @@ std::vector<std::string> products_in(const fs::path& tree, const std::vector<std
 }
 
 // Within the tree, Ninja knows what depends on what.
-Step step_of(const TracedCommand& command, const fs::path& tree) {
+BuildStep step_of(const TracedCommand& command, const fs::path& tree) {
   const std::string inside = tree / "";
   const auto normal = [](const fs::path& path) { return path.lexically_normal().string(); };
-  Step step;
+  BuildStep step;
   for (const auto& [path, state] : command.looked_at) {
     if (!(normal(path) + "/").starts_with(inside)) step.inputs.emplace(path, state);
   }
@@ -87,10 +87,10 @@ Step step_of(const TracedCommand& command, const fs::path& tree) {
 
 // Returns whether there was any.
 bool remove_products_of_no_step(const fs::path& tree, const std::vector<std::string>& kept,
-                                const std::vector<Step>& steps) {
+                                const std::vector<BuildStep>& steps) {
   bool any = false;
   for (const std::string& path : products_in(tree, kept)) {
-    if (std::ranges::none_of(steps, [&](const Step& step) { return step.outputs.contains(path); }))
+    if (std::ranges::none_of(steps, [&](const BuildStep& step) { return step.outputs.contains(path); }))
       any |= fs::remove(path);
   }
   return any;
@@ -106,7 +106,7 @@ bool configure_afresh(const fs::path& tree, const std::vector<std::string>& conf
   const Trace trace = run_traced(configure, build_environment(), tree, Grouping::whole);
   if (was_interrupted()) throw Interrupted();
   if (!trace.succeeded || trace.commands.empty()) return trace.succeeded;
-  Step& step = record.steps.emplace_back(step_of(trace.commands.front(), tree));
+  BuildStep& step = record.steps.emplace_back(step_of(trace.commands.front(), tree));
   step.outputs.clear();
   for (const std::string& path : products_in(tree, kept))
     step.outputs.emplace(path, FileState::of(path, true));
@@ -123,10 +123,10 @@ bool make_what_is_missing(const fs::path& tree, Record& record) {
   if (!record.steps.empty()) {
     // Ninja has also run again the steps that follow from those that were missing.
     record.steps.erase(std::remove_if(record.steps.begin() + 1, record.steps.end(),
-                                      [](const Step& step) { return !all_hold(step.outputs); }),
+                                      [](const BuildStep& step) { return !all_hold(step.outputs); }),
                        record.steps.end());
     for (const TracedCommand& command : trace.commands) {
-      Step step = step_of(command, tree);
+      BuildStep step = step_of(command, tree);
       if (command.succeeded && !step.outputs.empty()) record.steps.push_back(std::move(step));
     }
     record.is_finished = trace.succeeded;
@@ -141,7 +141,7 @@ bool make_what_is_missing(const fs::path& tree, Record& record) {
 bool update_tree(const fs::path& tree, const std::vector<std::string>& configure,
                  const std::vector<std::string>& kept) {
   std::vector<std::string> settings = configure;
-  settings.push_back(digest_of_surroundings());
+  settings.push_back(digest_of_build_environment());
   Record record = read_record(tree);
   if (record.settings != settings || record.steps.empty() || !is_current(record.steps.front())) {
     record.settings = settings;

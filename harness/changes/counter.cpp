@@ -11,16 +11,16 @@ namespace ulpgate::harness {
 namespace {
 
 // The reference's word on outputs that the screen saw.
-std::vector<Both<Answer>> answers_for(const Case& subject,
-                                      const std::vector<screen::DeferredChange>& changes) {
-  std::vector<Both<Answer>> answers(changes.size());
+std::vector<Both<KeptOutput>> answers_for(const Case& subject,
+                                          const std::vector<screen::DeferredChange>& changes) {
+  std::vector<Both<KeptOutput>> answers(changes.size());
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t i) {
-    Judged judged;
+    JudgedOutput judged;
     judged.point = point_at(subject.signature, changes[i].index);
     judged.truth = subject.truth_at(judged.point);
     const auto answer = [&](Bits got) {
       judge_output(subject, {}, got, judged);
-      return Answer{judged.judgement, {got}, 1};
+      return KeptOutput{judged.judgement, {got}, 1};
     };
     answers[i] = {answer(changes[i].before), answer(changes[i].after)};
   });
@@ -33,16 +33,16 @@ reports::Changes ChangeCounter::in_samples(const Case& subject, Effort effort, s
   Request request;
   request.effort = effort;
   request.seed = seed;
-  const Transcript before = runners_[0].transcribe(subject, request);
-  const Transcript after = runners_[1].transcribe(subject, request);
-  const auto point = &Transcript::value_type::first;
+  const OutputsByInput before = runners_[0].outputs_by_input(subject, request);
+  const OutputsByInput after = runners_[1].outputs_by_input(subject, request);
+  const auto point = &OutputsByInput::value_type::first;
   if (after.empty() || !std::ranges::equal(before, after, {}, point, point))
     throw Refusal("the two did not answer for the same inputs", ULPGATE_FAULT);
-  ChangeBook book(subject);
+  ChangeCollector collector(subject);
   for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now) {
-    if (old->second.digest != now->second.digest) book.add(now->first, old->second, now->second, 1);
+    if (old->second.digest != now->second.digest) collector.add(now->first, old->second, now->second, 1);
   }
-  return book.conclude(runners_[1], after.size());
+  return collector.conclude(runners_[1], after.size());
 }
 
 std::vector<CellChanges> ChangeCounter::sweep(const Case& subject, const std::vector<std::size_t>& cells) {
@@ -56,7 +56,7 @@ std::vector<CellChanges> ChangeCounter::sweep(const Case& subject, const std::ve
   const std::pair after = kernel_and_screen(backends_[1]);
   const Both<Kernel> kernels{before.first, after.first};
   const Both<Screen> screens{before.second, after.second};
-  const std::size_t wanted = stream_count(*backends_[TwinStream::judge_among(backends_)]);
+  const std::size_t wanted = stream_count(*backends_[ChangeStream::comparing_side(backends_)]);
   while (streams_.size() < wanted) streams_.emplace_back(backends_);
 
   const CellTable table(subject.signature);
@@ -88,41 +88,41 @@ std::vector<CellChanges> ChangeCounter::sweep_within_memory(const Case& subject,
     try {
       return sweep(subject, cells);
     } catch (const Refusal& refusal) {
-      if (!backends_[TwinStream::judge_among(backends_)]->shorten_chunks_for(refusal)) throw;
+      if (!backends_[ChangeStream::comparing_side(backends_)]->shorten_chunks_for(refusal)) throw;
       streams_.clear();
     }
   }
 }
 
 reports::Changes ChangeCounter::in_cells(const Case& subject, const std::vector<std::size_t>& cells) {
-  ChangeBook book(subject);
+  ChangeCollector collector(subject);
   std::vector<screen::DeferredChange> asked;
-  std::vector<Lean> claims;  // undecided for what the screen deferred
+  std::vector<ChangeDirection> claims;  // undecided for what the screen deferred
   for (const CellChanges& cell : sweep_within_memory(subject, cells)) {
     const screen::ChangeTally& tally = cell.tally;
     if (std::reduce(tally.counts.begin(), tally.counts.end()) + tally.undecided != tally.changed)
       throw FailedAudit("it did not weigh every output that changed");
-    for (std::size_t lean = 0; lean < decided_leans; ++lean) {
-      book.add_count(static_cast<Lean>(lean), tally.counts[lean]);
-      if (tally.keys[lean] == 0) continue;
-      asked.push_back(cell.records[lean]);
-      claims.push_back(static_cast<Lean>(lean));
+    for (std::size_t direction = 0; direction < decided_directions; ++direction) {
+      collector.add_count(static_cast<ChangeDirection>(direction), tally.counts[direction]);
+      if (tally.keys[direction] == 0) continue;
+      asked.push_back(cell.records[direction]);
+      claims.push_back(static_cast<ChangeDirection>(direction));
     }
-    book.add_count(Lean::undecided, tally.undecided - cell.deferred.size());
+    collector.add_count(ChangeDirection::undecided, tally.undecided - cell.deferred.size());
     asked.insert(asked.end(), cell.deferred.begin(), cell.deferred.end());
-    claims.resize(asked.size(), Lean::undecided);
+    claims.resize(asked.size(), ChangeDirection::undecided);
   }
 
-  const std::vector<Both<Answer>> answers = answers_for(subject, asked);
+  const std::vector<Both<KeptOutput>> answers = answers_for(subject, asked);
   for (std::size_t i = 0; i < asked.size(); ++i) {
     const Point point = point_at(subject.signature, asked[i].index);
-    const bool deferred = claims[i] == Lean::undecided;
-    if (book.add(point, answers[i][0], answers[i][1], deferred ? 1 : 0) != claims[i] && !deferred) {
+    const bool deferred = claims[i] == ChangeDirection::undecided;
+    if (collector.add(point, answers[i][0], answers[i][1], deferred ? 1 : 0) != claims[i] && !deferred) {
       throw FailedAudit(fmt::format("the reference does not confirm which result is nearer at {}",
                                     point_text(subject.signature, point)));
     }
   }
-  return book.conclude(runners_[1], Stretch{}.end);
+  return collector.conclude(runners_[1], Stretch{}.end);
 }
 
 }  // namespace ulpgate::harness

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "harness/changes/book.hpp"
-#include "harness/changes/twin_stream.hpp"
+#include "harness/changes/change_stream.hpp"
+#include "harness/changes/collector.hpp"
 
 namespace ulpgate::harness {
 
@@ -26,7 +26,7 @@ class ChangeCounter {
 
   Both<const Backend*> backends_;
   Both<Runner> runners_;
-  std::vector<TwinStream> streams_;
+  std::vector<ChangeStream> streams_;
 };
 
 }  // namespace ulpgate::harness

@@ -18,13 +18,13 @@ bool has_finite_arguments(const Signature& signature, const reports::Sample& sam
 std::uint64_t failures_where_x_is_not_finite(const reports::Cells& cells) {
   std::uint64_t total = 0;
   for (const auto& [cell, count] : cells.failed)
-    total += reports::Grid::named(cells.grid).is_finite(cell) ? 0 : count;
+    total += reports::CellGrid::named(cells.grid).is_finite(cell) ? 0 : count;
   return total;
 }
 
 }  // namespace
 
-void offer_finite_range(const Signature& signature, reports::Case& result) {
+void offer_finite_range(const Signature& signature, reports::CaseResult& result) {
   const reports::Figures& figures = result.figures;
   if (figures.failed == 0 || !result.cells) return;
   std::uint64_t listed = 0;

@@ -7,6 +7,6 @@
 namespace ulpgate::harness {
 
 // If the result shows failures there and none elsewhere, its reason goes on to name --range=finite.
-void offer_finite_range(const Signature& signature, reports::Case& result);
+void offer_finite_range(const Signature& signature, reports::CaseResult& result);
 
 }  // namespace ulpgate::harness

@@ -19,7 +19,7 @@ const char* why_sampled(const Case& subject, const Request& request, bool was_sw
 }
 
 // The sweep's findings stay, since a sample would miss most of them. The cells take both, for a baseline.
-void add_sample(reports::Case& swept, reports::Case sample) {
+void add_sample(reports::CaseResult& swept, reports::CaseResult sample) {
   if (sample.cause) {
     swept = cut_short(std::move(swept), sample);
     return;
@@ -27,7 +27,7 @@ void add_sample(reports::Case& swept, reports::Case sample) {
   // A sweep that judged nothing is kept only if it wrote out of bounds, or left a user's limit untried.
   if (!swept.ran()) {
     if (!swept.figures.mismatches.contains("overrun") &&
-        std::ranges::none_of(swept.all_regions(), &reports::Region::has_users_limit))
+        std::ranges::none_of(swept.all_regions(), &reports::RegionResult::has_users_limit))
       swept = std::move(sample);
     return;
   }
@@ -46,9 +46,9 @@ void add_sample(reports::Case& swept, reports::Case sample) {
 
 }  // namespace
 
-reports::Case run_check(Runner& runner, const Check& check, const Request& request) {
+reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request) {
   const Case subject = case_of(check);
-  reports::Case result = runner.run(subject, request);
+  reports::CaseResult result = runner.run(subject, request);
   const bool is_partial = result.left_out.contains("unscreened");
   if (is_partial) {
     Case sampled = subject;

@@ -7,6 +7,6 @@
 namespace ulpgate::harness {
 
 // What the screen cannot decide is sampled, and the result says why it is not exhaustive.
-reports::Case run_check(Runner& runner, const Check& check, const Request& request);
+reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request);
 
 }  // namespace ulpgate::harness

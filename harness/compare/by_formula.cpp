@@ -10,7 +10,7 @@ namespace {
 
 using references::Statement;
 
-Saying saying_of(const Statement& statement, const Exact& exact) {
+FormulaTruth formula_truth_of(const Statement& statement, const Exact& exact) {
   return {{statement.kind == Statement::value, exact, exact},
           statement.kind != Statement::no_value,
           statement.states_sign};
@@ -18,7 +18,7 @@ Saying saying_of(const Statement& statement, const Exact& exact) {
 
 }  // namespace
 
-void judge_against_formula(const references::Formula& formula, const Task& task, Judged& judged) {
+void judge_against_formula(const references::Formula& formula, const Task& task, JudgedOutput& judged) {
   const auto statement_at = [&](const Point& point) {
     return std::ranges::min(
         formula.alternatives_at(references::question_at(task.signature, point, task.rounding)), {},
@@ -26,10 +26,10 @@ void judge_against_formula(const references::Formula& formula, const Task& task,
           return remoteness(format_of(task.signature.result), judged.got, each.nearest);
         });
   };
-  const auto rule = [&](const Saying& own) {
+  const auto rule = [&](const FormulaTruth& own) {
     return judge_by_formula(task, judged.point, judged.got, own, [&](const Point& point) {
       const Statement other = statement_at(point);
-      return saying_of(other, other.nearest);
+      return formula_truth_of(other, other.nearest);
     });
   };
   Judgement middle;
@@ -39,9 +39,9 @@ void judge_against_formula(const references::Formula& formula, const Task& task,
   } else {
     const Statement own = statement_at(judged.point);
     if (own.kind == Statement::value) judged.truth = own.nearest;
-    middle = rule(saying_of(own, own.nearest));
+    middle = rule(formula_truth_of(own, own.nearest));
     for (const Exact& end : {own.lowest, own.highest}) {
-      const Judgement other = rule(saying_of(own, end));
+      const Judgement other = rule(formula_truth_of(own, end));
       // Not the steps: at a tie they differ for every output, however wrong.
       if (other.verdict != middle.verdict || other.error.mismatch != middle.error.mismatch) middle = {};
     }

@@ -8,7 +8,7 @@
 namespace ulpgate::harness {
 namespace {
 
-void judge_against_function(const references::Function& function, const Task& task, Judged& judged) {
+void judge_against_function(const references::Function& function, const Task& task, JudgedOutput& judged) {
   const references::Question question = references::question_at(task.signature, judged.point, task.rounding);
   judged.out_of_reach =
       !judged.truth && function.is_out_of_reach != nullptr && function.is_out_of_reach(question);
@@ -33,7 +33,7 @@ void judge_against_function(const references::Function& function, const Task& ta
 
 // An output that agrees with the truth in all its 106 bits has been given no absolute error. But the last of
 // those bits can be worth more than an absolute limit, and then the true distance decides.
-void settle_absolute_error(const references::Function& function, const Task& task, Judged& judged) {
+void settle_absolute_error(const references::Function& function, const Task& task, JudgedOutput& judged) {
   const Limit& limit = task.rule.promise;
   Error error = judged.judgement.error;
   if (limit.max_abs < 0 || judged.judgement.verdict != Verdict::within || !judged.truth ||
@@ -50,7 +50,7 @@ void settle_absolute_error(const references::Function& function, const Task& tas
 
 }  // namespace
 
-void judge_against_reference(const references::Function& function, const Task& task, Judged& judged) {
+void judge_against_reference(const references::Function& function, const Task& task, JudgedOutput& judged) {
   if (function.formula != nullptr) {
     judge_against_formula(*function.formula, task, judged);
   } else {

@@ -6,6 +6,6 @@
 namespace ulpgate::harness {
 
 // Given the point, its truth and the output, fills in the rest but for the region.
-void judge_against_reference(const references::Function& function, const Task& task, Judged& judged);
+void judge_against_reference(const references::Function& function, const Task& task, JudgedOutput& judged);
 
 }  // namespace ulpgate::harness

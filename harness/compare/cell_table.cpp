@@ -22,7 +22,7 @@ CellTable::CellTable(const Signature& signature)
     : signature_(signature), seen_(signature.input_width() <= 16 ? 1U << signature.input_width() : 0) {
   const Type first = signature.arguments[0];
   cells_.grid = name_of(first == Type::f16 || first == Type::f64 ? first : Type::f32);
-  grid_ = &reports::Grid::named(cells_.grid);
+  grid_ = &reports::CellGrid::named(cells_.grid);
   cells_.max_ulp.resize(grid_->size());
   cells_.steps.emplace();
   totals_.resize(grid_->size());
@@ -32,7 +32,7 @@ std::size_t CellTable::cell_of(const Point& point) const {
   return grid_->cell_of(decode(signature_.arguments[0], point[0]));
 }
 
-void CellTable::add(const Judged& judged, std::uint64_t times) {
+void CellTable::add(const JudgedOutput& judged, std::uint64_t times) {
   const Judgement& judgement = judged.judgement;
   if (judgement.verdict == Verdict::left_out) return;
   const std::size_t cell = cell_of(judged.point);

@@ -18,7 +18,7 @@ class CellTable {
 
   void add_digest(const Point& point, Bits term) { totals_[cell_of(point)].digest += term; }
   // With no times, only the size of the error is taken: the screen has counted the output.
-  void add(const Judged& judged, std::uint64_t times);
+  void add(const JudgedOutput& judged, std::uint64_t times);
   // What the screen counted in the point's cell, and the sum of its mismatches' keys.
   void add_screened(const Point& point, const Counts& counts, Bits mismatch_keys);
 
@@ -41,7 +41,7 @@ class CellTable {
 
   Signature signature_;
   reports::Cells cells_;
-  const reports::Grid* grid_;
+  const reports::CellGrid* grid_;
   std::vector<Totals> totals_;
   std::vector<bool> seen_;  // by input, for inputs of up to 16 bits
 };

@@ -11,7 +11,7 @@
 
 namespace ulpgate::harness {
 
-struct Judged {
+struct JudgedOutput {
   Point point{};
   Bits got = 0;
   budgets::Region region;
@@ -21,16 +21,16 @@ struct Judged {
   bool is_indeterminate = false;  // it is left out because a formula has no value here, and not by a range
 };
 
-std::vector<Point> points_of(std::span<const Judged> inputs);
+std::vector<Point> points_of(std::span<const JudgedOutput> inputs);
 
 // Fills in only the points and their truth.
-std::vector<Judged> ask_reference(const Case& subject, std::span<const Point> points);
+std::vector<JudgedOutput> ask_reference(const Case& subject, std::span<const Point> points);
 
 // Fills in the rest.
-void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, Judged& judged);
+void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, JudgedOutput& judged);
 
 // Both steps.
-std::vector<Judged> certify(const Case& subject, const budgets::Budget& budget, std::span<const Point> points,
-                            std::span<const Bits> outputs);
+std::vector<JudgedOutput> certify(const Case& subject, const budgets::Budget& budget,
+                                  std::span<const Point> points, std::span<const Bits> outputs);
 
 }  // namespace ulpgate::harness

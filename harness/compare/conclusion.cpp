@@ -5,9 +5,9 @@ namespace {
 
 // The entry that speaks for the case as a whole: the first promise that bounds anything, or else what stands
 // in for one.
-std::optional<budgets::Entry> main_limit(const std::vector<reports::Region>& regions) {
+std::optional<budgets::Entry> main_limit(const std::vector<reports::RegionResult>& regions) {
   for (const bool only_promises : {true, false}) {
-    for (const reports::Region& region : regions) {
+    for (const reports::RegionResult& region : regions) {
       const std::optional<budgets::Entry>& entry = region.budget;
       if (entry && entry->limit.is_bounded() && !(only_promises && entry->stands_in_for_a_promise()))
         return entry;
@@ -16,11 +16,11 @@ std::optional<budgets::Entry> main_limit(const std::vector<reports::Region>& reg
   return regions.empty() ? std::nullopt : regions.front().budget;
 }
 
-reports::Region region_from(const budgets::Budget& budget, budgets::Region places, const Tally& tally) {
+reports::RegionResult region_from(const budgets::Budget& budget, budgets::Region places, const Tally& tally) {
   const auto entry_at = [&](int place) {
     return place == budgets::Region::none ? std::nullopt : std::optional(budget.entries[place]);
   };
-  reports::Region region{entry_at(places.promise), entry_at(places.known_failure), tally.figures()};
+  reports::RegionResult region{entry_at(places.promise), entry_at(places.known_failure), tally.figures()};
   reports::Figures& figures = region.figures;
   const Rule rule = budget.rule_for(places);
   if (!region.budget || !region.budget->is_bounded()) figures.unbounded = figures.inputs;
@@ -33,8 +33,8 @@ reports::Region region_from(const budgets::Budget& budget, budgets::Region place
 
 }  // namespace
 
-reports::Case conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies) {
-  reports::Case result;
+reports::CaseResult conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies) {
+  reports::CaseResult result;
   result.id = id;
   result.exhaustive = tallies.exhaustive;
   result.left_out = tallies.left_out;
@@ -48,7 +48,7 @@ reports::Case conclusion(const std::string& id, const budgets::Budget& budget, c
   }
   result.figures = total.figures();
   result.figures.unbounded = 0;
-  for (const reports::Region& region : result.regions) {
+  for (const reports::RegionResult& region : result.regions) {
     result.figures.unbounded += region.figures.unbounded;
     result.figures.unchecked += region.figures.unchecked;
   }

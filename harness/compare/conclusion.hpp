@@ -25,6 +25,6 @@ struct Tallies {
 constexpr std::array<std::string_view, 8> verdict_names{"within", "unbounded", "allowed",   "flushed",
                                                         "known",  "fail",      "undecided", "left_out"};
 
-reports::Case conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies);
+reports::CaseResult conclusion(const std::string& id, const budgets::Budget& budget, const Tallies& tallies);
 
 }  // namespace ulpgate::harness

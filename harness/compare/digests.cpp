@@ -9,7 +9,7 @@
 
 namespace ulpgate::harness {
 
-void Digests::add(const Judged& judged, std::span<const Bits> parts, std::uint64_t times) {
+void Digests::add(const JudgedOutput& judged, std::span<const Bits> parts, std::uint64_t times) {
   Bits digest = 0;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     const Bits weight = times * (1 + 2 * part);  // tells the parts apart
@@ -19,12 +19,12 @@ void Digests::add(const Judged& judged, std::span<const Bits> parts, std::uint64
   outputs_ += digest;
   cells_.add_digest(judged.point, digest);
   cells_.add(judged, times);
-  if (transcript_ == nullptr) return;
+  if (kept_outputs_ == nullptr) return;
 
-  Answer& answer = (*transcript_)[judged.point];
+  KeptOutput& answer = (*kept_outputs_)[judged.point];
   answer.digest += digest;
-  if (answer.part_count != 0 &&
-      lean_of(answer.judgement.error, judged.judgement.error, Rounding::nearest) != Lean::worse) {
+  if (answer.part_count != 0 && direction_of(answer.judgement.error, judged.judgement.error,
+                                             Rounding::nearest) != ChangeDirection::worse) {
     return;
   }
   answer.judgement = judged.judgement;
@@ -32,7 +32,7 @@ void Digests::add(const Judged& judged, std::span<const Bits> parts, std::uint64
   std::ranges::copy(parts, answer.parts.begin());
 }
 
-void Digests::write_to(reports::Case& result) const {
+void Digests::write_to(reports::CaseResult& result) const {
   result.digest = fmt::format("{:016x}", outputs_);
   result.input_digest = fmt::format("{:016x}", inputs_);
   result.cells = cells_.conclude();

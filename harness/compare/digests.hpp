@@ -11,25 +11,25 @@
 namespace ulpgate::harness {
 
 // What a backend gave for one input. Where it gave several results, the worst.
-struct Answer {
+struct KeptOutput {
   Judgement judgement;
   std::array<Bits, 2> parts{};
   std::size_t part_count = 0;
   Bits digest = 0;
 };
-using Transcript = std::map<Point, Answer>;
+using OutputsByInput = std::map<Point, KeptOutput>;
 
 class Digests {
  public:
   // Every answer goes into the transcript, if there is one.
-  Digests(const Signature& signature, Transcript* transcript)
-      : signature_(signature), cells_(signature), transcript_(transcript) {}
+  Digests(const Signature& signature, OutputsByInput* kept_outputs)
+      : signature_(signature), cells_(signature), kept_outputs_(kept_outputs) {}
 
-  void add(const Judged& judged, std::uint64_t times = 1) { add(judged, {&judged.got, 1}, times); }
+  void add(const JudgedOutput& judged, std::uint64_t times = 1) { add(judged, {&judged.got, 1}, times); }
   // For a complex result, of which the worse part was judged.
-  void add(const Judged& judged, std::span<const Bits> parts, std::uint64_t times = 1);
+  void add(const JudgedOutput& judged, std::span<const Bits> parts, std::uint64_t times = 1);
 
-  void write_to(reports::Case& result) const;
+  void write_to(reports::CaseResult& result) const;
   // For a sweep, where the inputs that were added are those of the quick effort.
   reports::QuickSample as_quick_sample() const;
 
@@ -38,7 +38,7 @@ class Digests {
   Bits outputs_ = 0;
   Bits inputs_ = 0;
   CellTable cells_;
-  Transcript* transcript_;
+  OutputsByInput* kept_outputs_;
 };
 
 // The digests that a quick run would have, from its inputs and outputs. It needs no truth.

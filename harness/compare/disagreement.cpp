@@ -6,7 +6,7 @@
 
 namespace ulpgate::harness {
 
-void Disagreements::compare(const Judged& input, Bits got, Bits other) {
+void Disagreements::compare(const JudgedOutput& input, Bits got, Bits other) {
   const Signature& signature = subject_.signature;
   const Format format = format_of(signature.result);
   if (!input.truth) return;
@@ -24,7 +24,7 @@ void Disagreements::compare(const Judged& input, Bits got, Bits other) {
 
 reports::Disagreement Disagreements::conclude() const {
   const Signature& signature = subject_.signature;
-  reports::Disagreement result{subject_.twin, compared_, count_, {}};
+  reports::Disagreement result{subject_.other_path, compared_, count_, {}};
   for (const Found* found : {&widest_, &plainest_}) {
     if (found->input == nullptr || (found == &plainest_ && found->input == widest_.input)) continue;
     reports::Disagreement::Example& example = result.examples.emplace_back();

@@ -10,12 +10,12 @@ class Disagreements {
  public:
   explicit Disagreements(const Case& subject) : subject_(subject) {}
 
-  void compare(const Judged& input, Bits got, Bits other);
+  void compare(const JudgedOutput& input, Bits got, Bits other);
   reports::Disagreement conclude() const;
 
  private:
   struct Found {
-    const Judged* input = nullptr;
+    const JudgedOutput* input = nullptr;
     Bits got = 0;
     Bits other = 0;
     double score = -inf;

@@ -8,7 +8,7 @@
 
 namespace ulpgate::harness {
 
-void ask_second_opinion(const Case& subject, const reports::Case& result) {
+void ask_second_opinion(const Case& subject, const reports::CaseResult& result) {
   // Boost.Math is slow, and asking it about every known failure would lengthen runs that blame nothing.
   if (result.status != reports::Status::fail) return;
   // The samples of other cases, such as a tensor's, need not be arguments of a function at all.

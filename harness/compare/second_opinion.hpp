@@ -9,6 +9,6 @@ namespace ulpgate::harness {
 
 // If the case failed, asks about each of the worst inputs in its result that is over its limit. Throws
 // references::ReferencesDisagree.
-void ask_second_opinion(const Case& subject, const reports::Case& result);
+void ask_second_opinion(const Case& subject, const reports::CaseResult& result);
 
 }  // namespace ulpgate::harness

@@ -9,11 +9,11 @@
 namespace ulpgate::harness {
 namespace {
 
-enum class Kind : std::uint8_t { undefined, zero, subnormal, normal, one, infinite, negative };
+enum class ResultClass : std::uint8_t { undefined, zero, subnormal, normal, one, infinite, negative };
 
-class Line {
+class InputLine {
  public:
-  Line(const Case& subject, const Point& through)
+  InputLine(const Case& subject, const Point& through)
       : subject_(subject),
         through_(through),
         argument_(moving_argument(subject.signature)),
@@ -54,22 +54,22 @@ class Line {
   }
 
  private:
-  Kind kind_at(std::int64_t rank, bool by_sign) const {
+  ResultClass kind_at(std::int64_t rank, bool by_sign) const {
     const Format format = format_of(subject_.signature.result);
     const Bits result = round_to(format, subject_.truth_at(at(rank)).value_or(Exact{not_a_number}));
-    if (by_sign) return format.is_negative(result) ? Kind::negative : Kind::normal;
-    if (format.is_nan(result)) return Kind::undefined;
-    if (format.is_infinite(result)) return Kind::infinite;
-    if (format.is_zero(result)) return Kind::zero;
-    if (format.is_subnormal(result)) return Kind::subnormal;
-    return magnitude(decode(format, result)) == 1 ? Kind::one : Kind::normal;
+    if (by_sign) return format.is_negative(result) ? ResultClass::negative : ResultClass::normal;
+    if (format.is_nan(result)) return ResultClass::undefined;
+    if (format.is_infinite(result)) return ResultClass::infinite;
+    if (format.is_zero(result)) return ResultClass::zero;
+    if (format.is_subnormal(result)) return ResultClass::subnormal;
+    return magnitude(decode(format, result)) == 1 ? ResultClass::one : ResultClass::normal;
   }
 
   void add_edges(std::int64_t low, std::int64_t high, bool by_sign, std::vector<Point>& edges) const {
     constexpr int most_edges = 4;
-    const Kind last = kind_at(high, by_sign);
+    const ResultClass last = kind_at(high, by_sign);
     for (int found = 0; found < most_edges; ++found) {
-      const Kind first = kind_at(low, by_sign);
+      const ResultClass first = kind_at(low, by_sign);
       if (first == last) return;
       std::int64_t past = high;
       for (std::int64_t middle = std::midpoint(low, past); middle != low; middle = std::midpoint(low, past)) {
@@ -93,7 +93,7 @@ int moving_argument(const Signature& signature) {
 }
 
 std::vector<Point> landmarks_along(const Case& subject, const Point& line) {
-  const Line path(subject, line);
+  const InputLine path(subject, line);
   const std::vector<std::int64_t> grid = path.grid();
   std::vector<std::vector<Point>> edges(grid.size() - 1);
   tbb::parallel_for(std::size_t{0}, edges.size(),

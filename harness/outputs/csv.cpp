@@ -104,7 +104,7 @@ class CsvRows final : public Rows {
   }
 
  private:
-  struct Line {
+  struct NumberedLine {
     std::uint64_t number;
     std::string_view text;
   };
@@ -227,7 +227,7 @@ class CsvRows final : public Rows {
       refuse_as_ambiguous({.place = numbered_header_});
   }
 
-  void note_form(LineFields values, const Line& line) {
+  void note_form(LineFields values, const NumberedLine& line) {
     if (first_row_ == 0) {
       first_row_ = line.number;
       may_lack_results_ = index_columns() == 0 && !(has_header() && header_->ends_in_separator);
@@ -245,7 +245,7 @@ class CsvRows final : public Rows {
                        columns_ == 2 ? "the argument" : "the arguments");
   }
 
-  OutputRow row_in(const Line& line, std::string_view advice = "") {
+  OutputRow row_in(const NumberedLine& line, std::string_view advice = "") {
     const LineFields values = values_among(splitter_.split(line.text, separator_));
     if (values.size() != columns_) {
       if (values.size() > columns_ && advice.empty())

@@ -26,7 +26,7 @@ class Digits {
   std::optional<std::string> of_another_type() const;
 
  private:
-  struct Lines {
+  struct LineCount {
     std::uint64_t count = 0;
     std::uint64_t first = 0;
 
@@ -36,10 +36,10 @@ class Digits {
   Type type_;
   int most_digits_ = 0;
   int finest_place_ = INT_MAX;
-  std::map<std::pair<int, int>, Lines>
+  std::map<std::pair<int, int>, LineCount>
       inexact_;  // by the places of the first digit and of the type's last bit
-  Lines very_short_;
-  Lines foreign_;
+  LineCount very_short_;
+  LineCount foreign_;
 };
 
 }  // namespace ulpgate::harness

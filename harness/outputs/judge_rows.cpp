@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "harness/compare/digests.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/compare/second_opinion.hpp"
 
 namespace ulpgate::harness {
@@ -27,9 +27,9 @@ std::vector<OutputRow> next_batch(Rows& rows, Format result) {
 }
 
 // Whether the rows are all the inputs of a narrow type, each once.
-class Coverage {
+class InputCoverage {
  public:
-  explicit Coverage(const Signature& signature)
+  explicit InputCoverage(const Signature& signature)
       : signature_(signature), times_(signature.input_width() <= 16 ? 1U << signature.input_width() : 0) {}
 
   void add(const Point& point) {
@@ -63,20 +63,20 @@ class WorstFailure {
 
 }  // namespace
 
-reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows) {
+reports::CaseResult judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows) {
   const auto start = std::chrono::steady_clock::now();
   const Format format = format_of(subject.signature.result);
-  tbb::enumerable_thread_specific<Ledger> shares([&] { return Ledger(subject, budget); });
+  tbb::enumerable_thread_specific<ResultBuilder> shares([&] { return ResultBuilder(subject, budget); });
   Digests digests(subject.signature, nullptr);
-  Coverage coverage(subject.signature);
+  InputCoverage coverage(subject.signature);
   WorstFailure worst;
 
   const auto judge_batch = [&](const std::vector<OutputRow>& batch) {
     std::vector<Judgement> judgements(batch.size());
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batch.size()), [&](const auto& range) {
-      Ledger& share = shares.local();
+      ResultBuilder& share = shares.local();
       for (std::size_t i = range.begin(); i != range.end(); ++i) {
-        Judged judged{batch[i].point, 0, {}, {}, subject.truth_at(batch[i].point)};
+        JudgedOutput judged{batch[i].point, 0, {}, {}, subject.truth_at(batch[i].point)};
         judge_output(subject, budget, batch[i].got, judged);
         share.add(judged);
         judgements[i] = judged.judgement;
@@ -110,13 +110,14 @@ reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Row
     last_judgements = std::move(judgements);
   }
 
-  Ledger ledger(subject, budget);
-  for (const Ledger& share : shares) ledger.merge(share);
-  reports::Case result = ledger.conclude(coverage.is_exhaustive());
+  ResultBuilder builder(subject, budget);
+  for (const ResultBuilder& share : shares) builder.merge(share);
+  reports::CaseResult result = builder.conclude(coverage.is_exhaustive());
   try {
     ask_second_opinion(subject, result);
   } catch (const references::ReferencesDisagree& disagreement) {
-    return reports::without_figures(subject.id, reports::NotRunCause::references_disagree, disagreement.what());
+    return reports::without_figures(subject.id, reports::NotRunCause::references_disagree,
+                                    disagreement.what());
   }
   digests.write_to(result);
   result.certified = result.figures.inputs;

@@ -9,6 +9,6 @@
 namespace ulpgate::harness {
 
 // Throws BadInput.
-reports::Case judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows);
+reports::CaseResult judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows);
 
 }  // namespace ulpgate::harness

@@ -54,10 +54,10 @@ bool BitArguments::fit(const Shape& shape) const {
                              [&](const std::string& word) { return std::ranges::count(own, word) != 0; });
 }
 
-Row BitArguments::row(const Shape& shape) const {
+PacketOperands BitArguments::row(const Shape& shape) const {
   const std::size_t given = values_.size() / rule_.operands;
   const std::size_t length = rule_.length(shape);
-  Row row(rule_.operands * length);
+  PacketOperands row(rule_.operands * length);
   for (std::size_t i = 0; i < row.size(); ++i) row[i] = values_[i / length * given + i % length % given];
   return row;
 }

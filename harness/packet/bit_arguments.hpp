@@ -19,7 +19,7 @@ class BitArguments {
   // Whether the shape has the given settings, and room for the values.
   bool fit(const Shape& shape) const;
   // Each operand's values are repeated until they fill it.
-  Row row(const Shape& shape) const;
+  PacketOperands row(const Shape& shape) const;
 
  private:
   const BitRule& rule_;

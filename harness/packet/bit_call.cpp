@@ -10,9 +10,9 @@ namespace ulpgate::harness::packet {
 namespace {
 
 // Aligned rows with room for a whole packet on each side, in host memory. They start out as guards.
-class Grid {
+class GuardedRows {
  public:
-  Grid(const Element& element, std::size_t rows, std::size_t width, const Shape& shape, Bits guard)
+  GuardedRows(const Element& element, std::size_t rows, std::size_t width, const Shape& shape, Bits guard)
       : element_(element),
         rows_(rows),
         width_(width),
@@ -76,15 +76,15 @@ class Grid {
   std::vector<std::byte> bytes_;
 };
 
-std::vector<Outcome> call_once(const Backend& backend, const Kernel& kernel, const BitRule& rule,
-                               const Shape& shape, std::span<const Row> rows) {
-  std::vector<Outcome> outcomes(rows.size());
+std::vector<RowOutcome> call_once(const Backend& backend, const Kernel& kernel, const BitRule& rule,
+                                  const Shape& shape, std::span<const PacketOperands> rows) {
+  std::vector<RowOutcome> outcomes(rows.size());
   for (std::size_t r = 0; r < rows.size(); ++r) outcomes[r].wanted = rule.define(shape, rows[r]);
 
   const std::size_t width = outcomes.front().wanted.size();
   // Unlike, or a copy that ran past the end of both would leave the output's guards as they were.
-  Grid input(shape.from, rows.size(), rows.front().size(), shape, poison_for(shape.from, {}) + 2);
-  Grid output(shape.to, rows.size(), width, shape, poison_for(shape.to, {}));
+  GuardedRows input(shape.from, rows.size(), rows.front().size(), shape, poison_for(shape.from, {}) + 2);
+  GuardedRows output(shape.to, rows.size(), width, shape, poison_for(shape.to, {}));
   for (std::size_t r = 0; r < rows.size(); ++r) {
     for (std::size_t i = 0; i < rows[r].size(); ++i) input.set(r, i, rows[r][i]);
     for (std::size_t i = 0; i < width; ++i) output.set(r, i, poison_for(shape.to, outcomes[r].wanted.at(i)));
@@ -98,10 +98,11 @@ std::vector<Outcome> call_once(const Backend& backend, const Kernel& kernel, con
   output.download(backend, to);
 
   for (std::size_t r = 0; r < rows.size(); ++r) {
-    Outcome& outcome = outcomes[r];
+    RowOutcome& outcome = outcomes[r];
     outcome.got.resize(width);
     for (std::size_t i = 0; i < width; ++i) {
-      if (outcome.wanted[i].kind != Want::Kind::untouched) outcome.got[i] = output.take(r, i);
+      if (outcome.wanted[i].kind != ExpectedElement::Requirement::untouched)
+        outcome.got[i] = output.take(r, i);
     }
     outcome.broken_guards = output.broken_guards(r);
   }
@@ -110,20 +111,21 @@ std::vector<Outcome> call_once(const Backend& backend, const Kernel& kernel, con
 
 }  // namespace
 
-Bits poison_for(const Element& element, const Want& wanted) {
+Bits poison_for(const Element& element, const ExpectedElement& wanted) {
   // The usual guard is one of the special values, so a stray copy of it would not show.
   const Bits guard =
       element.real ? guard_value(*element.real) + 1 : 0xa5a5a5a5a5a5a5a5 >> (64 - 8 * element.size);
-  return wanted.kind == Want::Kind::value && wanted.bits == guard ? guard + 1 : guard;
+  return wanted.kind == ExpectedElement::Requirement::value && wanted.bits == guard ? guard + 1 : guard;
 }
 
-std::vector<Outcome> call_on_rows(const Backend& backend, const Kernel& kernel, const BitRule& rule,
-                                  const Shape& shape, std::span<const Row> rows) {
+std::vector<RowOutcome> call_on_rows(const Backend& backend, const Kernel& kernel, const BitRule& rule,
+                                     const Shape& shape, std::span<const PacketOperands> rows) {
   // With its guards, a row takes about as much memory as 64 elements.
   const std::size_t most_rows = backend.chunk_length() / 64;
-  std::vector<Outcome> outcomes;
+  std::vector<RowOutcome> outcomes;
   for (std::size_t first = 0; first < rows.size(); first += most_rows) {
-    const std::span<const Row> some = rows.subspan(first, std::min(most_rows, rows.size() - first));
+    const std::span<const PacketOperands> some =
+        rows.subspan(first, std::min(most_rows, rows.size() - first));
     std::ranges::move(call_once(backend, kernel, rule, shape, some), std::back_inserter(outcomes));
   }
   return outcomes;

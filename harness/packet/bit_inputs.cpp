@@ -70,9 +70,9 @@ std::vector<Point> sampled(const BitRule& rule, const Shape& shape, std::size_t 
 
 // Row r takes every `step`th point from the rth on.
 void add_rows(const std::vector<Point>& points, int operands, std::size_t length, std::size_t step,
-              std::vector<Row>& rows) {
+              std::vector<PacketOperands>& rows) {
   for (std::size_t r = 0; r < points.size(); ++r) {
-    Row& row = rows.emplace_back(operands * length);
+    PacketOperands& row = rows.emplace_back(operands * length);
     for (std::size_t i = 0; i < row.size(); ++i)
       row[i] = points[(r + i % length * step) % points.size()][i / length];
   }
@@ -100,7 +100,8 @@ std::vector<Shape> shapes_for(const BitRule& rule, const Shape& base) {
   return shapes;
 }
 
-std::vector<Row> rows_for(const BitRule& rule, const Shape& shape, std::size_t samples, Random random) {
+std::vector<PacketOperands> rows_for(const BitRule& rule, const Shape& shape, std::size_t samples,
+                                     Random random) {
   std::vector<Point> specials = crossed_specials(rule, shape);
   std::vector<Point> others;
   if (rule.by_value && shape.from.size == 2 && (rule.length(shape) == 1 || shape.to.size > 2)) {
@@ -114,7 +115,7 @@ std::vector<Row> rows_for(const BitRule& rule, const Shape& shape, std::size_t s
   std::vector<Point> all = specials;
   all.insert(all.end(), others.begin(), others.end());
   const std::size_t length = rule.length(shape);
-  std::vector<Row> rows;
+  std::vector<PacketOperands> rows;
   add_rows(all, rule.operands, length, (all.size() / length) | 1, rows);
   // Where lanes are combined, it matters what meets what.
   if (rule.by_value && length > 1 && shape.from.code == shape.to.code) {

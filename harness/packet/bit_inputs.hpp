@@ -13,7 +13,8 @@ namespace ulpgate::harness::packet {
 std::vector<Shape> shapes_for(const BitRule& rule, const Shape& base);
 
 // Each special value and each of the samples is at every place of an operand in some row.
-std::vector<Row> rows_for(const BitRule& rule, const Shape& shape, std::size_t samples, Random random);
+std::vector<PacketOperands> rows_for(const BitRule& rule, const Shape& shape, std::size_t samples,
+                                     Random random);
 
 // Whether the rule is defined for these operands in a lane.
 bool admits(const BitRule& rule, const Shape& shape, const Point& point);

@@ -20,28 +20,30 @@ struct Shape : ulpgate::packet::Setting {
 };
 
 // The input of one call: its operands, one after another.
-using Row = std::vector<Bits>;
+using PacketOperands = std::vector<Bits>;
 
 // What one element of the output must hold.
-struct Want {
-  enum class Kind : std::uint8_t { untouched, anything, value };
+struct ExpectedElement {
+  enum class Requirement : std::uint8_t { untouched, anything, value };
 
-  Kind kind = Kind::untouched;
+  Requirement kind = Requirement::untouched;
   Bits bits = 0;
   Point source{};  // the inputs that it comes from, which a budget's ranges call x, y and z
 };
 
-inline Want want(Bits bits, const Point& source) { return {Want::Kind::value, bits, source}; }
+inline ExpectedElement want(Bits bits, const Point& source) {
+  return {ExpectedElement::Requirement::value, bits, source};
+}
 
 struct BitRule {
   // The output from its first element on. Whatever lies before or after it must stay untouched.
-  std::vector<Want> (*define)(const Shape&, const Row&) = nullptr;
+  std::vector<ExpectedElement> (*define)(const Shape&, const PacketOperands&) = nullptr;
   int operands = 1;
   int (*length)(const Shape&) = [](const Shape& shape) { return shape.lanes; };  // of each operand
 
   // The result is a number: all NaNs are one, and an error has a size.
   bool by_value = false;
-  bool (*also_accepts)(const Shape&, const Row&, const Want&, Bits got) = nullptr;
+  bool (*also_accepts)(const Shape&, const PacketOperands&, const ExpectedElement&, Bits got) = nullptr;
   // Whether the primitive is defined for these operands in a lane.
   bool (*admits)(const Shape&, const Point&) = nullptr;
   bool mask_first = false;

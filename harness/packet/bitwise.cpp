@@ -4,7 +4,7 @@
 
 #include "harness/packet/bit_arguments.hpp"
 #include "harness/packet/bit_inputs.hpp"
-#include "harness/packet/bit_ledger.hpp"
+#include "harness/packet/bit_result_builder.hpp"
 #include "harness/runner.hpp"
 
 namespace ulpgate::harness::packet {
@@ -27,15 +27,15 @@ class Bitwise : public Procedure {
         BitArguments(rule_, {{.lanes = packing_ == Packing::single ? 1 : 2}, from_, to_}, arguments));
   }
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override {
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override {
     const Backend& backend = runner.backend();
     const Shape base{{.lanes = lanes_of(backend, to_, packing_)}, from_, to_, has_gpu_packets(backend)};
     std::vector<Shape> shapes = shapes_for(rule_, base);
-    BitLedger ledger(rule_, request.budget);
-    const auto judge = [&](const Shape& shape, const std::vector<Row>& rows) {
-      const std::vector<Outcome> outcomes = call_on_rows(backend, kernel, rule_, shape, rows);
-      for (std::size_t r = 0; r < rows.size(); ++r) ledger.add(shape, rows[r], outcomes[r]);
+    BitResultBuilder builder(rule_, request.budget);
+    const auto judge = [&](const Shape& shape, const std::vector<PacketOperands>& rows) {
+      const std::vector<RowOutcome> outcomes = call_on_rows(backend, kernel, rule_, shape, rows);
+      for (std::size_t r = 0; r < rows.size(); ++r) builder.add(shape, rows[r], outcomes[r]);
     };
 
     if (request.arguments.empty()) {
@@ -43,7 +43,7 @@ class Bitwise : public Procedure {
       const std::size_t samples = sample_count(rule_, request.effort) / shapes.size() + 1;
       for (std::size_t i = 0; i < shapes.size(); ++i)
         judge(shapes[i], rows_for(rule_, shapes[i], samples, random.for_item(i)));
-      return ledger.conclude(subject.id);
+      return builder.conclude(subject.id);
     }
 
     const BitArguments given(rule_, base, request.arguments);
@@ -54,7 +54,7 @@ class Bitwise : public Procedure {
           fmt::format("too many values, or a setting that is not tried, for {} lanes", base.lanes));
     }
     for (const Shape& shape : shapes) judge(shape, {given.row(shape)});
-    return ledger.conclude(subject.id);
+    return builder.conclude(subject.id);
   }
 
  private:

@@ -27,15 +27,15 @@ bool has_suite_of(const Backend& backend, std::string_view prefix) {
 
 class Coverage : public Procedure {
  public:
-  Coverage(const Element& element, std::vector<Cover> covers, std::vector<Gap> gaps)
+  Coverage(const Element& element, std::vector<TestedFlag> covers, std::vector<UntestedFlag> gaps)
       : element_(element), covers_(std::move(covers)), gaps_(std::move(gaps)) {}
 
   void check_arguments(const Case& subject, const std::vector<std::string>& /*arguments*/) const override {
     throw BadInput(fmt::format("{} has no input; use `run`", subject.id));
   }
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override {
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override {
     const Backend& backend = runner.backend();
     const Traits traits = read_traits(backend, kernel);
     // Eigen has packets of 16-bit types only for some targets.
@@ -61,7 +61,7 @@ class Coverage : public Procedure {
     std::map<std::string_view, std::vector<std::string>> gaps;
     std::istringstream flags(traits.flags.data());
     for (std::string flag; flags >> flag;) {
-      const auto cover = std::ranges::find(covers_, flag, &Cover::flag);
+      const auto cover = std::ranges::find(covers_, flag, &TestedFlag::flag);
       const bool covered = cover != covers_.end() && can_run(backend, *cover);
       std::string_view why = covered ? "" : listed_gap(flag);
       if (why.empty() && cover != covers_.end() && !has_suite_of(backend, cover->prefixes.front()))
@@ -70,7 +70,7 @@ class Coverage : public Procedure {
       check(covered || !why.empty(), flag + " is set, but has neither a case that runs nor a listed gap");
     }
 
-    reports::Case result =
+    reports::CaseResult result =
         conclusion(subject.id, request.budget, {.regions = {{region, tally}}, .exhaustive = true});
     result.observations.trait_faults = faults;
     for (const auto& [why, names] : gaps)
@@ -80,26 +80,26 @@ class Coverage : public Procedure {
   }
 
  private:
-  bool can_run(const Backend& backend, const Cover& cover) const {
+  bool can_run(const Backend& backend, const TestedFlag& cover) const {
     return std::ranges::all_of(cover.prefixes, [&](std::string_view prefix) {
       return backend.find(fmt::format("{}/{}", prefix, element_.name)) != nullptr;
     });
   }
 
   std::string_view listed_gap(std::string_view flag) const {
-    const auto gap = std::ranges::find(gaps_, flag, &Gap::flag);
+    const auto gap = std::ranges::find(gaps_, flag, &UntestedFlag::flag);
     return gap == gaps_.end() ? "" : gap->why;
   }
 
   Element element_;
-  std::vector<Cover> covers_;
-  std::vector<Gap> gaps_;
+  std::vector<TestedFlag> covers_;
+  std::vector<UntestedFlag> gaps_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<Cover> covers,
-                                          std::vector<Gap> gaps) {
+std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> covers,
+                                          std::vector<UntestedFlag> gaps) {
   return std::make_shared<Coverage>(element, std::move(covers), std::move(gaps));
 }
 

@@ -11,18 +11,18 @@
 namespace ulpgate::harness::packet {
 
 // A flag is covered by the cases PREFIX/type, all of them.
-struct Cover {
+struct TestedFlag {
   std::string_view flag;
   std::vector<std::string_view> prefixes;
 };
 
 // A flag that may be set although no case tests it.
-struct Gap {
+struct UntestedFlag {
   std::string_view flag;
   std::string_view why;
 };
 
-std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<Cover> covers,
-                                          std::vector<Gap> gaps);
+std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> covers,
+                                          std::vector<UntestedFlag> gaps);
 
 }  // namespace ulpgate::harness::packet

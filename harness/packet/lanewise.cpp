@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "harness/backend/evaluate.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/inputs/special_values.hpp"
 #include "harness/runner.hpp"
 #include "references/values.hpp"
@@ -32,9 +32,9 @@ Point neighbour_of(const Signature& signature, const Point& point) {
 }
 
 // Each point goes through each lane, and is entered with its worst result.
-reports::Case judge_in_every_lane(const Backend& backend, const Kernel& kernel, const Case& subject,
-                                  const budgets::Budget& budget, std::span<const Point> points,
-                                  std::size_t lanes) {
+reports::CaseResult judge_in_every_lane(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                        const budgets::Budget& budget, std::span<const Point> points,
+                                        std::size_t lanes) {
   // Alone among ordinary values, as `eval` can repeat it. The crossed points of three arguments are too many
   // for that, and keep each other company.
   const std::size_t count = points.size();
@@ -50,36 +50,36 @@ reports::Case judge_in_every_lane(const Backend& backend, const Kernel& kernel, 
   });
   const Outputs outputs = evaluate(backend, kernel, subject.signature, packets);
 
-  std::vector<Judged> worst = ask_reference(subject, points);
+  std::vector<JudgedOutput> worst = ask_reference(subject, points);
   tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
     judge_output(subject, budget, outputs.values[place_of(i, 0)], worst[i]);
     for (std::size_t lane = 1; lane < lanes; ++lane) {
       const Bits got = outputs.values[place_of(i, lane)];
       if (got == worst[i].got) continue;
-      Judged other = worst[i];
+      JudgedOutput other = worst[i];
       judge_output(subject, budget, got, other);
       if (badness(other.judgement) > badness(worst[i].judgement)) worst[i] = other;
     }
   });
-  Ledger ledger(subject, budget);
-  ledger.add_broken_guards(outputs.broken_guards);
-  for (const Judged& judged : worst) ledger.add(judged);
-  return ledger.conclude();
+  ResultBuilder builder(subject, budget);
+  builder.add_broken_guards(outputs.broken_guards);
+  for (const JudgedOutput& judged : worst) builder.add(judged);
+  return builder.conclude();
 }
 
-class Lanewise : public Procedure {
+class LanewiseProcedure : public Procedure {
  public:
-  Lanewise(const Element& element, Packing packing) : element_(element), packing_(packing) {}
+  LanewiseProcedure(const Element& element, Packing packing) : element_(element), packing_(packing) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override {
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override {
     const int lanes = lanes_of(runner.backend(), element_, packing_);
     const auto in_every_lane = [&](const std::vector<Point>& points) {
       return judge_in_every_lane(runner.backend(), kernel, subject, request.budget, points, lanes);
     };
     if (!request.arguments.empty()) return in_every_lane({parse_point(subject.signature, request.arguments)});
 
-    reports::Case result = runner.run_pointwise(subject, kernel, request);
+    reports::CaseResult result = runner.run_pointwise(subject, kernel, request);
     if (lanes == 1) return result;
     add_second_pass(result, in_every_lane(special_points(subject.signature)),
                     "with each special value in every lane");
@@ -94,7 +94,7 @@ class Lanewise : public Procedure {
 }  // namespace
 
 std::shared_ptr<const Procedure> lanewise(const Element& element, Packing packing) {
-  return std::make_shared<Lanewise>(element, packing);
+  return std::make_shared<LanewiseProcedure>(element, packing);
 }
 
 }  // namespace ulpgate::harness::packet

@@ -7,7 +7,7 @@
 
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/digests.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/mutation/past_limit.hpp"
 #include "harness/runner.hpp"
@@ -19,7 +19,7 @@ using references::ComplexFunction;
 using references::ComplexTruth;
 
 struct Whole {
-  Judged worse_part;
+  JudgedOutput worse_part;
   std::array<Bits, 2> expected{};
   std::array<Exact, 2> exact{};
   std::optional<double> normwise_ulp;
@@ -156,8 +156,8 @@ void show_both_parts(Type type, const Whole& whole, std::span<const Bits> got, r
 
 }  // namespace
 
-reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& kernel,
-                           const Request& request) const {
+reports::CaseResult Complex::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                 const Request& request) const {
   const Signature& signature = subject.signature;
   const std::vector<Point> points = request.arguments.empty()
                                         ? fixed_inputs(subject, request.effort, request.seed).points
@@ -174,16 +174,16 @@ reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& ke
     wholes[i] = judge_whole(function_, subject, request.budget, points[i], got(i));
   });
 
-  Ledger ledger(subject, request.budget);
-  ledger.add_broken_guards(outputs.broken_guards);
+  ResultBuilder builder(subject, request.budget);
+  builder.add_broken_guards(outputs.broken_guards);
   Digests digests = runner.digests_for(subject);
   std::optional<double> max_normwise;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    ledger.add(wholes[i].worse_part);
+    builder.add(wholes[i].worse_part);
     digests.add(wholes[i].worse_part, got(i));
     max_normwise = std::max(max_normwise, wholes[i].normwise_ulp);
   }
-  reports::Case result = ledger.conclude();
+  reports::CaseResult result = builder.conclude();
   result.certified = points.size();
   if (parts == 2) result.max_normwise_ulp = max_normwise;
   digests.write_to(result);
@@ -197,7 +197,7 @@ reports::Case Complex::run(Runner& runner, const Case& subject, const Kernel& ke
     }
   };
   complete(result.figures);
-  for (reports::Region& region : result.regions) complete(region.figures);
+  for (reports::RegionResult& region : result.regions) complete(region.figures);
   return result;
 }
 

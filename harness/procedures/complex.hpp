@@ -10,8 +10,8 @@ class Complex : public Procedure {
  public:
   explicit Complex(const references::ComplexFunction& function) : function_(function) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  private:
   const references::ComplexFunction& function_;

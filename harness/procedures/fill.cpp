@@ -27,7 +27,7 @@ constexpr std::size_t chunk_size = std::size_t{1} << 24;
 // Runs the kernel, shows `inspect(offset, bytes)` the array a chunk at a time, and counts the broken guard
 // bytes.
 template <class Inspect>
-std::uint64_t fill(const Backend& backend, const Kernel& kernel, Element element, std::size_t length,
+std::uint64_t fill(const Backend& backend, const Kernel& kernel, FillElement element, std::size_t length,
                    const ulpgate_attribute& attribute, const Inspect& inspect, std::uint8_t filler = poison) {
   const std::size_t size = length * element.size;
   const std::size_t whole = size + 2 * guard_size;
@@ -54,12 +54,12 @@ bool is_poison(std::span<const std::uint8_t> element) {
   return std::ranges::all_of(element, [](std::uint8_t byte) { return byte == poison; });
 }
 
-class FillLedger {
+class FillResultBuilder {
  public:
-  FillLedger(const Case& subject, const budgets::Budget& budget)
+  FillResultBuilder(const Case& subject, const budgets::Budget& budget)
       : subject_(subject), budget_(budget), region_(budget.region_of(subject.signature, {})) {}
 
-  void add(std::span<const std::uint8_t> bytes, Element element) {
+  void add(std::span<const std::uint8_t> bytes, FillElement element) {
     elements_ += bytes.size() / element.size;
     digest_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), digest_);
   }
@@ -79,10 +79,10 @@ class FillLedger {
     add_mismatch(Mismatch::bits);
   }
 
-  reports::Case conclude() const {
+  reports::CaseResult conclude() const {
     Tally tally = wrong_;
     tally.add(verdict_on(budget_.rule_for(region_), {}, {}), elements_ - wrong_.counts.inputs);
-    reports::Case result =
+    reports::CaseResult result =
         conclusion(subject_.id, budget_, {.regions = {{region_, tally}}, .broken_guards = broken_guards_});
     result.digest = fmt::format("{:016x}", digest_);
     result.observations.non_uniformity = departure_;
@@ -107,27 +107,27 @@ class FillLedger {
 };
 
 // `right` is the constant, repeated for as much of the array as a chunk holds.
-reports::Case judge_on_device(const Backend& backend, const Kernel& kernel, const Case& subject,
-                              const budgets::Budget& budget, Element element, std::size_t length,
-                              const Bytes& right) {
+reports::CaseResult screen_on_device(const Backend& backend, const Kernel& kernel, const Case& subject,
+                                     const budgets::Budget& budget, FillElement element, std::size_t length,
+                                     const Bytes& right) {
   screen::Pattern pattern;
   std::memcpy(&pattern.constant, right.data(), element.size);
   const tensor::Guarded output(backend, element.size, static_cast<std::int64_t>(length),
                                poison * Bits{0x0101010101010101});
   kernel({}, {{vector_view(output.at(0), element.type, length)}},
          {{{"value", element.type, 1, right.data()}}});
-  reports::Case result = tensor::result_of_pattern(subject, budget, output, pattern);
+  reports::CaseResult result = tensor::result_of_pattern(subject, budget, output, pattern);
   if (result.figures.misrounded != 0) return result;
   // The digest of a right array is the same wherever it was judged.
-  FillLedger ledger(subject, budget);
+  FillResultBuilder builder(subject, budget);
   for (std::size_t at = 0; at < length * element.size; at += chunk_size)
-    ledger.add(std::span(right).first(std::min(chunk_size, length * element.size - at)), element);
-  result.digest = ledger.conclude().digest;
+    builder.add(std::span(right).first(std::min(chunk_size, length * element.size - at)), element);
+  result.digest = builder.conclude().digest;
   return result;
 }
 
 // Any byte is a fair random i8. So an element is unwritten only if it keeps each of eight different fillers.
-std::vector<std::size_t> unwritten_bytes(const Backend& backend, const Kernel& kernel, Element element,
+std::vector<std::size_t> unwritten_bytes(const Backend& backend, const Kernel& kernel, FillElement element,
                                          std::size_t length, const ulpgate_attribute& seed) {
   std::vector<std::size_t> suspects(length);
   std::iota(suspects.begin(), suspects.end(), 0);
@@ -164,69 +164,69 @@ void Fill::check_arguments(const Case& subject, const std::vector<std::string>& 
   throw BadInput(fmt::format("{} has no input to evaluate; use ulpgate run", subject.id));
 }
 
-reports::Case ConstantFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
-                                const Request& request) const {
+reports::CaseResult ConstantFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                      const Request& request) const {
   const std::size_t longest = std::ranges::max(lengths_);
   if (request.effort == Effort::quick && longest > chunk_size) return tensor::for_full_effort(subject.id);
   // A backend may bring a screen of its own that has no patterns.
   const bool on_device = lengths_.size() == 1 && runner.backend().find("pattern/compare") != nullptr;
   Random random(request.seed, subject.inputs_id, Purpose::samples);
-  FillLedger ledger(subject, request.budget);
+  FillResultBuilder builder(subject, request.budget);
   for (const std::size_t length : lengths_) {
     // Bytes under 0x70 make finite numbers of every type, and are never the poison.
     Bytes right(std::min(length * element_.size, chunk_size));
     for (std::size_t i = 0; i < right.size(); ++i)
       right[i] = i < element_.size ? random.between(1, 0x6f) : right[i - element_.size];
     const auto inspect = [&](std::size_t offset, std::span<const std::uint8_t> bytes) {
-      ledger.add(bytes, element_);
+      builder.add(bytes, element_);
       if (std::memcmp(bytes.data(), right.data(), bytes.size()) == 0) return;
       for (std::size_t at = 0; at < bytes.size(); at += element_.size) {
         if (std::memcmp(&bytes[at], right.data(), element_.size) == 0) continue;
-        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::bits,
-                         (offset + at) / element_.size, length);
+        builder.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::bits,
+                          (offset + at) / element_.size, length);
       }
     };
     try {
       if (on_device)
-        return judge_on_device(runner.backend(), kernel, subject, request.budget, element_, length, right);
-      ledger.add_broken_guards(fill(runner.backend(), kernel, element_, length,
-                                    {"value", element_.type, 1, right.data()}, inspect));
+        return screen_on_device(runner.backend(), kernel, subject, request.budget, element_, length, right);
+      builder.add_broken_guards(fill(runner.backend(), kernel, element_, length,
+                                     {"value", element_.type, 1, right.data()}, inspect));
     } catch (const Refusal& refusal) {
       if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
-      return cut_short(ledger.conclude(),
+      return cut_short(builder.conclude(),
                        tensor::short_of_memory(runner.backend(), subject.id,
                                                static_cast<std::int64_t>(length * element_.size)));
     }
   }
-  return ledger.conclude();
+  return builder.conclude();
 }
 
-reports::Case RandomFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
-                              const Request& request) const {
+reports::CaseResult RandomFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                    const Request& request) const {
   constexpr std::size_t length = 72 * 53 * 97;
   const std::uint64_t seed = Random(request.seed, subject.inputs_id, Purpose::samples).bits() | 1;
   const bool real = element_.type == ULPGATE_F32;
-  FillLedger ledger(subject, request.budget);
+  FillResultBuilder builder(subject, request.budget);
   std::vector<double> values;
   const auto inspect = [&](std::size_t /*offset*/, std::span<const std::uint8_t> bytes) {
-    ledger.add(bytes, element_);
+    builder.add(bytes, element_);
     for (std::size_t at = 0; at < bytes.size(); at += element_.size) {
       float value = static_cast<float>(bytes[at] ^ 0x80) / 256;
       if (real) std::memcpy(&value, &bytes[at], sizeof value);
       if (!(value >= 0 && value < 1))
-        ledger.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::range,
-                         values.size(), length);
+        builder.add_wrong(is_poison(bytes.subspan(at, element_.size)) ? Mismatch::unwritten : Mismatch::range,
+                          values.size(), length);
       values.push_back(value);
     }
   };
   const ulpgate_attribute attribute{"seed", ULPGATE_U64, 1, &seed};
-  ledger.add_broken_guards(fill(runner.backend(), kernel, element_, length, attribute, inspect));
+  builder.add_broken_guards(fill(runner.backend(), kernel, element_, length, attribute, inspect));
   if (!real) {
     for (const std::size_t index : unwritten_bytes(runner.backend(), kernel, element_, length, attribute))
-      ledger.add_wrong(Mismatch::unwritten, index, length);
+      builder.add_wrong(Mismatch::unwritten, index, length);
   }
-  ledger.add_departure(departure_from_uniform(values, real ? 0 : 1.0 / 256));
-  return ledger.conclude();
+  builder.add_departure(departure_from_uniform(values, real ? 0 : 1.0 / 256));
+  return builder.conclude();
 }
 
 }  // namespace ulpgate::harness

@@ -8,7 +8,7 @@
 
 namespace ulpgate::harness {
 
-struct Element {
+struct FillElement {
   ulpgate_type type;
   std::size_t size;
 };
@@ -22,27 +22,27 @@ class Fill : public Procedure {
 // length, of elements of up to 8 bytes, is judged on the device.
 class ConstantFill : public Fill {
  public:
-  ConstantFill(Element element, std::vector<std::size_t> lengths)
+  ConstantFill(FillElement element, std::vector<std::size_t> lengths)
       : element_(element), lengths_(std::move(lengths)) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  private:
-  Element element_;
+  FillElement element_;
   std::vector<std::size_t> lengths_;
 };
 
 // Uniform over [0, 1) for f32, and over all values for i8.
 class RandomFill : public Fill {
  public:
-  explicit RandomFill(Element element) : element_(element) {}
+  explicit RandomFill(FillElement element) : element_(element) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  private:
-  Element element_;
+  FillElement element_;
 };
 
 }  // namespace ulpgate::harness

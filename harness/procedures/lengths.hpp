@@ -13,8 +13,8 @@ class Lengths : public Procedure {
 
   // `eval` takes an array of one, and so the tail.
   bool repeats_an_input() const override { return false; }
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  private:
   Placement placement_;

@@ -11,10 +11,10 @@ constexpr Bits narrowest = 64;  // representable values; fewer are not worth the
 
 // Seven nodes, at u = -3 to 3. The polynomial goes through 0, ±2 and ±3. Its error is largest beside ±1, so
 // those two give the bound.
-class Attempt {
+class FitAttempt {
  public:
-  Attempt(const Case& subject, const Point& middle, int argument, Bits width, std::uint32_t length,
-          Random& random)
+  FitAttempt(const Case& subject, const Point& middle, int argument, Bits width, std::uint32_t length,
+             Random& random)
       : subject_(subject), format_(format_of(subject.signature.result)), middle_(middle) {
     window_.argument = argument;
     window_.count = static_cast<std::uint32_t>(std::min<Bits>(length, std::bit_floor(width)));
@@ -63,7 +63,7 @@ class Attempt {
     const double bound = 4 * miss + 0x1p-50 * (1 + std::max(magnitude(rise[0]), magnitude(rise[6])));
     if (bound > largest_bound) return too_wide(std::clamp(bound / largest_bound, 2.0, 256.0));
 
-    window_.coefficients[0] = tail + lean(*middle);
+    window_.coefficients[0] = tail + direction(*middle);
     return Fit{window_, 2 * bound};  // an ulp is half as large in the binade below
   }
 
@@ -102,7 +102,7 @@ class Attempt {
   }
 
   // Under directed rounding, the right results lie within half an ulp of the truth plus this.
-  double lean(const Exact& middle) const {
+  double direction(const Exact& middle) const {
     if (subject_.rounding == Rounding::nearest) return 0;
     const bool up = subject_.rounding == Rounding::upward ||
                     (subject_.rounding == Rounding::toward_zero && is_negative(middle.head));
@@ -131,7 +131,7 @@ std::optional<Fit> fit_window(const Case& subject, const Point& middle, std::uin
   // These suit a function whose relative slope is a few at most, and so spare most windows a second attempt.
   double width = signature.arguments[argument] == Type::f64 ? 0x1p39 : 0x1p18;
   while (width >= narrowest) {
-    Attempt attempt(subject, middle, argument, static_cast<Bits>(width), length, random);
+    FitAttempt attempt(subject, middle, argument, static_cast<Bits>(width), length, random);
     if (std::optional<Fit> fit = attempt.fit()) return fit;
     width /= 1.5 * attempt.excess();
   }

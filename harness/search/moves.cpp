@@ -43,7 +43,7 @@ Point near_a_parent(const Signature& signature, const Parents& parents, std::siz
   return point;
 }
 
-Point anywhere(const Signature& signature, std::span<const Judged> fixed, Random& random) {
+Point anywhere(const Signature& signature, std::span<const JudgedOutput> fixed, Random& random) {
   Point point = any_of_these(fixed, random).point;
   const std::int64_t argument = random.between(0, signature.arity - 1);
   if (random.between(0, 3) != 0 || !is_real(signature.arguments[argument])) return point;

@@ -5,7 +5,7 @@
 
 #include "harness/compare/certify.hpp"
 #include "harness/inputs/random.hpp"
-#include "harness/search/niches.hpp"
+#include "harness/search/best_by_binade.hpp"
 
 namespace ulpgate::harness {
 
@@ -16,6 +16,6 @@ Point near_a_parent(const Signature& signature, const Parents& parents, std::siz
 
 // One of the fixed inputs, which cluster at the zeros, poles and ends of the range; or a place beside the
 // edge of a binade, or anywhere in one of middling size.
-Point anywhere(const Signature& signature, std::span<const Judged> fixed, Random& random);
+Point anywhere(const Signature& signature, std::span<const JudgedOutput> fixed, Random& random);
 
 }  // namespace ulpgate::harness

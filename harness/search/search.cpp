@@ -18,7 +18,7 @@ namespace {
 
 // One round of a start. The shares are of the plan's figures.
 struct Generation {
-  std::size_t niches;
+  std::size_t binades;
   double share_of_windows;
   double share_of_length;
 };
@@ -61,32 +61,32 @@ Plan plan_for(const Backend& backend, const Case& subject) {
 }
 
 // Whether the reference finds the error that the device did.
-bool bears_out(const Case& subject, const Judged& find, const Fit& fit, const screen::Slice& slice) {
+bool bears_out(const Case& subject, const JudgedOutput& find, const Fit& fit, const screen::Slice& slice) {
   const Error& error = find.judgement.error;
   if (slice.compared < fit.window.count || !find.truth) return false;
   if (error.mismatch != Mismatch::none || !is_finite(slice.worst_error())) return true;
-  const double lean = subject.rounding == Rounding::nearest ? 0 : 1;
-  return magnitude(slice.worst_error() - error.ulp) <= fit.bound + lean + error.ulp * 0x1p-19;
+  const double direction = subject.rounding == Rounding::nearest ? 0 : 1;
+  return magnitude(slice.worst_error() - error.ulp) <= fit.bound + direction + error.ulp * 0x1p-19;
 }
 
 class Searcher {
  public:
   Searcher(const Backend& backend, const Kernel& kernel, const Case& subject, const Request& request,
-           const Ledger& ledger)
+           const ResultBuilder& builder)
       : backend_(backend),
         kernel_(kernel),
         subject_(subject),
         request_(request),
-        ledger_(ledger),
+        builder_(builder),
         plan_(plan_for(backend, subject)) {
     if (plan_.length != 0)
       scanner_.emplace(backend, kernel, subject.signature, length_in(generations.back()));
   }
 
-  reports::Case run(std::span<const Judged> fixed, std::span<const Judged> misrounded) {
+  reports::CaseResult run(std::span<const JudgedOutput> fixed, std::span<const JudgedOutput> misrounded) {
     fixed_ = fixed;
-    Niches first(subject_, request_.budget);
-    for (const Judged& judged : misrounded) first.add(judged);
+    BestByBinade first(subject_, request_.budget);
+    for (const JudgedOutput& judged : misrounded) first.add(judged);
     std::vector<Point> seeds;
     for (const std::vector<std::string>& seed : request_.seeds)
       seeds.push_back(parse_point(subject_.signature, seed));
@@ -96,10 +96,10 @@ class Searcher {
     if (request_.first_start != 0) certified_ = 0;
 
     // Each start is concluded alone, as it would be in a shard of its own.
-    const Ledger seeded = *ledger_;
-    reports::Case result;
+    const ResultBuilder seeded = *builder_;
+    reports::CaseResult result;
     for (std::uint64_t i = 0; i < request_.starts; ++i) {
-      ledger_.emplace(seeded);
+      builder_.emplace(seeded);
       run_start(request_.first_start + i, first);
       if (i == 0) {
         result = conclude(1);
@@ -114,8 +114,8 @@ class Searcher {
   // Gives each turn its place, and may draw more from the same stream.
   using Placer = std::function<Point(std::size_t turn, Random&)>;
 
-  reports::Case conclude(std::uint64_t starts) {
-    reports::Case result = ledger_->conclude();
+  reports::CaseResult conclude(std::uint64_t starts) {
+    reports::CaseResult result = builder_->conclude();
     result.search = {starts, scanned_.exchange(0), std::exchange(certified_, 0), refuted_.exchange(0)};
     return result;
   }
@@ -124,13 +124,13 @@ class Searcher {
     return static_cast<std::uint32_t>(plan_.length * generation.share_of_length);
   }
 
-  void run_start(std::uint64_t start, Niches niches) {
+  void run_start(std::uint64_t start, BestByBinade binades) {
     for (std::size_t round = 0; round < generations.size(); ++round) {
       const Generation& generation = generations[round];
       const bool opening = round == 0;
       // With everything correctly rounded, there is no slope to climb.
-      if (niches.empty() && !(opening && scanner_)) return;
-      const Parents parents = niches.select(generation.niches);
+      if (binades.empty() && !(opening && scanner_)) return;
+      const Parents parents = binades.select(generation.binades);
       const std::uint32_t length = length_in(generation);
       const Placer place = [&](std::size_t turn, Random& random) {
         const bool spreading = opening && scanner_;
@@ -141,15 +141,15 @@ class Searcher {
       };
       const auto turns =
           static_cast<std::size_t>(static_cast<double>(plan_.windows) * generation.share_of_windows);
-      enter(try_places(place, turns, length, (start * generations.size() + round) * plan_.windows), niches);
+      enter(try_places(place, turns, length, (start * generations.size() + round) * plan_.windows), binades);
     }
   }
 
   // Each turn gives its window's worst input, or else its place.
-  std::vector<Judged> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
-                                 std::uint64_t first_item) {
+  std::vector<JudgedOutput> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
+                                       std::uint64_t first_item) {
     const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
-    std::vector<std::optional<Judged>> scanned(turns);
+    std::vector<std::optional<JudgedOutput>> scanned(turns);
     std::vector<Point> places(turns);
     const std::size_t per_call = scanner_ ? scanner_->windows_per_call(length) : turns;
     tbb::parallel_for(
@@ -176,15 +176,15 @@ class Searcher {
     for (std::size_t turn = 0; turn < turns; ++turn) {
       if (!scanned[turn]) alone.push_back(places[turn]);
     }
-    std::vector<Judged> finds = judge_alone(alone);
-    for (const std::optional<Judged>& find : scanned) {
+    std::vector<JudgedOutput> finds = judge_alone(alone);
+    for (const std::optional<JudgedOutput>& find : scanned) {
       if (find) finds.push_back(*find);
     }
     return finds;
   }
 
-  Judged certify_worst(const Fit& fit, const screen::Slice& slice) {
-    Judged find;
+  JudgedOutput certify_worst(const Fit& fit, const screen::Slice& slice) {
+    JudgedOutput find;
     find.point = fit.point_at(slice.worst_index() % fit.window.count);
     find.truth = subject_.truth_at(find.point);
     judge_output(subject_, request_.budget, slice.output, find);
@@ -196,23 +196,23 @@ class Searcher {
     return find;
   }
 
-  std::vector<Judged> judge_alone(std::vector<Point> points) {
+  std::vector<JudgedOutput> judge_alone(std::vector<Point> points) {
     std::erase_if(points, [&](const Point& point) { return !subject_.may_try(point); });
     if (points.empty()) return {};
     const Outputs outputs =
         evaluate(backend_, kernel_, subject_.signature, points, {.whole_packets = subject_.whole_packets});
-    ledger_->add_broken_guards(outputs.broken_guards);
+    builder_->add_broken_guards(outputs.broken_guards);
     return certify(subject_, request_.budget, points, outputs.values);
   }
 
-  void enter(const std::vector<Judged>& finds, Niches& niches) {
-    for (const Judged& find : finds) {
+  void enter(const std::vector<JudgedOutput>& finds, BestByBinade& binades) {
+    for (const JudgedOutput& find : finds) {
       if (find.judgement.verdict == Verdict::undecided || find.judgement.verdict == Verdict::left_out)
         continue;
       ++certified_;
-      niches.add(find);
-      const bool counted = std::ranges::binary_search(fixed_, find.point, {}, &Judged::point);
-      if (!counted) ledger_->add_find(find);
+      binades.add(find);
+      const bool counted = std::ranges::binary_search(fixed_, find.point, {}, &JudgedOutput::point);
+      if (!counted) builder_->add_find(find);
     }
   }
 
@@ -220,10 +220,10 @@ class Searcher {
   const Kernel& kernel_;
   const Case& subject_;
   const Request& request_;
-  std::optional<Ledger> ledger_;  // of the start in hand
+  std::optional<ResultBuilder> builder_;  // of the start in hand
   Plan plan_;
   std::optional<Scanner> scanner_;
-  std::span<const Judged> fixed_;
+  std::span<const JudgedOutput> fixed_;
   std::uint64_t certified_ = 0;
   std::atomic<std::uint64_t> scanned_ = 0;
   std::atomic<std::uint64_t> refuted_ = 0;
@@ -237,10 +237,10 @@ bool is_searched(const Case& subject, const Request& request) {
          is_real(subject.signature.arguments[0]);
 }
 
-reports::Case search(const Backend& backend, const Kernel& kernel, const Case& subject,
-                     const Request& request, std::span<const Judged> fixed,
-                     std::span<const Judged> misrounded, const Ledger& ledger) {
-  return Searcher(backend, kernel, subject, request, ledger).run(fixed, misrounded);
+reports::CaseResult search(const Backend& backend, const Kernel& kernel, const Case& subject,
+                           const Request& request, std::span<const JudgedOutput> fixed,
+                           std::span<const JudgedOutput> misrounded, const ResultBuilder& builder) {
+  return Searcher(backend, kernel, subject, request, builder).run(fixed, misrounded);
 }
 
 }  // namespace ulpgate::harness

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/procedure.hpp"
 
 namespace ulpgate::harness {
@@ -11,8 +11,8 @@ namespace ulpgate::harness {
 bool is_searched(const Case& subject, const Request& request);
 
 // Starts from the fixed inputs and their misrounded results, and concludes their ledger with what it finds.
-reports::Case search(const Backend& backend, const Kernel& kernel, const Case& subject,
-                     const Request& request, std::span<const Judged> fixed,
-                     std::span<const Judged> misrounded, const Ledger& ledger);
+reports::CaseResult search(const Backend& backend, const Kernel& kernel, const Case& subject,
+                           const Request& request, std::span<const JudgedOutput> fixed,
+                           std::span<const JudgedOutput> misrounded, const ResultBuilder& builder);
 
 }  // namespace ulpgate::harness

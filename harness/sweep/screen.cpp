@@ -81,25 +81,25 @@ std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   const Kernel* screen_outputs = backend.find(own_screen_of(subject));
   const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));
   if (prepare == nullptr || subject.screening == Screening::none) return std::nullopt;
-  if (judge != nullptr && enclose != nullptr) return Screen{*prepare, *screen_outputs, *enclose};
+  if (screen_outputs != nullptr && enclose != nullptr) return Screen{*prepare, *screen_outputs, *enclose};
   if (subject.screening != Screening::any) return std::nullopt;
 
   screen_outputs = backend.find(fmt::format("screen/formula/{}", name_of(signature.result)));
   enclose = backend.find("enclose/formula");
   const std::optional<screen::Program> program = program_for(subject);
-  if (judge == nullptr || enclose == nullptr || !program) return std::nullopt;
+  if (screen_outputs == nullptr || enclose == nullptr || !program) return std::nullopt;
   return Screen{*prepare, *screen_outputs, *enclose, std::make_shared<screen::Program>(*program)};
 }
 
 void audit(const Backend& backend, const Screen& screen, const Case& subject,
-           std::span<const Judged> inputs) {
+           std::span<const JudgedOutput> inputs) {
   for (const std::size_t chunk = backend.chunk_length(); inputs.size() > chunk;
        inputs = inputs.subspan(chunk))
     audit(backend, screen, subject, inputs.first(chunk));
   if (inputs.empty()) return;
   std::vector<std::uint32_t> indices;
   indices.reserve(inputs.size());
-  for (const Judged& input : inputs)
+  for (const JudgedOutput& input : inputs)
     indices.push_back(static_cast<std::uint32_t>(index_of(subject.signature, input.point)));
   // A screen that writes nothing must not seem to have said something true.
   std::vector<double> ends(2 * inputs.size(), -screen::tiny);

@@ -31,7 +31,8 @@ std::string own_screen_of(const Case& subject);
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject);
 
 // Throws FailedAudit unless the screen encloses the truth at each input for which the reference found it.
-void audit(const Backend& backend, const Screen& screen, const Case& subject, std::span<const Judged> inputs);
+void audit(const Backend& backend, const Screen& screen, const Case& subject,
+           std::span<const JudgedOutput> inputs);
 
 // "(0x1p+0, inf)", for a message.
 std::string point_text(const Signature& signature, const Point& point);

@@ -13,11 +13,11 @@ namespace {
 constexpr std::size_t element_size = 4;
 // Before and after each array: room for the guards, keeping every array aligned.
 constexpr std::size_t margin = 1024;
-static_assert(margin >= guard_length * element_size && margin >= sizeof(screen::Tally));
+static_assert(margin >= guard_length * element_size && margin >= sizeof(screen::ScreenTally));
 
 }  // namespace
 
-void merge(screen::Tally& total, const screen::Tally& more) {
+void merge(screen::ScreenTally& total, const screen::ScreenTally& more) {
   total.counts += more.counts;
   total.digest += more.digest;
   total.mismatch_keys += more.mismatch_keys;
@@ -50,9 +50,9 @@ Stream::Stream(const Backend& backend, std::size_t span_length)
       tally_(results_ + span_length_ * element_size + margin),
       deferred_(tally_ + margin) {}
 
-screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
-                            std::vector<screen::Deferred>& deferred) {
-  screen::Tally total;
+screen::ScreenTally Stream::sweep(const Kernel& kernel, const Screen& screen, const Task& task,
+                                  const Piece& piece, std::vector<screen::Deferred>& deferred) {
+  screen::ScreenTally total;
   const std::uint64_t begin = piece.first;
   const std::uint64_t end = begin + piece.count;
   const std::uint64_t whole_end = (end + screen::granule - 1) / screen::granule * screen::granule;
@@ -62,7 +62,7 @@ screen::Tally Stream::sweep(const Kernel& kernel, const Screen& screen, const Ta
                           static_cast<std::uint32_t>(std::max(first, begin) - first),
                           static_cast<std::uint32_t>(last - std::min(last, end))};
     const std::size_t count = last - first - job.unjudged_before - job.unjudged_after;
-    const screen::Tally tally = sweep_span(kernel, screen, job, last - first);
+    const screen::ScreenTally tally = sweep_span(kernel, screen, job, last - first);
     const std::size_t undecided = tally.counts.undecided;
     const std::size_t seen = tally.counts.inputs + undecided + tally.counts.indeterminate;
     if (seen != count) throw FailedAudit(fmt::format("it saw {} outputs of a span of {}", seen, count));
@@ -87,7 +87,7 @@ ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, const 
     storage[i] = vector_view(arguments_ + i * span_length_ * size_of(argument), type_code(argument), count);
   }
   storage[arity] = vector_view(results_, type_code(signature.result), count);
-  storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::Tally));
+  storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::ScreenTally));
   const std::span<const ulpgate_view> views(storage);
   screen.prepare({}, views.first(arity + 2), {{attribute_for(job)}});
   own_results_.reset();
@@ -96,15 +96,15 @@ ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, const 
   return storage[arity];
 }
 
-screen::Tally Stream::sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job,
-                                 std::size_t count) {
+screen::ScreenTally Stream::sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job,
+                                       std::size_t count) {
   const ulpgate_view results = evaluate(kernel, screen, job, count);
   job.results_have_guards = !own_results_;
-  screen::Tally tally;
+  screen::ScreenTally tally;
   screen.screen_outputs({{results}},
-               {{vector_view(tally_, ULPGATE_U8, sizeof tally),
-                 vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred))}},
-               screen.attributes({attribute_for(job)}));
+                        {{vector_view(tally_, ULPGATE_U8, sizeof tally),
+                          vector_view(deferred_, ULPGATE_U8, deferred_capacity_ * sizeof(screen::Deferred))}},
+                        screen.attributes({attribute_for(job)}));
   backend_->download(&tally, tally_, sizeof tally);
   return tally;
 }

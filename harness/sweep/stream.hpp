@@ -14,7 +14,7 @@ namespace ulpgate::harness {
 constexpr std::uint64_t most_deferred = 1 << 22;
 
 // Keeps the greater record of each kind.
-void merge(screen::Tally& total, const screen::Tally& more);
+void merge(screen::ScreenTally& total, const screen::ScreenTally& more);
 
 // How many keep the device busy.
 std::size_t stream_count(const Backend& backend);
@@ -31,11 +31,12 @@ class Stream {
 
   // Makes the piece's inputs, runs the kernel and has the screen judge it, a span at a time. Appends what the
   // screen deferred, unless a span had more of that than there is room for.
-  screen::Tally sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
-                      std::vector<screen::Deferred>& deferred);
+  screen::ScreenTally sweep(const Kernel& kernel, const Screen& screen, const Task& task, const Piece& piece,
+                            std::vector<screen::Deferred>& deferred);
 
  private:
-  screen::Tally sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job, std::size_t count);
+  screen::ScreenTally sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job,
+                                 std::size_t count);
 
   const Backend* backend_;
   std::size_t span_length_;

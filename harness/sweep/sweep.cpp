@@ -11,7 +11,7 @@
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/cell_table.hpp"
 #include "harness/compare/digests.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
 
@@ -24,7 +24,7 @@ using Cell = std::pair<std::uint32_t, budgets::Region>;
 // An output on which the screen staked a record.
 struct Claim {
   screen::Record record;
-  screen::Key key;
+  screen::RecordKey key;
 };
 
 bool is_close(double claimed, double certified) {
@@ -38,7 +38,7 @@ bool is_close(double claimed, double certified) {
 // holds the worst of each cell to the limit itself.
 constexpr double below_the_screens_sight = 0x1p-16;
 
-bool is_out_of_sight(const Judged& judged) {
+bool is_out_of_sight(const JudgedOutput& judged) {
   const Error& error = judged.judgement.error;
   return error.mismatch == Mismatch::none && error.ulp <= below_the_screens_sight;
 }
@@ -52,12 +52,12 @@ Task task_for_screen(const Case& subject, const Rule& rule) {
 
 // A formula's screen may not know on which side of a power of two the truth lies. It then counts the error in
 // the smaller ulp, and so claims twice the error of a truth that is just over.
-bool may_be_doubled(const Screen& screen, const Judged& witness) {
+bool may_be_doubled(const Screen& screen, const JudgedOutput& witness) {
   return screen.program && witness.truth && is_ordinary(*witness.truth) &&
          magnitude(witness.truth->head) < 1 + 0x1p-32;
 }
 
-bool confirms(const Screen& screen, const Judged& witness, const Claim& claim) {
+bool confirms(const Screen& screen, const JudgedOutput& witness, const Claim& claim) {
   const Judgement& judgement = witness.judgement;
   if (judgement.verdict == Verdict::undecided || judgement.verdict == Verdict::left_out) return false;
   switch (claim.record) {
@@ -83,11 +83,11 @@ struct Candidates {
   std::vector<Claim> claims;
 };
 
-Candidates records_of(const Signature& signature, const std::map<Cell, screen::Tally>& tallies) {
+Candidates records_of(const Signature& signature, const std::map<Cell, screen::ScreenTally>& tallies) {
   Candidates candidates;
   for (const auto& [cell, tally] : tallies) {
     for (std::size_t kind = 0; kind < screen::record_kinds; ++kind) {
-      const screen::Key key = tally.keys[kind];
+      const screen::RecordKey key = tally.keys[kind];
       if (key == 0) continue;
       candidates.points.push_back(point_at(signature, screen::index_in(key, cell.first)));
       candidates.outputs.push_back(tally.outputs[kind]);
@@ -106,10 +106,11 @@ Candidates deferred_inputs(const Signature& signature, std::span<const screen::D
   return candidates;
 }
 
-void check_claims(const Screen& screen, const Signature& signature, const std::vector<Judged>& witnesses,
-                  const std::vector<Claim>& claims, const std::map<Cell, screen::Tally>& tallies) {
+void check_claims(const Screen& screen, const Signature& signature,
+                  const std::vector<JudgedOutput>& witnesses, const std::vector<Claim>& claims,
+                  const std::map<Cell, screen::ScreenTally>& tallies) {
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    const Judged& witness = witnesses[i];
+    const JudgedOutput& witness = witnesses[i];
     // The reference cannot bound every formula that the screen can. That is no fault of the screen's.
     if (screen.program && !witness.truth && witness.judgement.verdict == Verdict::undecided) continue;
     const auto cell = static_cast<std::uint32_t>(index_of(signature, witness.point) >>
@@ -126,8 +127,9 @@ void check_claims(const Screen& screen, const Signature& signature, const std::v
 }
 
 // The kernel's outputs for a sample, as the reference alone judges them.
-std::vector<Judged> judge_audit_sample(const Backend& backend, const Kernel& kernel, const Case& subject,
-                                       const budgets::Budget& budget, std::uint64_t seed) {
+std::vector<JudgedOutput> judge_audit_sample(const Backend& backend, const Kernel& kernel,
+                                             const Case& subject, const budgets::Budget& budget,
+                                             std::uint64_t seed) {
   const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
   const Outputs outputs =
       evaluate(backend, kernel, subject.signature, points, {.whole_packets = subject.whole_packets});
@@ -136,16 +138,17 @@ std::vector<Judged> judge_audit_sample(const Backend& backend, const Kernel& ker
 
 // A screen may enclose the truth well and still wave outputs through, if a compiler has broken its fast path.
 // What the reference finds wrong therefore counts, whatever the screen counted.
-void add_what_the_screen_missed(std::span<const Judged> certified, Ledger& ledger, CellTable& cells) {
-  std::vector<const Judged*> missed;
-  for (const Judged& judged : certified) {
+void add_what_the_screen_missed(std::span<const JudgedOutput> certified, ResultBuilder& builder,
+                                CellTable& cells) {
+  std::vector<const JudgedOutput*> missed;
+  for (const JudgedOutput& judged : certified) {
     const Verdict verdict = judged.judgement.verdict;
     if ((verdict == Verdict::fail || verdict == Verdict::known) &&
-        !ledger.has_counted(judged.region, verdict))
+        !builder.has_counted(judged.region, verdict))
       missed.push_back(&judged);
   }
-  for (const Judged* judged : missed) {
-    ledger.add_missed(*judged);
+  for (const JudgedOutput* judged : missed) {
+    builder.add_missed(*judged);
     cells.add(*judged, 0);
   }
 }
@@ -160,7 +163,7 @@ struct Sweeper::Unscreened {
 
 struct Sweeper::Findings {
   std::vector<Unscreened> unscreened;
-  std::map<Cell, screen::Tally> tallies;
+  std::map<Cell, screen::ScreenTally> tallies;
   std::vector<screen::Deferred> deferred;
   std::uint64_t undecided = 0;
 };
@@ -179,7 +182,7 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
     for (std::size_t i = next++; i < pieces.size() && !tbb::is_current_task_group_canceling(); i = next++) {
       const Piece& piece = pieces[i];
       std::vector<screen::Deferred> deferred;
-      const screen::Tally tally = streams_[stream].sweep(
+      const screen::ScreenTally tally = streams_[stream].sweep(
           kernel, screen, task_for_screen(subject, budget.rule_for(piece.region)), piece, deferred);
       const std::scoped_lock lock(guard);
       merge(findings.tallies[{piece.first >> screen::cell_bits << screen::cell_bits, piece.region}], tally);
@@ -201,20 +204,20 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
   return findings;
 }
 
-reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
-                             const budgets::Budget& budget, std::optional<std::uint64_t> seed,
-                             Stretch stretch) {
+reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
+                                   const budgets::Budget& budget, std::optional<std::uint64_t> seed,
+                                   Stretch stretch) {
   Findings findings;
-  std::vector<Judged> audited;
+  std::vector<JudgedOutput> audited;
   Digests sample(subject.signature, nullptr);
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
                        [&] {
                          if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
-                         for (const Judged& each : audited) sample.add(each);
+                         for (const JudgedOutput& each : audited) sample.add(each);
                          audit(backend_, screen, subject, audited);
                        });
 
-  Ledger ledger(subject, budget);
+  ResultBuilder builder(subject, budget);
   CellTable cells(subject.signature);
   Bits digest = 0;
   for (const auto& [cell, tally] : findings.tallies) {
@@ -222,43 +225,43 @@ reports::Case Sweeper::sweep(const Case& subject, const Kernel& kernel, const Sc
     if (!findings.deferred.empty() || screen.program) counts.undecided = 0;
     counts.inputs += counts.undecided;
     const Point first = point_at(subject.signature, cell.first);
-    ledger.add_counts(cell.second, first, counts);
+    builder.add_counts(cell.second, first, counts);
     cells.add_screened(first, counts, tally.mismatch_keys);
     cells.add_digest(first, tally.digest);
-    ledger.add_broken_guards(tally.broken_guards);
+    builder.add_broken_guards(tally.broken_guards);
     digest += tally.digest;
   }
 
   const Candidates records = records_of(subject.signature, findings.tallies);
-  const std::vector<Judged> witnesses = certify(subject, budget, records.points, records.outputs);
+  const std::vector<JudgedOutput> witnesses = certify(subject, budget, records.points, records.outputs);
   audited.insert(audited.end(), witnesses.begin(), witnesses.end());
   audit(backend_, screen, subject, witnesses);
   check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
-  for (const Judged& witness : witnesses) {
-    if (witness.judgement.verdict == Verdict::undecided) ledger.add_unconfirmed(witness);
-    ledger.add_witness(witness);
+  for (const JudgedOutput& witness : witnesses) {
+    if (witness.judgement.verdict == Verdict::undecided) builder.add_unconfirmed(witness);
+    builder.add_witness(witness);
     cells.add(witness, 0);
   }
 
   constexpr std::size_t batch = 1 << 18;  // bounds the memory
   for (std::span<const screen::Deferred> rest(findings.deferred); !rest.empty();) {
     const Candidates some = deferred_inputs(subject.signature, rest.first(std::min(batch, rest.size())));
-    const std::vector<Judged> decided = certify(subject, budget, some.points, some.outputs);
+    const std::vector<JudgedOutput> decided = certify(subject, budget, some.points, some.outputs);
     audit(backend_, screen, subject, decided);
-    for (const Judged& judged : decided) {
-      ledger.add(judged);
+    for (const JudgedOutput& judged : decided) {
+      builder.add(judged);
       cells.add(judged, 1);
     }
     rest = rest.subspan(decided.size());
   }
 
   for (const auto& [piece, count] : findings.unscreened) {
-    ledger.add_unscreened(piece.region, point_at(subject.signature, piece.first),
-                          point_at(subject.signature, piece.first + piece.count - 1), count);
+    builder.add_unscreened(piece.region, point_at(subject.signature, piece.first),
+                           point_at(subject.signature, piece.first + piece.count - 1), count);
   }
-  if (seed) add_what_the_screen_missed(audited, ledger, cells);
+  if (seed) add_what_the_screen_missed(audited, builder, cells);
 
-  reports::Case result = ledger.conclude(findings.unscreened.empty());
+  reports::CaseResult result = builder.conclude(findings.unscreened.empty());
   std::uint64_t tried = result.figures.inputs;
   for (const auto& [reason, count] : result.left_out) tried += reason == "indeterminate" ? count : 0;
   result.exhaustive = static_cast<double>(tried) == count_of_inputs(subject);

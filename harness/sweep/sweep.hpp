@@ -16,8 +16,9 @@ class Sweeper {
 
   // The screen is audited at its records, and on a sample drawn with `seed`, whose outputs the reference
   // judges too. Throws FailedAudit, and Refusal.
-  reports::Case sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
-                      const budgets::Budget& budget, std::optional<std::uint64_t> seed, Stretch stretch = {});
+  reports::CaseResult sweep(const Case& subject, const Kernel& kernel, const Screen& screen,
+                            const budgets::Budget& budget, std::optional<std::uint64_t> seed,
+                            Stretch stretch = {});
   void release_memory() { streams_.clear(); }
 
  private:

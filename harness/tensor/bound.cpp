@@ -8,9 +8,9 @@ namespace ulpgate::harness::tensor {
 namespace {
 
 // A product of factors 1 + d, each with its own limit on |d|.
-class Growth {
+class ErrorFactor {
  public:
-  Growth& by(double unit, double times) {
+  ErrorFactor& by(double unit, double times) {
     logarithm_ += times * std::log1p(unit);
     return *this;
   }
@@ -23,7 +23,7 @@ class Growth {
 double transform_error(const budgets::Arithmetic& declared, const Windows& windows, double unit) {
   const auto channels = static_cast<double>(windows.channels);
   const auto area = static_cast<double>(windows.image_area);
-  Growth growth;
+  ErrorFactor growth;
   if (declared.input_bits != 0) growth.by(power_of_two(1 - declared.input_bits), 3);
   if (declared.transform == budgets::Transform::winograd)
     return 48 * 48 * channels * growth.by(unit, channels + 32).excess();
@@ -65,14 +65,14 @@ Bound bound_for(const budgets::Arithmetic& declared, Format format, const Proble
     const double inputs = problem.sums() ? (problem.other ? 2 : 1) : terms;
     roundings = std::max(0.0, terms - (problem.other ? 0 : 1)) * (declared.truncating ? 2 : 1) +
                 (accumulator_bits < input_bits ? inputs : 0);
-    bound.of_size = Growth()
+    bound.of_size = ErrorFactor()
                         .by(unit, roundings)
                         .by(power_of_two(1 - input_bits), input_bits < format.precision ? inputs : 0)
                         .excess();
   }
   // What comes after the sum is relative to the sum as it was computed.
   const bool wide = accumulator_bits > format.precision;
-  bound.of_value = Growth()
+  bound.of_value = ErrorFactor()
                        .by(wide ? power_of_two(-format.precision) : unit, mean   ? 4
                                                                           : wide ? 1
                                                                                  : 0)

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "harness/runner.hpp"
-#include "harness/tensor/account.hpp"
 #include "harness/tensor/bound.hpp"
+#include "harness/tensor/result_builder.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness::tensor {
@@ -16,10 +16,10 @@ constexpr std::int64_t work_of_a_call = 1 << 14;
 constexpr std::int64_t spare_work(Effort effort) { return effort == Effort::quick ? 1 << 21 : 1 << 22; }
 
 // The checks of one shape.
-class Examination {
+class ShapeChecker {
  public:
-  Examination(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem,
-              const Request& request, Noise noise, Storage& storage, Account& account)
+  ShapeChecker(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem,
+               const Request& request, Noise noise, OperandStorage& storage, TensorResultBuilder& builder)
       : type_(type),
         format_(format_of(type)),
         problem_(problem),
@@ -27,9 +27,9 @@ class Examination {
         region_(region_for(request.budget, problem.terms())),
         terms_(terms_in(request.budget, region_)),
         declared_(terms_.promise.arithmetic),
-        stage_(backend, kernel, type, problem),
+        on_device_(backend, kernel, type, problem),
         operands_(problem, storage),
-        account_(account) {
+        builder_(builder) {
     terms_.push_past_bound = request.mutation == Mutation::past_limit;
   }
 
@@ -37,11 +37,11 @@ class Examination {
     const double covered = check_exact(passes);
     check_bounded_and_repeated(std::min<std::int64_t>(passes - 1, 4));
     check_probed();
-    account_.broken_guards += stage_.broken_input_guards();
-    account_.positions = static_cast<double>(problem_.lead.size() + 1);
-    account_.tensor.shapes = 1;
-    account_.tensor.most_terms = problem_.terms();
-    account_.tensor.covered = covered;
+    builder_.broken_guards += on_device_.broken_input_guards();
+    builder_.positions = static_cast<double>(problem_.lead.size() + 1);
+    builder_.tensor.shapes = 1;
+    builder_.tensor.most_terms = problem_.terms();
+    builder_.tensor.covered = covered;
   }
 
  private:
@@ -79,23 +79,23 @@ class Examination {
     const Bits first = attempt(trial).digest;
     bool same = true;
     for (std::int64_t i = 0; i < repeats; ++i) {
-      account_.broken_guards += stage_.run(operands_);
-      if (digest_of_outputs(stage_, problem_, type_) == first) continue;
+      builder_.broken_guards += on_device_.run(operands_);
+      if (digest_of_outputs(on_device_, problem_, type_) == first) continue;
       same = false;
       judge_outputs(trial);
     }
-    account_.tensor.repeatable = same;
-    account_.breaks_promise_to_repeat |= declared_.repeatable && !same;
+    builder_.tensor.repeatable = same;
+    builder_.breaks_promise_to_repeat |= declared_.repeatable && !same;
   }
 
   void check_probed() {
     const Probed probed = probe(format_, declared_, next_noise(), operands_,
                                 [&](const Trial& trial) { return attempt(trial).largest_loss; });
-    account_.probed.lower_to(probed);
+    builder_.probed.lower_to(probed);
     // Sound transforms lose three or four bits. Their bounds would allow a whole narrower type.
     const int through = probed.through_transform.bits;
     const auto [inputs, sums] = bits_of(declared_);
-    account_.transform_loses_bits |= through != 0 && through < std::min(inputs, sums) - 8;
+    builder_.transform_loses_bits |= through != 0 && through < std::min(inputs, sums) - 8;
   }
 
   static bool is_direct(const budgets::Arithmetic& arithmetic) {
@@ -123,23 +123,23 @@ class Examination {
                : 0;
   }
 
-  Findings judge_outputs(const Trial& trial) {
-    Findings findings = judge(stage_, problem_, type_, terms_, trial);
-    add_to(account_.regions[region_], findings.tally);
-    account_.vacuous += findings.vacuous;
-    account_.tensor.bound_share = std::max(account_.tensor.bound_share, findings.bound_share);
+  CallFindings judge_outputs(const Trial& trial) {
+    CallFindings findings = judge(on_device_, problem_, type_, terms_, trial);
+    add_to(builder_.regions[region_], findings.tally);
+    builder_.vacuous += findings.vacuous;
+    builder_.tensor.bound_share = std::max(builder_.tensor.bound_share, findings.bound_share);
     return findings;
   }
 
-  Findings attempt(const Trial& trial) {
-    account_.broken_guards += stage_.run(operands_);
-    Findings findings = judge_outputs(trial);
+  CallFindings attempt(const Trial& trial) {
+    builder_.broken_guards += on_device_.run(operands_);
+    CallFindings findings = judge_outputs(trial);
     // Which probes are tried depends on their answers.
-    if (trial.check == Check::probed) return findings;
-    Bits& digest = trial.check == Check::exact ? account_.exact_digest : account_.rounded_digest;
+    if (trial.check == TrialKind::probed) return findings;
+    Bits& digest = trial.check == TrialKind::exact ? builder_.exact_digest : builder_.rounded_digest;
     digest = scramble(digest + findings.digest + 1);
-    account_.input_digest =
-        scramble(scramble(account_.input_digest + stage_.lead().digest) + stage_.other().digest + 1);
+    builder_.input_digest =
+        scramble(scramble(builder_.input_digest + on_device_.lead().digest) + on_device_.other().digest + 1);
     return findings;
   }
 
@@ -150,9 +150,9 @@ class Examination {
   budgets::Region region_;
   Terms terms_;
   const budgets::Arithmetic& declared_;
-  Stage stage_;
+  DeviceOperands on_device_;
   Operands operands_;
-  Account& account_;
+  TensorResultBuilder& builder_;
 };
 
 std::int64_t bytes_for(const Problem& problem, Type type) {
@@ -166,9 +166,9 @@ void WholeTensor::check_arguments(const Case& subject, const std::vector<std::st
   throw BadInput(fmt::format("{} takes whole tensors; use ulpgate run", subject.id));
 }
 
-reports::Case FourChecks::run(Runner& runner, const Case& subject, const Kernel& kernel,
-                              const Request& request) const {
-  static Storage storage;  // a worker runs one case at a time
+reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                    const Request& request) const {
+  static OperandStorage storage;  // a worker runs one case at a time
   const Type type = subject.signature.result;
   Random random(request.seed, subject.inputs_id, Purpose::samples);
   const std::vector<Problem> problems = problems_(request.effort, random);
@@ -178,25 +178,25 @@ reports::Case FourChecks::run(Runner& runner, const Case& subject, const Kernel&
 
   // A small shape spends its time waiting for the device, so shapes are examined side by side.
   const Noise noise{random.bits()};
-  std::vector<Account> accounts(problems.size());
+  std::vector<TensorResultBuilder> accounts(problems.size());
   std::vector<std::optional<Refusal>> refusals(problems.size());
   in_pieces(std::ssize(problems), 1, [&](std::int64_t i, std::int64_t /*end*/) {
     const Problem& problem = problems[i];
     const std::int64_t passes = std::clamp<std::int64_t>(
         spare_work(request.effort) / std::ssize(problems) / (problem.work() + work_of_a_call), 2, 256);
-    Storage own;
+    OperandStorage own;
     try {
-      Examination(runner.backend(), kernel, type, problem, request, noise.split(i), i == 0 ? storage : own,
-                  accounts[i])
+      ShapeChecker(runner.backend(), kernel, type, problem, request, noise.split(i), i == 0 ? storage : own,
+                   accounts[i])
           .examine(passes);
     } catch (const Refusal& refusal) {
       refusals[i] = refusal;
     }
   });
 
-  Account total;
-  for (const Account& account : accounts) total.merge(account);
-  reports::Case result = total.conclude(subject.id, type, request.budget);
+  TensorResultBuilder total;
+  for (const TensorResultBuilder& builder : accounts) total.merge(builder);
+  reports::CaseResult result = total.conclude(subject.id, type, request.budget);
   for (std::size_t i = 0; i < problems.size(); ++i) {
     if (refusals[i] && refusals[i]->status == ULPGATE_FAULT)
       throw Refusal(fmt::format("{}, at {}", refusals[i]->what(), problems[i].text), ULPGATE_FAULT);

@@ -22,8 +22,8 @@ class FourChecks : public WholeTensor {
  public:
   explicit FourChecks(Problems problems) : problems_(std::move(problems)) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  private:
   Problems problems_;

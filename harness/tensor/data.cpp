@@ -37,7 +37,7 @@ Trial write_factors(std::size_t pass, Noise noise, Operands& operands) {
     for (std::size_t i = 0; i < halves.size(); ++i)
       operands.put(line, noise.split(i).below(terms, line), halves[i]);
   }
-  return {Check::exact, "small factors", std::ssize(halves), 2, 4, false};
+  return {TrialKind::exact, "small factors", std::ssize(halves), 2, 4, false};
 }
 
 // In alternate passes all are negative, so that an extreme that starts from 0 shows.
@@ -54,7 +54,7 @@ Trial write_extreme(std::size_t pass, std::int64_t term, Noise noise, Operands& 
     operands.put(line, at_an_end ? term : 1 + (term - 1 + line) % (terms - 2),
                  middle + toward * (17 + noise.split(0).below(15, line)));
   }
-  return {Check::exact,
+  return {TrialKind::exact,
           fmt::format("the extreme at term {} of {}{}", term, terms, at_an_end ? "" : " in the first line"),
           1,
           7,
@@ -76,9 +76,12 @@ Trial write_real_factors(bool is_signed, int precision, Noise noise, Operands& o
       operands.put(line, term, cut_to(precision, one - one / 4 + noise.split(1).below(one / 2, line, i)));
     }
   }
-  return {Check::bounded,   is_signed ? "signed factors" : "positive factors",
-          inexact,          precision,
-          Trial::unlimited, false};
+  return {TrialKind::bounded,
+          is_signed ? "signed factors" : "positive factors",
+          inexact,
+          precision,
+          Trial::unlimited,
+          false};
 }
 
 }  // namespace
@@ -153,7 +156,7 @@ Trial ExactData::write_terms(std::size_t pass, Noise noise, Operands& operands) 
       });
   std::string data = is_signed ? "small integers" : "small positive integers";
   if (period_ != 1) data += fmt::format(" at terms {} + {}k", starts_[pass], period_);
-  return {Check::exact, data, live, std::max(lead_bits, 1), sum_bits_, is_signed};
+  return {TrialKind::exact, data, live, std::max(lead_bits, 1), sum_bits_, is_signed};
 }
 
 Trial write_opposites(bool mirrored, int bits, Noise noise, Operands& operands) {
@@ -165,7 +168,7 @@ Trial write_opposites(bool mirrored, int bits, Noise noise, Operands& operands) 
     const std::int64_t twin = term < half ? term : mirrored ? terms - 1 - term : term - half;
     return with_sign(small_integer(noise.at(line, twin), widest, false), term < half ? 0 : 1);
   });
-  return {Check::exact, "small integers, then their negatives", terms, 2, bits, true};
+  return {TrialKind::exact, "small integers, then their negatives", terms, 2, bits, true};
 }
 
 Trial write_nan(std::int64_t term, Noise noise, Operands& operands) {
@@ -176,13 +179,14 @@ Trial write_nan(std::int64_t term, Noise noise, Operands& operands) {
       });
   for (std::int64_t line = term % std::min<std::int64_t>(2, operands.lines()); line < operands.lines();
        line += 2)
-    operands.put(line, term, Grid::nan);
-  return {Check::exact, fmt::format("a NaN at term {} of {}", term, problem.terms()), 1, 4, 4, false};
+    operands.put(line, term, ScaledIntegers::nan);
+  return {TrialKind::exact, fmt::format("a NaN at term {} of {}", term, problem.terms()), 1, 4, 4, false};
 }
 
 Trial write_infinities(Operands& operands) {
-  operands.fill_lead(0, operands.problem().fold.combine == Combine::max ? -Grid::infinity : Grid::infinity);
-  return {Check::exact, "infinities", 1, 1, 1, false};
+  operands.fill_lead(0, operands.problem().fold.combine == Combine::max ? -ScaledIntegers::infinity
+                                                                        : ScaledIntegers::infinity);
+  return {TrialKind::exact, "infinities", 1, 1, 1, false};
 }
 
 Trial write_reals(Signs signs, Format format, Noise noise, Operands& operands) {
@@ -223,7 +227,7 @@ Trial write_reals(Signs signs, Format format, Noise noise, Operands& operands) {
                       [=](std::int64_t line, std::int64_t term) { return plain(noise.at(line, term)); });
   }
   constexpr std::array names{"positive data", "zero-mean data", "cancelling data"};
-  return {Check::bounded,
+  return {TrialKind::bounded,
           names.at(static_cast<std::size_t>(signs)),
           terms,
           precision,

@@ -96,7 +96,8 @@ std::uint64_t Guarded::broken_guards() const {
   return broken;
 }
 
-reports::Case short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed) {
+reports::CaseResult short_of_memory(const Backend& backend, const std::string& id,
+                                    std::int64_t bytes_needed) {
   const std::int64_t total = backend.device_facts().memory;
   const std::string need = fmt::format("it needs {} MiB of the device's memory", (bytes_needed >> 20) + 1);
   // Even on an idle device, the driver and the loaded kernels keep a part.
@@ -108,7 +109,7 @@ reports::Case short_of_memory(const Backend& backend, const std::string& id, std
                                   "out of memory: " + need + "; free that much, or leave it out with --skip");
 }
 
-reports::Case for_full_effort(const std::string& id) {
+reports::CaseResult for_full_effort(const std::string& id) {
   return reports::without_figures(id, reports::NotRunCause::needs_full_effort,
                                   "an array this large is for --effort full");
 }

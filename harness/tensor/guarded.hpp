@@ -39,8 +39,8 @@ class Guarded {
 
 // The result of a case that did not get its memory. It is unsupported if the device is too small for it, and
 // an error if the memory is busy or the backend does not say how much there is.
-reports::Case short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed);
+reports::CaseResult short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed);
 // And of one that quick effort leaves out.
-reports::Case for_full_effort(const std::string& id);
+reports::CaseResult for_full_effort(const std::string& id);
 
 }  // namespace ulpgate::harness::tensor

@@ -19,7 +19,8 @@ std::int64_t offset_at(const Loops& loops, std::int64_t step) {
 
 }  // namespace
 
-Operands::Operands(const Problem& problem, Storage& storage) : problem_(problem), lines_(problem.lines()) {
+Operands::Operands(const Problem& problem, OperandStorage& storage)
+    : problem_(problem), lines_(problem.lines()) {
   lead.counts = with_room_for(storage.lead, problem.lead.size());
   if (!problem.other) return;
   other.counts = with_room_for(storage.other, problem.other->copy_size);

@@ -11,7 +11,7 @@
 
 namespace ulpgate::harness::tensor {
 
-using references::Grid;
+using references::ScaledIntegers;
 
 // Calls work(begin, end), on all cores, for pieces that do not depend on how many there are.
 template <class Work>
@@ -25,20 +25,20 @@ void in_pieces(std::int64_t count, std::int64_t piece, const Work& work) {
 }
 
 // Kept from problem to problem, since fresh pages cost more than filling them does.
-struct Storage {
+struct OperandStorage {
   std::vector<std::int64_t> lead;
   std::vector<std::int64_t> other;
 };
 
 class Operands {
  public:
-  struct Side {
+  struct OperandData {
     std::int64_t* counts = nullptr;
     int exponent = 0;
     bool changed = true;  // since the device got it
   };
 
-  Operands(const Problem& problem, Storage& storage);
+  Operands(const Problem& problem, OperandStorage& storage);
 
   const Problem& problem() const { return problem_; }
   std::int64_t lines() const { return count_of(lines_); }
@@ -74,8 +74,8 @@ class Operands {
   }
   void fill_other(int exponent, std::int64_t count);
 
-  Side lead;
-  Side other;
+  OperandData lead;
+  OperandData other;
 
  private:
   static constexpr std::int64_t piece = 1 << 13;

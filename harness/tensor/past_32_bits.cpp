@@ -4,14 +4,14 @@
 
 #include <cmath>
 #include "harness/runner.hpp"
-#include "harness/tensor/account.hpp"
 #include "harness/tensor/pattern_result.hpp"
+#include "harness/tensor/result_builder.hpp"
 #include "screens/poison.hpp"
 
 namespace ulpgate::harness::tensor {
 
-reports::Case Past32Bits::run(Runner& runner, const Case& subject, const Kernel& kernel,
-                              const Request& request) const {
+reports::CaseResult Past32Bits::run(Runner& runner, const Case& subject, const Kernel& kernel,
+                                    const Request& request) const {
   if (request.effort == Effort::quick) return for_full_effort(subject.id);
   try {
     return examine(runner.backend(), subject, kernel, request.budget);
@@ -22,8 +22,8 @@ reports::Case Past32Bits::run(Runner& runner, const Case& subject, const Kernel&
   }
 }
 
-reports::Case SumPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                     const budgets::Budget& budget) const {
+reports::CaseResult SumPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                           const budgets::Budget& budget) const {
   constexpr std::int64_t period = 1021;
   const Type type = subject.signature.result;
   const Format format = format_of(type);
@@ -40,28 +40,25 @@ reports::Case SumPast32Bits::examine(const Backend& backend, const Case& subject
   Bits got = 0;
   backend.download(&got, output.at(0), size_of(type));
 
-  Account account;
+  TensorResultBuilder builder;
   const budgets::Region region = region_for(budget, length());
   const Problem problem = reduction(Combine::sum, NanRule::kept, Layout::column_major, {length(), 1}, {0, 1});
-  const Trial trial{Check::exact,
-                    fmt::format("1 at every {}st term and 3 past 2^32", period),
-                    ones + length() - below,
-                    2,
-                    std::ilogb(exact) + 1,
-                    false};
-  account.regions[region] =
+  const Trial trial{TrialKind::exact,        fmt::format("1 at every {}st term and 3 past 2^32", period),
+                    ones + length() - below, 2,
+                    std::ilogb(exact) + 1,   false};
+  builder.regions[region] =
       judge_alone(got, {exact, 0, exact}, problem, type, terms_in(budget, region), trial).tally;
-  account.broken_guards = output.broken_guards();
-  account.exact_digest = scramble(got);
-  account.input_digest = scramble(length());
-  account.tensor.shapes = 1;
-  account.tensor.most_terms = length();
-  account.tensor.covered = static_cast<double>(ones + length() - below) / static_cast<double>(length());
-  return account.conclude(subject.id, type, budget);
+  builder.broken_guards = output.broken_guards();
+  builder.exact_digest = scramble(got);
+  builder.input_digest = scramble(length());
+  builder.tensor.shapes = 1;
+  builder.tensor.most_terms = length();
+  builder.tensor.covered = static_cast<double>(ones + length() - below) / static_cast<double>(length());
+  return builder.conclude(subject.id, type, budget);
 }
 
-reports::Case AbsPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                     const budgets::Budget& budget) const {
+reports::CaseResult AbsPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                           const budgets::Budget& budget) const {
   const Type type = subject.signature.result;
   const Format format = format_of(type);
   // Normal numbers under 2.

@@ -10,15 +10,15 @@ class Past32Bits : public WholeTensor {
   // Tests give a shorter one.
   explicit Past32Bits(std::int64_t length = (std::int64_t{1} << 32) + 99) : length_(length) {}
 
-  reports::Case run(Runner& runner, const Case& subject, const Kernel& kernel,
-                    const Request& request) const override;
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override;
 
  protected:
   std::int64_t length() const { return length_; }
 
  private:
-  virtual reports::Case examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                const budgets::Budget& budget) const = 0;
+  virtual reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                      const budgets::Budget& budget) const = 0;
   virtual std::int64_t arrays() const = 0;
 
   std::int64_t length_;
@@ -30,8 +30,8 @@ class SumPast32Bits : public Past32Bits {
   using Past32Bits::Past32Bits;
 
  private:
-  reports::Case examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                        const budgets::Budget& budget) const override;
+  reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
+                              const budgets::Budget& budget) const override;
   std::int64_t arrays() const override { return 1; }
 };
 
@@ -41,8 +41,8 @@ class AbsPast32Bits : public Past32Bits {
   using Past32Bits::Past32Bits;
 
  private:
-  reports::Case examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                        const budgets::Budget& budget) const override;
+  reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
+                              const budgets::Budget& budget) const override;
   std::int64_t arrays() const override { return 2; }
 };
 

@@ -6,8 +6,8 @@
 
 namespace ulpgate::harness::tensor {
 
-reports::Case result_of_pattern(const Case& subject, const budgets::Budget& budget, const Guarded& output,
-                                const screen::Pattern& right) {
+reports::CaseResult result_of_pattern(const Case& subject, const budgets::Budget& budget,
+                                      const Guarded& output, const screen::Pattern& right) {
   const screen::PatternTally tally = output.compare(right);
   const budgets::Region region = budget.region_of(subject.signature, {});
   const auto judged = [&](Mismatch kind) {
@@ -17,7 +17,7 @@ reports::Case result_of_pattern(const Case& subject, const budgets::Budget& budg
   outputs.add(judged(Mismatch::none), tally.compared - tally.different);
   outputs.add(judged(Mismatch::bits), tally.different - tally.unwritten);
   outputs.add(judged(Mismatch::unwritten), tally.unwritten);
-  reports::Case result = conclusion(
+  reports::CaseResult result = conclusion(
       subject.id, budget, {.regions = {{region, outputs}}, .broken_guards = output.broken_guards()});
   result.digest = fmt::format("{:016x}", tally.digest);
 

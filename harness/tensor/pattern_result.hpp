@@ -7,7 +7,7 @@
 
 namespace ulpgate::harness::tensor {
 
-reports::Case result_of_pattern(const Case& subject, const budgets::Budget& budget, const Guarded& output,
-                                const screen::Pattern& right);
+reports::CaseResult result_of_pattern(const Case& subject, const budgets::Budget& budget,
+                                      const Guarded& output, const screen::Pattern& right);
 
 }  // namespace ulpgate::harness::tensor

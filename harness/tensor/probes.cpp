@@ -28,7 +28,7 @@ Measured search_bits(int expected, int most, const std::function<bool(int)>& kee
 
 class Prober {
  public:
-  Prober(Format format, Noise noise, Operands& operands, const Attempt& attempt)
+  Prober(Format format, Noise noise, Operands& operands, const TrialRunner& attempt)
       : format_(format),
         noise_(noise),
         operands_(operands),
@@ -51,7 +51,7 @@ class Prober {
   bool inputs_keep(int bits) const {
     const std::int64_t one = std::int64_t{1} << (bits - 1);
     const int top = is_mean() ? top_ : 0;
-    const Trial trial{Check::probed, fmt::format("one term of {} bits", bits), 1, bits, bits, false};
+    const Trial trial{TrialKind::probed, fmt::format("one term of {} bits", bits), 1, bits, bits, false};
     for (int side = 0; side < (problem_.other ? 2 : 1); ++side) {
       operands_.fill_other(side == 0 ? 0 : 1 - bits, side == 0 ? 1 : one + 1);
       operands_.fill_lead(top + 1 - bits, problem_.fold.combine == Combine::product ? one : 0);
@@ -72,8 +72,8 @@ class Prober {
     constexpr int most_ones = 12;
     const std::int64_t terms = problem_.terms();
     const std::int64_t large = std::int64_t{1} << (bits - 1);
-    const Trial trial{Check::probed, fmt::format("partial sums of {} bits", bits), most_ones + 2, 1, bits,
-                      true};
+    const Trial trial{
+        TrialKind::probed, fmt::format("partial sums of {} bits", bits), most_ones + 2, 1, bits, true};
     for (std::int64_t first_turn = 0; first_turn < turns; first_turn += operands_.lines()) {
       operands_.fill_other(0, 1);
       operands_.fill_lead(top_ + 1 - bits, 0);
@@ -102,7 +102,7 @@ class Prober {
       operands_.put(line, 0, one + 1);
       operands_.put(line, 1 + noise_.below(problem_.terms() - 1, line), one + (bits % 2 == 0 ? 2 : 1));
     }
-    return shows({Check::probed, fmt::format("a product of {} bits", bits), 2, bits / 2 + 1, bits, false},
+    return shows({TrialKind::probed, fmt::format("a product of {} bits", bits), 2, bits / 2 + 1, bits, false},
                  1 - bits);
   }
 
@@ -118,7 +118,7 @@ class Prober {
   Noise noise_;
   Operands& operands_;
   const Problem& problem_;
-  const Attempt& attempt_;
+  const TrialRunner& attempt_;
   int top_;  // the exponent of the largest number: f16 needs its whole range
 };
 
@@ -156,7 +156,7 @@ std::vector<std::string> Probed::in_words(Type type) const {
 }
 
 Probed probe(Format format, const budgets::Arithmetic& declared, Noise noise, Operands& operands,
-             const Attempt& attempt) {
+             const TrialRunner& attempt) {
   const Problem& problem = operands.problem();
   Probed found;
   if (problem.terms() == 0 || problem.output.size() == 0) return found;

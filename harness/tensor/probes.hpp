@@ -30,9 +30,9 @@ struct Probed {
 };
 
 // Runs and judges the operands as they stand. Answers with the largest error in a result that the type holds.
-using Attempt = std::function<double(const Trial&)>;
+using TrialRunner = std::function<double(const Trial&)>;
 
 Probed probe(Format format, const budgets::Arithmetic& declared, Noise noise, Operands& operands,
-             const Attempt& attempt);
+             const TrialRunner& attempt);
 
 }  // namespace ulpgate::harness::tensor

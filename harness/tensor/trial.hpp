@@ -6,12 +6,12 @@
 
 namespace ulpgate::harness::tensor {
 
-enum class Check : std::uint8_t { exact, bounded, probed };
+enum class TrialKind : std::uint8_t { exact, bounded, probed };
 
 struct Trial {
   static constexpr int unlimited = 1000;
 
-  Check check = Check::exact;
+  TrialKind check = TrialKind::exact;
   std::string data;
   std::int64_t terms = 0;  // the most in one output that are not 0, or in a product 1 or -1
   // With this many bits of each input, and of each partial result, no order of evaluation rounds.

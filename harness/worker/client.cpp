@@ -69,12 +69,12 @@ void Client::connect(const std::string& name) {
     const auto start = [&] {
       worker_.reset();
       worker_ = std::make_unique<WorkerProcess>(folders);
-      greeting_ =
-          read_greeting(worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
+      worker_description_ = read_worker_description(
+          worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
     };
     if (const std::optional<Rank> rank = launched_rank(); rank && !runs_in_process(name)) {
       gpu_ = start_on_own_gpu(*rank, start);
-      if (runs_in_process(greeting_.backend.toolchain.platform)) gpu_.clear();
+      if (runs_in_process(worker_description_.backend.toolchain.platform)) gpu_.clear();
     } else {
       start();
     }
@@ -87,12 +87,12 @@ void Client::connect(const std::string& name) {
 }
 
 bool Client::has(const std::string& kernel) const {
-  return std::ranges::binary_search(greeting_.kernels, kernel);
+  return std::ranges::binary_search(worker_description_.kernels, kernel);
 }
 
-reports::Case Client::run(const Order& order, double timeout_seconds) {
+reports::CaseResult Client::run(const Order& order, double timeout_seconds) {
   auto start = std::chrono::steady_clock::now();
-  reports::Case result;
+  reports::CaseResult result;
   try {
     if (failed_starts_ >= most_failed_starts) throw Unavailable("the backend no longer starts", false);
     if (!worker_) connect(name_);
@@ -101,7 +101,7 @@ reports::Case Client::run(const Order& order, double timeout_seconds) {
     worker_->send(to_line(order));
     Reply reply = read_reply(worker_->receive(timeout_seconds));
     result = std::move(reply.result);
-    greeting_.backend.opened_later = std::move(reply.opened_later);
+    worker_description_.backend.opened_later = std::move(reply.opened_later);
   } catch (const WorkerLost& loss) {
     result = reports::without_figures(order.case_id, reports::NotRunCause::fault, loss.what());
   } catch (const Unavailable& refusal) {

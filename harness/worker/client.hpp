@@ -30,15 +30,15 @@ class Client {
   const std::string& name() const { return name_; }
   // Why no GPU was taken, where that was a choice.
   const std::vector<std::string>& passed_over() const { return passed_over_; }
-  const reports::Backend& backend() const { return greeting_.backend; }
-  const std::vector<std::string>& modules() const { return greeting_.modules; }
+  const reports::BackendDescription& backend() const { return worker_description_.backend; }
+  const std::vector<std::string>& modules() const { return worker_description_.modules; }
   // Which of the node's GPUs it took, under srun or mpirun.
   const std::string& gpu() const { return gpu_; }
-  const std::vector<std::string>& kernels() const { return greeting_.kernels; }
+  const std::vector<std::string>& kernels() const { return worker_description_.kernels; }
   bool has(const std::string& kernel) const;
 
   // Throws Interrupted.
-  reports::Case run(const Order& order, double timeout_seconds);
+  reports::CaseResult run(const Order& order, double timeout_seconds);
 
  private:
   void connect(const std::string& name);
@@ -48,7 +48,7 @@ class Client {
   std::string gpu_;
   int failed_starts_ = 0;  // in a row
   std::vector<std::string> passed_over_;
-  Greeting greeting_;
+  WorkerDescription worker_description_;
   std::unique_ptr<WorkerProcess> worker_;
 };
 

@@ -11,10 +11,10 @@ std::string line_of(const Json& json) { return reports::json_text(json, -1); }
 
 }  // namespace
 
-std::string to_line(const Greeting& greeting) {
-  return line_of({{"backend", reports::to_json(greeting.backend)},
-                  {"kernels", greeting.kernels},
-                  {"modules", greeting.modules}});
+std::string to_line(const WorkerDescription& worker_description) {
+  return line_of({{"backend", reports::to_json(worker_description.backend)},
+                  {"kernels", worker_description.kernels},
+                  {"modules", worker_description.modules}});
 }
 
 std::string to_line(const Unavailable& refusal) {
@@ -46,7 +46,7 @@ std::string to_line(const Reply& reply) {
   return line_of(json);
 }
 
-Greeting read_greeting(const std::string& line) {
+WorkerDescription read_worker_description(const std::string& line) {
   const Json json = Json::parse(line);
   if (json.contains("unavailable"))
     throw Unavailable(json["unavailable"].get<std::string>(), json["absent"].get<bool>());

@@ -10,8 +10,8 @@
 
 namespace ulpgate::harness {
 
-struct Greeting {
-  reports::Backend backend;
+struct WorkerDescription {
+  reports::BackendDescription backend;
   std::vector<std::string> kernels;
   std::vector<std::string> modules;  // their files
 };
@@ -24,17 +24,17 @@ struct Order {
 };
 
 struct Reply {
-  reports::Case result;
+  reports::CaseResult result;
   std::map<std::string, std::string> opened_later;  // as in a report, since the worker started
 };
 
-std::string to_line(const Greeting& greeting);
+std::string to_line(const WorkerDescription& worker_description);
 std::string to_line(const Unavailable& refusal);
 std::string to_line(const Order& order);
 std::string to_line(const Reply& reply);
 
 // Throws the Unavailable that was sent in its place.
-Greeting read_greeting(const std::string& line);
+WorkerDescription read_worker_description(const std::string& line);
 Order read_order(const std::string& line);
 Reply read_reply(const std::string& line);
 

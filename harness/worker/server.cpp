@@ -17,14 +17,14 @@
 namespace ulpgate::harness {
 namespace {
 
-reports::Case count_changes(ChangeCounter& counter, const Backend& second, const Case& subject,
-                            const Order& order) {
+reports::CaseResult count_changes(ChangeCounter& counter, const Backend& second, const Case& subject,
+                                  const Order& order) {
   if (const std::string& library = second.loader().borrowed_library(); !library.empty()) {
     return reports::without_figures(
         subject.id, reports::NotRunCause::fault,
         "each backend has its own " + library + ", and on a GPU one process cannot load both");
   }
-  reports::Case result;
+  reports::CaseResult result;
   result.id = subject.id;
   try {
     result.comparison.emplace().inputs =
@@ -51,12 +51,12 @@ void serve(const std::vector<std::string>& backend_folders, std::span<const Case
     const std::deque<Backend> backends(backend_folders.begin(), backend_folders.end());
     const Backend& backend = backends.back();
     LaterLibraries later(backend.loader(), backend.platform());
-    const auto reply = [&](reports::Case result) {
+    const auto reply = [&](reports::CaseResult result) {
       channel.send(to_line(Reply{std::move(result), later.update()}));
     };
-    Greeting greeting{backend.description(), backend.kernel_names(), backend.files()};
-    greeting.backend.arithmetic = probe_arithmetic(backend);
-    channel.send(to_line(greeting));
+    WorkerDescription worker_description{backend.description(), backend.kernel_names(), backend.files()};
+    worker_description.backend.arithmetic = probe_arithmetic(backend);
+    channel.send(to_line(worker_description));
     Runner runner(backend);
     ChangeCounter counter(backends.front(), backend);
     for (std::string line;

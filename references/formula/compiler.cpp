@@ -64,7 +64,7 @@ screen::Bounded<double> bounds_of(const Value& value) {
 // Until the last step, each value has a place of its own. Constants have negative places.
 class Compiler {
  public:
-  explicit Compiler(std::string_view text) : prepared_(parse(text, Purpose::screen)) {}
+  explicit Compiler(std::string_view text) : prepared_(parse(text, FormulaUse::screen)) {}
 
   screen::Program program() {
     if (prepared_.tree.arity > 2) throw CannotScreen();
@@ -81,7 +81,7 @@ class Compiler {
   }
 
  private:
-  struct Draft {
+  struct PendingInstruction {
     Step step;
     int to = 0;
     int first = 0;
@@ -97,7 +97,7 @@ class Compiler {
     drafts_.clear();
   }
 
-  std::size_t emit(Draft draft) {
+  std::size_t emit(PendingInstruction draft) {
     if (start_ + drafts_.size() == program_.instructions.size()) throw CannotScreen();
     drafts_.push_back(draft);
     return drafts_.size() - 1;
@@ -204,7 +204,7 @@ class Compiler {
   void assign_registers() {
     std::vector<std::size_t> last_use(place_count_);
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
-      const Draft& draft = drafts_[i];
+      const PendingInstruction& draft = drafts_[i];
       for (const int place : {draft.first, draft.second, draft.step >= Step::copy ? draft.to : 0}) {
         if (place >= 0) last_use[place] = i;
       }
@@ -215,7 +215,7 @@ class Compiler {
                        : std::ranges::find(holders, place) - holders.begin();
     };
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
-      const Draft& draft = drafts_[i];
+      const PendingInstruction& draft = drafts_[i];
       screen::Instruction& instruction = program_.instructions[start_ + i];
       instruction = {draft.step, static_cast<std::uint8_t>(draft.to),
                      static_cast<std::uint8_t>(register_of(draft.first)),
@@ -234,7 +234,7 @@ class Compiler {
   Prepared prepared_;
   screen::Program program_;
   std::size_t start_ = 0;  // of the form that is being drafted
-  std::vector<Draft> drafts_;
+  std::vector<PendingInstruction> drafts_;
   std::map<int, int> constants_;  // by node, or by its complement for its reciprocal
   int place_count_ = 2;
 };

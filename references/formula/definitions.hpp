@@ -8,7 +8,7 @@
 namespace ulpgate::references::formula {
 
 // The screen computes fewer functions directly than the truth does.
-enum class Purpose : std::uint8_t { truth, screen };
+enum class FormulaUse : std::uint8_t { truth, screen };
 
 // The texts are formulas in x, y and z. In them `none` has no value, and `_f` is f computed directly, unless
 // `_f` has a definition of its own. `_damped(a, b)` is a * b, but is 0 where a is infinite and b is 0.

@@ -39,7 +39,7 @@ const std::map<std::string, int, std::less<>>& callable_functions() {
 // Recursive descent, with C's precedence. A definition's text is read with its operands as `bound`.
 class Parser {
  public:
-  Parser(std::string_view text, Purpose purpose, Builder& builder, std::vector<int> bound = {})
+  Parser(std::string_view text, FormulaUse purpose, Builder& builder, std::vector<int> bound = {})
       : text_(text), purpose_(purpose), builder_(builder), bound_(std::move(bound)) {}
 
   int whole() {
@@ -309,7 +309,7 @@ class Parser {
     if (const auto exponent = softplus_argument(name, first)) return call("softplus", {*exponent});
     if (const auto turns = half_turns(name, first)) return call(std::string(name) + "pi", {*turns});
     if (const Definition* definition = definition_of(name)) {
-      const bool own_text = purpose_ == Purpose::screen && !definition->for_screen.empty();
+      const bool own_text = purpose_ == FormulaUse::screen && !definition->for_screen.empty();
       return Parser(own_text ? definition->for_screen : definition->text, purpose_, builder_, operands)
           .whole();
     }
@@ -318,7 +318,7 @@ class Parser {
   }
 
   std::string_view text_;
-  Purpose purpose_;
+  FormulaUse purpose_;
   Builder& builder_;
   std::vector<int> bound_;
   std::size_t place_ = 0;
@@ -327,7 +327,7 @@ class Parser {
 
 }  // namespace
 
-Tree parse(std::string_view text, Purpose purpose) {
+Tree parse(std::string_view text, FormulaUse purpose) {
   Builder builder;
   const int root = Parser(text, purpose, builder).whole();
   builder.tree.root = root;

@@ -14,6 +14,6 @@ constexpr int deepest_nesting = 50;
 constexpr int largest_exponent = 2000;  // in a number
 
 // Throws BadInput, naming the column.
-Tree parse(std::string_view text, Purpose purpose = Purpose::truth);
+Tree parse(std::string_view text, FormulaUse purpose = FormulaUse::truth);
 
 }  // namespace ulpgate::references::formula

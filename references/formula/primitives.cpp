@@ -11,7 +11,7 @@
 namespace ulpgate::references::formula {
 namespace {
 
-using Operands = std::span<const Value>;
+using OperandValues = std::span<const Value>;
 
 template <auto function>
 Value direct(const Value& x) {
@@ -75,7 +75,7 @@ Value value_of_cbrt(const Value& x) {
 }
 
 // For a positive base. Powers that may be fractions are found by multiplying.
-Value value_of_pow(Operands operands) {
+Value value_of_pow(OperandValues operands) {
   const Value& base = operands[0];
   const double halves = 2 * operands[1].as_double().value_or(inf);
   if (magnitude(halves) > 4400 || halves != static_cast<int>(halves))
@@ -163,7 +163,7 @@ Value scaled_bessel_i(const Value& x) {
   return special<of_order<arb_hypgeom_bessel_i_scaled, order>>(x);
 }
 
-bool are_moderate(Operands operands, slong largest_exponent) {
+bool are_moderate(OperandValues operands, slong largest_exponent) {
   return std::ranges::all_of(operands, [&](const Value& x) { return is_affordable(x, largest_exponent); });
 }
 
@@ -172,7 +172,7 @@ Value hurwitz_zeta(const Value& s, const Value& q) {
   return ball_of(arb_hurwitz_zeta, s.ball(), q.ball());
 }
 
-Value value_of_polygamma(Operands operands) {
+Value value_of_polygamma(OperandValues operands) {
   const Value& order = operands[0];
   if (order.sign() == 0) return special<arb_digamma>(operands[1]);
   return -direct<arb_cos_pi>(order) * special<arb_gamma>(order + 1) * hurwitz_zeta(order + 1, operands[1]);
@@ -180,7 +180,7 @@ Value value_of_polygamma(Operands operands) {
 
 // Arb's real forms may take seconds where its complex ones do not.
 template <auto function, std::size_t... k>
-Value regularised(Operands operands, std::index_sequence<k...> /*places*/) {
+Value regularised(OperandValues operands, std::index_sequence<k...> /*places*/) {
   constexpr slong count = sizeof...(k);
   acb_ptr balls = _acb_vec_init(count + 1);
   (acb_set_arb(balls + k, operands[k].ball().get()), ...);
@@ -192,7 +192,7 @@ Value regularised(Operands operands, std::index_sequence<k...> /*places*/) {
 }
 
 template <bool upper>
-Value incomplete_gamma(Operands operands) {
+Value incomplete_gamma(OperandValues operands) {
   if (!is_affordable(operands[0], 6) || !is_affordable(operands[1], 1100)) return unknown_value();
   const bool in_upper_tail = (operands[1] - operands[0] - 1).sign() == 1;
   const std::make_index_sequence<2> both;
@@ -201,7 +201,7 @@ Value incomplete_gamma(Operands operands) {
   return in_upper_tail == upper ? tail : 1 - tail;
 }
 
-Value value_of_betainc(Operands operands) {
+Value value_of_betainc(OperandValues operands) {
   if (!are_moderate(operands, 8)) return unknown_value();
   const std::make_index_sequence<3> all;
   if ((operands[2] - 0.5).sign() != 1) return regularised<acb_hypgeom_beta_lower>(operands, all);
@@ -209,7 +209,7 @@ Value value_of_betainc(Operands operands) {
 }
 
 template <auto function>
-Value of_one(Operands operands) {
+Value of_one(OperandValues operands) {
   return function(operands[0]);
 }
 
@@ -260,7 +260,7 @@ constexpr auto primitive_table = std::to_array<Primitive>({
     {"bessel_i1", of_one<special<of_order<arb_hypgeom_bessel_i, 1>>>},
     {"bessel_i0e", of_one<scaled_bessel_i<0>>},
     {"bessel_i1e", of_one<scaled_bessel_i<1>>},
-    {"zeta", [](Operands operands) { return hurwitz_zeta(operands[0], operands[1]); }, true},
+    {"zeta", [](OperandValues operands) { return hurwitz_zeta(operands[0], operands[1]); }, true},
     {"polygamma", value_of_polygamma, true},
     {"igamma", incomplete_gamma<false>, true},
     {"igammac", incomplete_gamma<true>, true},

@@ -51,8 +51,8 @@ Exponent plus_multiple(Exponent sum, const Exponent& other, double multiple) {
 
 class Restater {
  public:
-  Restater(Builder& builder, Purpose purpose)
-      : builder_(builder), for_screen_(purpose == Purpose::screen), one_(builder.integer(1)) {
+  Restater(Builder& builder, FormulaUse purpose)
+      : builder_(builder), for_screen_(purpose == FormulaUse::screen), one_(builder.integer(1)) {
     for (const Node& node : builder.tree.nodes) traits_.push_back(traits_of(node));
   }
 
@@ -76,18 +76,18 @@ class Restater {
   }
 
  private:
-  struct Traits {
+  struct NodeProperties {
     bool varies = false;
     bool has_exponent = false;  // its factored form may have one
     int degree = 0;             // at most this power of an argument is in it, or of its reciprocal
   };
 
-  Traits traits_of(const Node& node) const {
+  NodeProperties traits_of(const Node& node) const {
     if (node.operation == Operation::argument) return {true, false, 1};
-    Traits traits;
+    NodeProperties traits;
     int total_degree = 0;
     for (const int operand : node.operands) {
-      const Traits& each = traits_[operand];
+      const NodeProperties& each = traits_[operand];
       traits = {traits.varies || each.varies, traits.has_exponent || each.has_exponent,
                 std::max(traits.degree, each.degree)};
       total_degree += each.degree;
@@ -298,7 +298,7 @@ class Restater {
   Builder& builder_;
   bool for_screen_;
   int one_;
-  std::vector<Traits> traits_;  // by node of the formula as it was written
+  std::vector<NodeProperties> traits_;  // by node of the formula as it was written
   std::map<std::pair<int, Settled>, int> restated_;
   std::map<std::pair<int, Settled>, Factored> factored_;
   int cases_ = 0;
@@ -306,7 +306,7 @@ class Restater {
 
 }  // namespace
 
-std::optional<int> restate(Builder& builder, int root, Purpose purpose) {
+std::optional<int> restate(Builder& builder, int root, FormulaUse purpose) {
   try {
     const int restated = Restater(builder, purpose).restated(root, {});
     return restated == root ? std::nullopt : std::optional(restated);

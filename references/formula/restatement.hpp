@@ -19,6 +19,6 @@ namespace ulpgate::references::formula {
 //
 // The new form has no value where the argument of an exponential is not finite, so it only ever serves as a
 // second attempt. The answer is its root, or none if it would be the same or would take too many cases.
-std::optional<int> restate(Builder& builder, int root, Purpose purpose);
+std::optional<int> restate(Builder& builder, int root, FormulaUse purpose);
 
 }  // namespace ulpgate::references::formula

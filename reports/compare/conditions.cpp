@@ -22,8 +22,8 @@ struct LimitsInUse {
   bool allow_ftz = false;
   bool bit_exact = false;
 
-  explicit LimitsInUse(const Case& result) {
-    for (const Region& region : result.all_regions()) {
+  explicit LimitsInUse(const CaseResult& result) {
+    for (const RegionResult& region : result.all_regions()) {
       promises.insert(limit_text(region.budget));
       if (region.known_failure) known_failures.insert(limit_text(region.known_failure));
       allow_ftz = allow_ftz || (region.budget && region.budget->limit.allow_ftz);
@@ -32,7 +32,7 @@ struct LimitsInUse {
   }
 };
 
-Conditions conditions_of_limits(const Case& before, const Case& after, double slack) {
+Conditions conditions_of_limits(const CaseResult& before, const CaseResult& after, double slack) {
   const LimitsInUse then(before);
   const LimitsInUse now(after);
   Conditions conditions{.slack = slack};
@@ -44,7 +44,7 @@ Conditions conditions_of_limits(const Case& before, const Case& after, double sl
 }
 
 // Cells go by the first argument, so another argument that is not finite lies in a finite cell.
-std::uint64_t edges_left_out(const Case& result) {
+std::uint64_t edges_left_out(const CaseResult& result) {
   const std::vector<Sample>& worst = result.figures.worst;
   const bool has_one_argument = !worst.empty() && worst.front().args.size() == 1;
   return count_in(result.left_out, "singular") +
@@ -53,7 +53,7 @@ std::uint64_t edges_left_out(const Case& result) {
 
 }  // namespace
 
-Conditions conditions_of(const Case& before, const Case& after, double slack) {
+Conditions conditions_of(const CaseResult& before, const CaseResult& after, double slack) {
   Conditions conditions = conditions_of_limits(before, after, slack);
   conditions.skips_non_finite =
       count_in(before.left_out, "non_finite") != count_in(after.left_out, "non_finite");
@@ -62,7 +62,7 @@ Conditions conditions_of(const Case& before, const Case& after, double slack) {
   return conditions;
 }
 
-Conditions conditions_of_sample(const Case& before, const Case& sample, double slack) {
+Conditions conditions_of_sample(const CaseResult& before, const CaseResult& sample, double slack) {
   Conditions conditions = conditions_of_limits(before, sample, slack);
   conditions.is_sample = true;
   conditions.newly_decided = unjudged_in(before);
@@ -75,7 +75,7 @@ Conditions conditions_of_sample(const Case& before, const Case& sample, double s
   return conditions;
 }
 
-std::uint64_t unjudged_in(const Case& result) {
+std::uint64_t unjudged_in(const CaseResult& result) {
   return result.figures.undecided + result.figures.out_of_reach + count_in(result.left_out, "unscreened");
 }
 

@@ -29,12 +29,12 @@ struct Conditions {
 };
 
 // For results on the same inputs.
-Conditions conditions_of(const Case& before, const Case& after, double slack);
+Conditions conditions_of(const CaseResult& before, const CaseResult& after, double slack);
 // For a result on fewer inputs.
-Conditions conditions_of_sample(const Case& before, const Case& sample, double slack);
+Conditions conditions_of_sample(const CaseResult& before, const CaseResult& sample, double slack);
 
 // The inputs that were tried, but whose outputs could not be judged.
-std::uint64_t unjudged_in(const Case& result);
+std::uint64_t unjudged_in(const CaseResult& result);
 
 // How far `one` is above `other`, or 0.
 constexpr std::uint64_t excess_of(std::uint64_t one, std::uint64_t other) {

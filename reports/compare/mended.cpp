@@ -17,9 +17,9 @@ double first_argument_of(const Sample& sample) {
 
 // Whether the old report shows that this input of the cell had no mismatch: it lists all that had one, or
 // says between which ends they lay.
-bool had_no_mismatch(const Case& before, std::size_t cell, const Sample& input) {
+bool had_no_mismatch(const CaseResult& before, std::size_t cell, const Sample& input) {
   const Cells& cells = *before.cells;
-  const Grid& grid = Grid::named(cells.grid);
+  const CellGrid& grid = CellGrid::named(cells.grid);
   std::uint64_t listed = 0;
   for (const auto& [args, sample] : before.worst_inputs()) {
     if (args == input.eval_args) return sample->mismatch.empty();
@@ -34,16 +34,17 @@ bool had_no_mismatch(const Case& before, std::size_t cell, const Sample& input) 
 
 }  // namespace
 
-Findings find_growth_beside_mended(const std::string& place, const Case& before, const Case& after,
-                                   std::size_t cell, const Conditions& conditions) {
-  Findings findings;
+Differences find_growth_beside_mended(const std::string& place, const CaseResult& before,
+                                      const CaseResult& after, std::size_t cell,
+                                      const Conditions& conditions) {
+  Differences findings;
   const Cells& old = *before.cells;
   // Outputs that were flushed or not judged have new errors too, and the report does not say where they were.
   // A search's worst inputs were not tried in the old run at all.
   if (old.mismatches_in(cell) == 0 || old.flushed.contains(cell) || !conditions.judged_alike() ||
       after.search || (conditions.is_sample && !before.exhaustive))
     return findings;
-  const Grid& grid = Grid::named(old.grid);
+  const CellGrid& grid = CellGrid::named(old.grid);
   for (const auto& [args, sample] : after.worst_inputs()) {
     // The margin is for a sweep's largest error, which can fall a little short.
     if (grid.cell_of(first_argument_of(*sample)) != cell ||

@@ -5,12 +5,13 @@
 #include <string>
 
 #include "reports/compare/conditions.hpp"
-#include "reports/compare/findings.hpp"
+#include "reports/compare/differences.hpp"
 
 namespace ulpgate::reports {
 
 // In one cell whose bits changed. `place` ends the reason.
-Findings find_growth_beside_mended(const std::string& place, const Case& before, const Case& after,
-                                   std::size_t cell, const Conditions& conditions);
+Differences find_growth_beside_mended(const std::string& place, const CaseResult& before,
+                                      const CaseResult& after, std::size_t cell,
+                                      const Conditions& conditions);
 
 }  // namespace ulpgate::reports

@@ -16,7 +16,7 @@ std::uint64_t mismatched_inputs(const Figures& figures) {
          count_in(figures.mismatches, "overrun");
 }
 
-auto listed_mismatches(const Case& result) {
+auto listed_mismatches(const CaseResult& result) {
   std::set<std::pair<std::vector<std::string>, std::string>> inputs;
   const auto add = [&](const Figures& figures) {
     for (const Sample& sample : figures.worst) {
@@ -25,12 +25,12 @@ auto listed_mismatches(const Case& result) {
     }
   };
   add(result.figures);
-  for (const Region& region : result.regions) add(region.figures);
+  for (const RegionResult& region : result.regions) add(region.figures);
   return inputs;
 }
 
 // Where a case has only a few mismatches, they are all among its worst inputs.
-IsSubset by_worst_inputs(const Case& before, const Case& after) {
+IsSubset by_worst_inputs(const CaseResult& before, const CaseResult& after) {
   const auto then = listed_mismatches(before);
   const auto now = listed_mismatches(after);
   if (!std::ranges::includes(then, now)) {
@@ -63,8 +63,8 @@ IsSubset by_keys(const Cells& before, const Cells& after, std::size_t cell, bool
   return sum(then) == sum(now);
 }
 
-Findings findings_from(IsSubset is_subset, const std::string& place, const Conditions& conditions) {
-  Findings findings;
+Differences findings_from(IsSubset is_subset, const std::string& place, const Conditions& conditions) {
+  Differences findings;
   if (is_subset == true) return findings;
   if (is_subset == false && conditions.judged_alike() && conditions.same_fault_kinds) {
     findings.add(Change::worse, "an input that had no mismatch has one" + place, inf);
@@ -76,8 +76,8 @@ Findings findings_from(IsSubset is_subset, const std::string& place, const Condi
 
 }  // namespace
 
-Findings find_moved_mismatches(const std::string& place, const Case& before, const Case& after,
-                               std::size_t cell, const Conditions& conditions) {
+Differences find_moved_mismatches(const std::string& place, const CaseResult& before, const CaseResult& after,
+                                  std::size_t cell, const Conditions& conditions) {
   const std::uint64_t count = after.cells->mismatches_in(cell);
   const bool repeats = conditions.is_sample && after.cells->repeats_inputs;
   const std::uint64_t old_count = before.cells->mismatches_in(cell);
@@ -89,7 +89,8 @@ Findings find_moved_mismatches(const std::string& place, const Case& before, con
   return findings_from(is_subset, place, conditions);
 }
 
-Findings find_moved_mismatches(const Case& before, const Case& after, const Conditions& conditions) {
+Differences find_moved_mismatches(const CaseResult& before, const CaseResult& after,
+                                  const Conditions& conditions) {
   const std::uint64_t count = mismatched_inputs(after.figures);
   if (count == 0 || count > mismatched_inputs(before.figures)) return {};
   if (mismatched_inputs(before.figures) == before.figures.inputs) return {};

@@ -5,15 +5,16 @@
 #include <string>
 
 #include "reports/compare/conditions.hpp"
-#include "reports/compare/findings.hpp"
+#include "reports/compare/differences.hpp"
 
 namespace ulpgate::reports {
 
 // In one cell whose bits changed. `place` ends the reason.
-Findings find_moved_mismatches(const std::string& place, const Case& before, const Case& after,
-                               std::size_t cell, const Conditions& conditions);
+Differences find_moved_mismatches(const std::string& place, const CaseResult& before, const CaseResult& after,
+                                  std::size_t cell, const Conditions& conditions);
 
 // In a case whose bits changed, and which has no cells.
-Findings find_moved_mismatches(const Case& before, const Case& after, const Conditions& conditions);
+Differences find_moved_mismatches(const CaseResult& before, const CaseResult& after,
+                                  const Conditions& conditions);
 
 }  // namespace ulpgate::reports

@@ -16,13 +16,13 @@
 namespace ulpgate::reports {
 namespace {
 
-bool share_a_grid(const Case& before, const Case& after) {
+bool share_a_grid(const CaseResult& before, const CaseResult& after) {
   return before.cells && after.cells && before.cells->grid == after.cells->grid;
 }
 
 std::string place_of(const Band& band) { return " for " + describe_range(band.argument, band.from, band.to); }
 
-const Band* same_band_in(const Case& result, const Band& band) {
+const Band* same_band_in(const CaseResult& result, const Band& band) {
   const auto found = std::ranges::find_if(result.by_input, [&](const Band& each) {
     return each.argument == band.argument && each.from == band.from && each.to == band.to;
   });
@@ -60,7 +60,7 @@ RangeFigures total_of_cells(const Cells& cells, const auto& is_wanted) {
 
 class PointwiseComparison {
  public:
-  PointwiseComparison(const Case& before, const Case& after, const Conditions& conditions,
+  PointwiseComparison(const CaseResult& before, const CaseResult& after, const Conditions& conditions,
                       bool no_mismatch_moved)
       : before_(before), after_(after), conditions_(conditions), no_mismatch_moved_(no_mismatch_moved) {}
 
@@ -89,14 +89,14 @@ class PointwiseComparison {
   }
 
  private:
-  void add(const Findings& more) { found_.findings.add(more); }
+  void add(const Differences& more) { found_.findings.add(more); }
 
   RangeFigures comparable(const RangeFigures& figures) const {
     const bool repeats = conditions_.is_sample && after_.cells && after_.cells->repeats_inputs;
     return repeats ? without_repeats(figures) : figures;
   }
 
-  Findings compare_cell(const std::string& place, std::size_t cell) const {
+  Differences compare_cell(const std::string& place, std::size_t cell) const {
     const Cells& then = *before_.cells;
     const Cells& now = *after_.cells;
     RangeFigures old_figures = figures_in(then, cell);
@@ -106,7 +106,7 @@ class PointwiseComparison {
       old_figures = {0, old_figures.faults, old_figures.failed};
       new_figures = {0, new_figures.faults, new_figures.failed};
     }
-    Findings findings = compare_range(place, old_figures, new_figures, conditions_);
+    Differences findings = compare_range(place, old_figures, new_figures, conditions_);
     if (!no_mismatch_moved_) findings.add(find_moved_mismatches(place, before_, after_, cell, conditions_));
 
     // Errors can grow 256-fold within one bin of a sweep. The sample that went with it has finer bins.
@@ -123,15 +123,15 @@ class PointwiseComparison {
   }
 
   void compare_cells() {
-    const Grid& grid = Grid::named(after_.cells->grid);
+    const CellGrid& grid = CellGrid::named(after_.cells->grid);
     std::vector<ChangedRange>& ranges = found_.ranges;
     std::size_t last = 0;
     for (const std::size_t cell : changed_cells(*before_.cells, *after_.cells)) {
       const std::string inner = hex_text(grid.inner(cell));
       const std::string outer = hex_text(grid.outer(cell));
-      const Findings findings = conditions_.skips_non_finite && !grid.is_finite(cell)
-                                    ? Findings{}
-                                    : compare_cell(" for " + describe_range("x", inner, outer), cell);
+      const Differences findings = conditions_.skips_non_finite && !grid.is_finite(cell)
+                                       ? Differences{}
+                                       : compare_cell(" for " + describe_range("x", inner, outer), cell);
       add(findings);
       if (ranges.empty() || cell != last + 1 || !grid.is_finite(last) || !grid.is_finite(cell) ||
           grid.is_negative(last) != grid.is_negative(cell)) {
@@ -180,7 +180,7 @@ class PointwiseComparison {
       add(compare_range(place, old_figures, comparable(new_figures), conditions_));
     };
     compare_figures("", before_.figures, after_.figures);
-    const auto name = [](const Region& region) {
+    const auto name = [](const RegionResult& region) {
       return describe_budget(region.budget) + ", " + describe_budget(region.known_failure);
     };
     if (!after_.by_input.empty() || !std::ranges::equal(before_.regions, after_.regions, {}, name, name))
@@ -195,14 +195,14 @@ class PointwiseComparison {
   // adds to them, which can only hide a regression if it was the old run's, but would feign one if the new's.
   void compare_histograms() {
     if (!conditions_.same_fault_kinds || (after_.search && !after_.cells->steps)) return;
-    const Grid& grid = Grid::named(after_.cells->grid);
+    const CellGrid& grid = CellGrid::named(after_.cells->grid);
     const auto is_judged = [&](std::size_t cell) {
       return !conditions_.skips_non_finite || grid.is_finite(cell);
     };
     const auto is_changed = [&](std::size_t cell) {
       return is_judged(cell) && before_.cells->digest(cell) != after_.cells->digest(cell);
     };
-    const auto figures_of = [&](const Case& result) {
+    const auto figures_of = [&](const CaseResult& result) {
       RangeFigures all = total_of_cells(*result.cells, is_judged);
       if (!all.steps && !result.histogram.empty()) {
         all.known = result.figures.known;
@@ -228,8 +228,8 @@ class PointwiseComparison {
       found_.findings.add(Change::worse, fmt::format("the most steps: {} became {}", then, now));
   }
 
-  const Case& before_;
-  const Case& after_;
+  const CaseResult& before_;
+  const CaseResult& after_;
   const Conditions& conditions_;
   bool no_mismatch_moved_;
   PointwiseFindings found_;
@@ -237,7 +237,7 @@ class PointwiseComparison {
 
 // The outputs in a band of the first argument that are at least so many steps off.
 std::uint64_t outputs_in_band(const Cells& cells, const Band& band, double steps) {
-  const Grid& grid = Grid::named(cells.grid);
+  const CellGrid& grid = CellGrid::named(cells.grid);
   const double from = std::strtod(band.from.c_str(), nullptr);
   const double to = std::strtod(band.to.c_str(), nullptr);
   std::uint64_t count = 0;
@@ -253,24 +253,24 @@ std::uint64_t outputs_in_band(const Cells& cells, const Band& band, double steps
 
 }  // namespace
 
-PointwiseFindings compare_pointwise(const Case& before, const Case& after, const Conditions& conditions,
-                                    bool no_mismatch_moved) {
+PointwiseFindings compare_pointwise(const CaseResult& before, const CaseResult& after,
+                                    const Conditions& conditions, bool no_mismatch_moved) {
   return PointwiseComparison(before, after, conditions, no_mismatch_moved).run();
 }
 
-bool outgrows_its_cells(const Case& result) {
+bool outgrows_its_cells(const CaseResult& result) {
   const RangeFigures in_cells = total_of_cells(*result.cells, [](std::size_t /*cell*/) { return true; });
   return compare_range("", in_cells, figures_in(result.figures), {}).outcome().change == Change::worse;
 }
 
-Findings compare_lanes(const Case& before, const Case& after, const Conditions& conditions) {
+Differences compare_lanes(const CaseResult& before, const CaseResult& after, const Conditions& conditions) {
   // What a search finds is a matter of luck. The cells leave it out, and the figures do not.
   if (!share_a_grid(before, after) || after.search || (before.search && !conditions.is_sample)) return {};
   if (!conditions.judged_alike() || !(outgrows_its_cells(before) || outgrows_its_cells(after))) return {};
   return compare_range("", figures_in(before.figures), figures_in(after.figures), conditions);
 }
 
-Findings compare_with_added_inputs(const Case& before, const Case& after, double slack) {
+Differences compare_with_added_inputs(const CaseResult& before, const CaseResult& after, double slack) {
   const std::uint64_t old_inputs = before.cells ? before.cells->inputs : before.figures.inputs;
   if (!after.cells || after.cells->inputs <= old_inputs || has_undefined_results(after)) return {};
   Conditions conditions = conditions_of_sample(before, after, slack);
@@ -280,7 +280,7 @@ Findings compare_with_added_inputs(const Case& before, const Case& after, double
 
   RangeFigures then = figures_in(before.figures);
   if (!before.histogram.empty() || before.figures.misrounded == 0) then.steps = steps_in(before.histogram);
-  const Grid& grid = Grid::named(after.cells->grid);
+  const CellGrid& grid = CellGrid::named(after.cells->grid);
   RangeFigures now = total_of_cells(
       *after.cells, [&](std::size_t cell) { return !conditions.skips_non_finite || grid.is_finite(cell); });
   // The largest error may be at one of the added inputs.
@@ -290,9 +290,9 @@ Findings compare_with_added_inputs(const Case& before, const Case& after, double
 
 // Errors have long tails, and one sample may aim at harder inputs than the other, so no largest error shows
 // anything. It does if most outputs of a band are several times as wrong as the old sample's worst there.
-Findings compare_unrelated_samples(const Case& before, const Case& after, double slack) {
+Differences compare_unrelated_samples(const CaseResult& before, const CaseResult& after, double slack) {
   constexpr std::uint64_t fewest_inputs = 16;
-  Findings findings;
+  Differences findings;
   if (!after.cells || !after.cells->steps || has_undefined_results(after)) return findings;
   const Conditions conditions = conditions_of_sample(before, after, slack);
   if (!conditions.same_fault_kinds) return findings;

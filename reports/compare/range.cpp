@@ -41,7 +41,7 @@ std::uint64_t start_of_bin(const StepCounts& counts, std::uint64_t steps) {
   return least_steps(bin);
 }
 
-struct Growth {
+struct StepGrowth {
   std::uint64_t steps;
   std::uint64_t then;
   std::uint64_t now;
@@ -50,14 +50,14 @@ struct Growth {
 // If more outputs are now at least s steps off than were at least s - slack steps off, then some output's
 // error grew by more than the slack, however large the other errors are. `newcomers` outputs had no error
 // before, and may have any now. Gives the largest such s.
-std::optional<Growth> growth_of(const StepCounts& before, const StepCounts& after, double slack,
-                                std::uint64_t newcomers) {
+std::optional<StepGrowth> growth_of(const StepCounts& before, const StepCounts& after, double slack,
+                                    std::uint64_t newcomers) {
   for (auto bin = after.bins.rbegin(); bin != after.bins.rend(); ++bin) {
     const std::uint64_t steps = bin->first;
     if (static_cast<double>(steps) <= std::ceil(slack)) break;
     if (after.beside_a_sweep && start_of_bin({{}, true}, steps) == steps) continue;
     const std::uint64_t fewer = steps - static_cast<std::uint64_t>(std::ceil(slack));
-    const Growth growth{steps, at_least(before, start_of_bin(before, fewer)), at_least(after, steps)};
+    const StepGrowth growth{steps, at_least(before, start_of_bin(before, fewer)), at_least(after, steps)};
     if (excess_of(growth.now, growth.then) > newcomers) return growth;
   }
   return std::nullopt;
@@ -69,7 +69,7 @@ class RangeComparison {
                   const Conditions& conditions)
       : place_(place), before_(before), after_(after), conditions_(conditions) {}
 
-  Findings run() {
+  Differences run() {
     if (conditions_.same_fault_kinds) {
       compare_faults_by_kind();
     } else {
@@ -185,7 +185,7 @@ class RangeComparison {
   const RangeFigures& before_;
   const RangeFigures& after_;
   const Conditions& conditions_;
-  Findings findings_;
+  Differences findings_;
 };
 
 }  // namespace
@@ -230,8 +230,8 @@ StepCounts steps_in(const std::vector<Bin>& histogram) {
   return counts;
 }
 
-Findings compare_range(const std::string& place, const RangeFigures& before, const RangeFigures& after,
-                       const Conditions& conditions) {
+Differences compare_range(const std::string& place, const RangeFigures& before, const RangeFigures& after,
+                          const Conditions& conditions) {
   return RangeComparison(place, before, after, conditions).run();
 }
 

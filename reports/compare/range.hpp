@@ -7,7 +7,7 @@
 #include <string>
 
 #include "reports/compare/conditions.hpp"
-#include "reports/compare/findings.hpp"
+#include "reports/compare/differences.hpp"
 
 namespace ulpgate::reports {
 
@@ -42,7 +42,7 @@ inline bool exceeds(double ulp, double than, double slack) {
 }
 
 // `place` ends each reason, as in " for x in [1, 2)".
-Findings compare_range(const std::string& place, const RangeFigures& before, const RangeFigures& after,
-                       const Conditions& conditions);
+Differences compare_range(const std::string& place, const RangeFigures& before, const RangeFigures& after,
+                          const Conditions& conditions);
 
 }  // namespace ulpgate::reports

@@ -11,12 +11,14 @@
 namespace ulpgate::reports {
 namespace {
 
-bool promises_to_repeat(const Case& result) { return result.budget && result.budget->arithmetic.repeatable; }
+bool promises_to_repeat(const CaseResult& result) {
+  return result.budget && result.budget->arithmetic.repeatable;
+}
 
 // A lucky order of summation shows more bits than there are, so unless the same sums were made, only crossing
 // the declared width counts.
-Findings compare_probes(const Case& before, const Case& after, bool same_sums) {
-  Findings findings;
+Differences compare_probes(const CaseResult& before, const CaseResult& after, bool same_sums) {
+  Differences findings;
   const auto compare_probe = [&](const char* what, std::optional<int> Tensor::* probe, int declared) {
     constexpr int no_loss = 1000;
     const std::optional<int> then = *before.tensor.*probe;
@@ -38,7 +40,7 @@ struct ErrorSizes {
   std::string text;
 };
 
-ErrorSizes error_sizes(const Case& before, const Case& after) {
+ErrorSizes error_sizes(const CaseResult& before, const CaseResult& after) {
   const bool one_bound = before.tensor->bound_share && after.tensor->bound_share &&
                          describe_budget(before.budget) == describe_budget(after.budget);
   const double then = one_bound ? *before.tensor->bound_share : before.figures.max_abs;
@@ -50,8 +52,8 @@ ErrorSizes error_sizes(const Case& before, const Case& after) {
 
 // A sum that repeated may have done so by luck, unless its budget promises it. Then its errors must double,
 // and by more than the few roundings in which two lucky orders differ.
-Findings compare_tensor_errors(const Case& before, const Case& after, double slack) {
-  Findings findings;
+Differences compare_tensor_errors(const CaseResult& before, const CaseResult& after, double slack) {
+  Differences findings;
   if (slack > 0 && std::abs(after.figures.max_ulp - before.figures.max_ulp) <= slack) return findings;
   const bool repeats = both_repeat(*before.tensor, *after.tensor);
   const double margin = repeats && promises_to_repeat(after) ? 1 : 2;
@@ -69,8 +71,9 @@ Findings compare_tensor_errors(const Case& before, const Case& after, double sla
 }
 
 // The count of outputs over the bound shows errors that grew under a larger one.
-Findings compare_tensor_failures(const Case& before, const Case& after, const Conditions& conditions) {
-  Findings findings;
+Differences compare_tensor_failures(const CaseResult& before, const CaseResult& after,
+                                    const Conditions& conditions) {
+  Differences findings;
   const bool repeats = both_repeat(*before.tensor, *after.tensor);
   const auto compare_count = [&](const char* what, std::uint64_t then, std::uint64_t now) {
     if (now <= (repeats && promises_to_repeat(after) ? then : 2 * then + 4)) return;
@@ -94,7 +97,7 @@ bool both_repeat(const Tensor& before, const Tensor& after) {
   return before.repeatable != false && after.repeatable != false;
 }
 
-bool is_erratic(const Case& before, const Case& after) {
+bool is_erratic(const CaseResult& before, const CaseResult& after) {
   // A race's few repeats can agree by luck, so a known failure is taken for one unless the budget rules that
   // out.
   if (after.status == Status::known && !promises_to_repeat(after))
@@ -102,9 +105,9 @@ bool is_erratic(const Case& before, const Case& after) {
   return !both_repeat(*before.tensor, *after.tensor) && !before.figures.mismatches.empty();
 }
 
-Findings compare_tensors(const Case& before, const Case& after, const Conditions& conditions,
-                         bool same_bits) {
-  Findings findings;
+Differences compare_tensors(const CaseResult& before, const CaseResult& after, const Conditions& conditions,
+                            bool same_bits) {
+  Differences findings;
   if (is_erratic(before, after)) {
     if (!same_bits && after.is_red())
       findings.add(Change::incomparable,
@@ -123,9 +126,9 @@ Findings compare_tensors(const Case& before, const Case& after, const Conditions
   return findings;
 }
 
-Findings compare_unrelated_tensors(const Case& before, const Case& after) {
+Differences compare_unrelated_tensors(const CaseResult& before, const CaseResult& after) {
   if (is_erratic(before, after)) return {};
-  Findings findings = compare_probes(before, after, false);
+  Differences findings = compare_probes(before, after, false);
   const Comparison widths = compare_probes(before, after, true).outcome();
   if (widths.change == Change::worse) findings.add(Change::incomparable, widths.reason);
   if (const ErrorSizes sizes = error_sizes(before, after); sizes.now > sizes.then)

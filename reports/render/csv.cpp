@@ -31,10 +31,10 @@ std::string number_field(const std::optional<double>& value) {
   return number_field(value.has_value(), value.value_or(0));
 }
 
-using Fields = std::vector<std::pair<const char*, std::string>>;
+using NamedColumns = std::vector<std::pair<const char*, std::string>>;
 
-Fields fields_of_a_run(const Item& item) {
-  const Case& result = *item.after;
+NamedColumns fields_of_a_run(const Item& item) {
+  const CaseResult& result = *item.after;
   const Figures& figures = result.figures;
   const bool ran = result.ran();
   const Sample worst = figures.worst.empty() ? Sample{} : figures.worst.front();
@@ -58,11 +58,11 @@ Fields fields_of_a_run(const Item& item) {
       {"reason", text_field(item.reason)}};
 }
 
-Fields fields_of_a_diff(const Item& item) {
+NamedColumns fields_of_a_diff(const Item& item) {
   const Comparison& comparison = *item.comparison;
   const bool counted = comparison.inputs.has_value();
   const Changes inputs = comparison.inputs.value_or(Changes{});
-  const auto status = [](const Case* result) {
+  const auto status = [](const CaseResult* result) {
     return std::string(result == nullptr ? "" : name_of(result->status));
   };
   std::vector<std::string> ranges;
@@ -87,17 +87,17 @@ Fields fields_of_a_diff(const Item& item) {
 
 std::string csv_text(const View& view) {
   const auto fields_of = view.is_diff ? fields_of_a_diff : fields_of_a_run;
-  const auto line = [](const Fields& fields, auto part) {
+  const auto line = [](const NamedColumns& fields, auto part) {
     std::string text;
     for (const auto& field : fields) text += fmt::format("{},", field.*part);
     text.pop_back();
     return text + "\r\n";
   };
-  const Case no_case;
+  const CaseResult no_case;
   const Comparison no_comparison;
   std::string text = line(fields_of({"", "", Tone::good, "", {}, nullptr, &no_case, &no_comparison}),
-                          &Fields::value_type::first);
-  for (const Item& item : view.items) text += line(fields_of(item), &Fields::value_type::second);
+                          &NamedColumns::value_type::first);
+  for (const Item& item : view.items) text += line(fields_of(item), &NamedColumns::value_type::second);
   return text;
 }
 

@@ -33,7 +33,7 @@ std::string count_cell(bool known, std::uint64_t count) {
   return known ? number_cell(static_cast<double>(count), digits) : "<td></td>";
 }
 
-std::string share_cell(const Case* result) {
+std::string share_cell(const CaseResult* result) {
   const std::optional<double> found = result == nullptr ? std::nullopt : budget_share(*result);
   const double share = found.value_or(0);
   const std::string shown = std::isinf(share) ? "over"
@@ -56,7 +56,7 @@ std::string html_row(const Item& item, std::size_t index, bool is_diff) {
              count_cell(counted, inputs.changed) + count_cell(counted, inputs.better) +
              count_cell(counted, inputs.worse);
   } else {
-    const Case& result = *item.after;
+    const CaseResult& result = *item.after;
     const Figures& figures = result.figures;
     const auto if_ran = [&](double value) { return result.ran() ? std::optional(value) : std::nullopt; };
     cells += result.exhaustive ? number_cell(static_cast<double>(figures.inputs), "all")
@@ -107,16 +107,16 @@ std::string html_toolchain(const View& view) {
 }
 
 // As in a report, less what the page does not show, and with each worst input's command.
-Json side_for_the_page(const Case& result, const Report& run, Json& grids) {
-  Case shown = result;
-  for (Region& region : shown.regions) region.figures.worst.clear();
+Json side_for_the_page(const CaseResult& result, const Report& run, Json& grids) {
+  CaseResult shown = result;
+  for (RegionResult& region : shown.regions) region.figures.worst.clear();
   Json json = to_json(shown);
   const Invocation invocation = invocation_of(run, "ulpgate");
   for (std::size_t i = 0; i < result.figures.worst.size() && !result.tensor; ++i)
     json["worst"][i]["command"] = eval_command(result.id, result.figures.worst[i].eval_args, invocation);
   json["budget_text"] = describe_budget(result.budget);
   for (std::size_t i = 0; i < result.regions.size(); ++i) {
-    const Region& region = result.regions[i];
+    const RegionResult& region = result.regions[i];
     json["regions"][i]["budget_text"] = describe_budget(region.budget);
     if (region.known_failure) json["regions"][i]["ceiling_text"] = describe_budget(region.known_failure);
   }
@@ -124,7 +124,7 @@ Json side_for_the_page(const Case& result, const Report& run, Json& grids) {
   if (result.search) json["search"]["text"] = "The largest error is " + describe(*result.search) + ".";
   if (!result.cells) return json;
   if (!grids.contains(result.cells->grid)) {
-    const Grid& grid = Grid::named(result.cells->grid);
+    const CellGrid& grid = CellGrid::named(result.cells->grid);
     for (std::size_t cell = grid.size() / 2; grid.is_finite(cell); ++cell)
       grids[result.cells->grid].push_back(grid.inner(cell));
   }
@@ -152,7 +152,7 @@ std::string html_data(const View& view) {
     const Item& item = view.items[i];
     Json json{{"reason", item.reason}, {"evidence", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(5);
-    for (const Line& line : item.evidence)
+    for (const EvidenceLine& line : item.evidence)
       json["evidence"].push_back({{"text", line.text}, {"is_command", line.is_command}});
     if (item.comparison != nullptr) json["comparison"] = to_json(*item.comparison);
     if (item.before != nullptr) json["old"] = side_for_the_page(*item.before, *view.before, grids);

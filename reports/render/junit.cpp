@@ -26,7 +26,7 @@ std::string test_case(const Item& item, const char* element) {
   if (item.tone != Tone::bad)
     return fmt::format("{}>\n      <skipped message=\"{}\"/>\n    </testcase>\n", head, message);
   std::string body = message;
-  for (const Line& line : item.evidence) body += '\n' + as_markup(line.text);
+  for (const EvidenceLine& line : item.evidence) body += '\n' + as_markup(line.text);
   return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n", head,
                      element, item.outcome, message, body);
 }

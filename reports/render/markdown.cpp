@@ -85,7 +85,7 @@ std::string markdown_text(const View& view) {
     if (item.tone != Tone::bad || count > most_explained) continue;
     // Indented code, which nothing in it can end.
     details += fmt::format("\n    {}\n", clipped(item.id));
-    for (const Line& line : item.evidence) details += fmt::format("      {:.2000}\n", line.text);
+    for (const EvidenceLine& line : item.evidence) details += fmt::format("      {:.2000}\n", line.text);
   }
   if (count == 0) return text;
   text += fmt::format("\n| | case | max ulp | {} | why |\n|---|---|--:|--:|---|\n{}",

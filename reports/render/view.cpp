@@ -15,7 +15,7 @@ constexpr const char* program_name = "ulpgate";
 
 std::string cases_text(std::size_t count) { return fmt::format("{} case{}", count, count == 1 ? "" : "s"); }
 
-Tone tone_of(const Case& result) {
+Tone tone_of(const CaseResult& result) {
   if (result.fails_the_gate()) return Tone::bad;
   if (result.is_red() || result.status == Status::known) return Tone::notable;
   if (result.status == Status::measured) return Tone::unchecked;
@@ -27,7 +27,7 @@ View view_of_one(const Report& report) {
   view.is_green = report.is_green();
   view.after = &report;
   const Invocation invocation = invocation_of(report, program_name);
-  for (const Case& result : report.cases) {
+  for (const CaseResult& result : report.cases) {
     const bool excused = result.is_red() && !result.fails_the_gate();
     view.items.push_back({result.id, std::string(name_of(result.status)), tone_of(result),
                           (excused ? "as in the baseline: " : "") + result.reason,
@@ -44,9 +44,9 @@ View view_of_one(const Report& report) {
   view.totals = fmt::format("{}", fmt::join(counts, ", "));
   if (!report.options.baseline.empty()) view.totals += ". Against the baseline: " + describe_baseline(report);
 
-  const std::size_t red = std::ranges::count_if(report.cases, &Case::fails_the_gate);
+  const std::size_t red = std::ranges::count_if(report.cases, &CaseResult::fails_the_gate);
   const std::size_t ran =
-      std::ranges::count_if(report.cases, [](const Case& each) { return each.ran() || each.is_red(); });
+      std::ranges::count_if(report.cases, [](const CaseResult& each) { return each.ran() || each.is_red(); });
   if (!report.anything_ran()) view.problem = "nothing ran";
   if (!report.complete) view.problem = "the run was interrupted";
   if (red != 0) {
@@ -122,24 +122,24 @@ View view_of(const Document& document) {
   return view;
 }
 
-std::optional<double> budget_share(const Case& result) {
+std::optional<double> budget_share(const CaseResult& result) {
   if (result.tensor) return result.tensor->bound_share;
   if (result.regions.empty()) return share_in(result.figures, result.budget);
   std::optional<double> share;
-  for (const Region& region : result.regions)
+  for (const RegionResult& region : result.regions)
     share = std::max(share, share_in(region.figures, region.budget));
   return share;
 }
 
-std::string budget_text(const Case& result) {
+std::string budget_text(const CaseResult& result) {
   if (!result.ran()) return "";
-  const bool varies = std::ranges::any_of(result.regions, [&](const Region& region) {
+  const bool varies = std::ranges::any_of(result.regions, [&](const RegionResult& region) {
     return describe_budget(region.budget) != describe_budget(result.budget);
   });
   return varies ? "by region" : describe_budget(result.budget);
 }
 
-std::uint64_t mismatch_count(const Case& result) {
+std::uint64_t mismatch_count(const CaseResult& result) {
   std::uint64_t total = 0;
   for (const auto& [kind, count] : result.figures.mismatches) total += count;
   return total;

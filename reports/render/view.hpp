@@ -19,9 +19,9 @@ struct Item {
   std::string outcome;  // a status, or a change
   Tone tone = Tone::good;
   std::string reason;
-  std::vector<Line> evidence;
-  const Case* before = nullptr;
-  const Case* after = nullptr;
+  std::vector<EvidenceLine> evidence;
+  const CaseResult* before = nullptr;
+  const CaseResult* after = nullptr;
   const Comparison* comparison = nullptr;
 };
 
@@ -41,8 +41,8 @@ View view_of(const Document& document);
 
 // The largest error over its limit, in the region where that is greatest. Infinite for a mismatch or a limit
 // of zero that is broken; none where nothing is promised.
-std::optional<double> budget_share(const Case& result);
-std::string budget_text(const Case& result);
-std::uint64_t mismatch_count(const Case& result);
+std::optional<double> budget_share(const CaseResult& result);
+std::string budget_text(const CaseResult& result);
+std::uint64_t mismatch_count(const CaseResult& result);
 
 }  // namespace ulpgate::reports

@@ -13,7 +13,7 @@ using Number = Bounded<Real>;
 using Operand = std::conditional_t<std::is_same_v<Real, double>, Number, const Number&>;
 
 // An open interval, or exactly 0.
-struct Gap {
+struct Interval {
   Real low;
   Real high;
 };
@@ -26,19 +26,21 @@ ULPGATE_DEVICE Number unknown() { return {0, not_a_number, not_a_number}; }
 ULPGATE_DEVICE bool is_known(const Number& x) { return x.low <= x.high; }
 ULPGATE_DEVICE bool is_exact(const Number& x) { return x.low == x.high; }
 ULPGATE_DEVICE Number negative_of(const Number& x) { return {-x.head, -x.high, -x.low}; }
-ULPGATE_DEVICE Gap negative_of(const Gap& gap) { return {-gap.high, -gap.low}; }
-ULPGATE_DEVICE Gap tail_of(const Number& x) { return {x.low, x.high}; }
-ULPGATE_DEVICE Real largest_in(const Gap& gap) { return f64::fmax(-gap.low, gap.high); }
+ULPGATE_DEVICE Interval negative_of(const Interval& gap) { return {-gap.high, -gap.low}; }
+ULPGATE_DEVICE Interval tail_of(const Number& x) { return {x.low, x.high}; }
+ULPGATE_DEVICE Real largest_in(const Interval& gap) { return f64::fmax(-gap.low, gap.high); }
 // Negative if the gap holds 0.
-ULPGATE_DEVICE Real least_in(const Gap& gap) { return f64::fmax(gap.low, -gap.high); }
+ULPGATE_DEVICE Real least_in(const Interval& gap) { return f64::fmax(gap.low, -gap.high); }
 
-ULPGATE_DEVICE Gap widened(const Gap& gap, double error = rounding_error) {
+ULPGATE_DEVICE Interval widened(const Interval& gap, double error = rounding_error) {
   return {gap.low * (1 - f64::copysign(error, gap.low)), gap.high * (1 + f64::copysign(error, gap.high))};
 }
-ULPGATE_DEVICE Gap gap_around(Real value) { return widened({value, value}); }
-ULPGATE_DEVICE Gap hull_of(const Number& x) { return widened({x.head + x.low, x.head + x.high}); }
+ULPGATE_DEVICE Interval gap_around(Real value) { return widened({value, value}); }
+ULPGATE_DEVICE Interval hull_of(const Number& x) { return widened({x.head + x.low, x.head + x.high}); }
 // For terms that have been widened.
-ULPGATE_DEVICE Gap operator+(const Gap& a, const Gap& b) { return {a.low + b.low, a.high + b.high}; }
+ULPGATE_DEVICE Interval operator+(const Interval& a, const Interval& b) {
+  return {a.low + b.low, a.high + b.high};
+}
 
 ULPGATE_DEVICE Real kept_below(Real end) {
   const Real size = f64::abs(end);
@@ -46,37 +48,37 @@ ULPGATE_DEVICE Real kept_below(Real end) {
   if (size > most_kept) return end < 0 ? -inf : most_kept;
   return end;
 }
-ULPGATE_DEVICE Gap kept(const Gap& gap) { return {kept_below(gap.low), -kept_below(-gap.high)}; }
+ULPGATE_DEVICE Interval kept(const Interval& gap) { return {kept_below(gap.low), -kept_below(-gap.high)}; }
 
 // For a factor that is not 0.
-ULPGATE_DEVICE Gap times(const Gap& gap, Real factor) {
+ULPGATE_DEVICE Interval times(const Interval& gap, Real factor) {
   const Real one = gap.low * factor;
   const Real other = gap.high * factor;
   return widened({f64::fmin(one, other), f64::fmax(one, other)});
 }
 
 // For gaps that are not exactly 0.
-ULPGATE_DEVICE Gap times(const Gap& a, const Gap& b) {
+ULPGATE_DEVICE Interval times(const Interval& a, const Interval& b) {
   // The last term keeps a product that underflows from coming out as exactly 0.
   const Real largest = f64::fma(largest_in(a) * largest_in(b), 1 + rounding_error, 0x1p-1000);
   if (f64::fmin(least_in(a), least_in(b)) < 0) return {-largest, largest};
-  const Gap size{least_in(a) * least_in(b) * (1 - rounding_error), largest};
+  const Interval size{least_in(a) * least_in(b) * (1 - rounding_error), largest};
   return (a.low < 0) == (b.low < 0) ? size : negative_of(size);
 }
 
 // For a gap that does not hold 0.
-ULPGATE_DEVICE Gap reciprocal_of(const Gap& gap) {
-  const Gap size = widened({1 / largest_in(gap), 1 / f64::abs(least_in(gap))});
+ULPGATE_DEVICE Interval reciprocal_of(const Interval& gap) {
+  const Interval size = widened({1 / largest_in(gap), 1 / f64::abs(least_in(gap))});
   return gap.low < 0 ? negative_of(size) : size;
 }
 
-ULPGATE_DEVICE Number number_in(const Gap& gap) {
-  const Gap tail = kept(gap);
+ULPGATE_DEVICE Number number_in(const Interval& gap) {
+  const Interval tail = kept(gap);
   return {0, tail.low, tail.high};
 }
 
-ULPGATE_DEVICE Number number_of(Real head, const Gap& gap) {
-  const Gap tail = kept(gap);
+ULPGATE_DEVICE Number number_of(Real head, const Interval& gap) {
+  const Interval tail = kept(gap);
   const Real size = f64::abs(head);
   if (size >= f64::fmax(2 * largest_in(tail), least_kept) && size <= most_kept)
     return {head, tail.low, tail.high};
@@ -104,7 +106,7 @@ ULPGATE_DEVICE Number difference(const Number& a, const Number& b) { return sum(
 
 ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) {
   const Real head = a.head * b.head;
-  Gap tail = gap_around(f64::fma(a.head, b.head, -head));
+  Interval tail = gap_around(f64::fma(a.head, b.head, -head));
   if (is_exact(b)) {
     if (b.head == 0) return exactly(0);
     tail = tail + times(tail_of(a), b.head);
@@ -123,10 +125,10 @@ ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) {
 ULPGATE_DEVICE_COLD inline Number quotient(Operand a, Operand b) {
   if (is_exact(a) && a.head == 0) return exactly(0);
   const Real head = a.head / b.head;
-  const Gap reciprocal = reciprocal_of(hull_of(b));
+  const Interval reciprocal = reciprocal_of(hull_of(b));
   if (!(f64::abs(head) >= least_kept && f64::abs(head) <= most_kept))
     return number_in(times(hull_of(a), reciprocal));
-  const Gap rest =
+  const Interval rest =
       kept(gap_around(f64::fma(-head, b.head, a.head)) + widened(tail_of(a)) + times(tail_of(b), -head));
   return rest.low == rest.high ? exactly(head) : number_of(head, times(rest, reciprocal));
 }

@@ -60,24 +60,24 @@ ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
 }
 
 ULPGATE_DEVICE_COLD inline Number rising(Step function, Operand x) {
-  const Gap hull = is_exact(x) ? Gap{x.head, x.head} : hull_of(x);
+  const Interval hull = is_exact(x) ? Interval{x.head, x.head} : hull_of(x);
   const Real low = from_library(function, hull.low);
-  const Gap image = widened({low, is_exact(x) ? low : from_library(function, hull.high)}, library_error);
+  const Interval image = widened({low, is_exact(x) ? low : from_library(function, hull.high)}, library_error);
   return image.low <= image.high && image.low < inf && image.high > -inf ? number_in(image) : unknown();
 }
 
 // Near 0 the function is x + coefficient * x^order, and the next term is under 2^-43 of the last.
 ULPGATE_DEVICE_COLD inline Number with_series(Step function, Operand x, int order, double coefficient) {
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   if (largest_in(hull) >= (order == 2 ? +first_order : +second_order)) return rising(function, x);
   if (x.head == 0) return number_in(widened(hull, first_order));
-  Gap power = times(hull, hull);
+  Interval power = times(hull, hull);
   if (order == 3) power = times(kept(power), hull);
   return number_of(x.head, widened(tail_of(x)) + widened(times(power, coefficient), 0x1p-42));
 }
 
 ULPGATE_DEVICE_COLD inline Number exp_of(Operand x) {
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   if (largest_in(hull) < first_order) return number_of(1, widened(hull, first_order));
   if (hull.low > farthest_exponent) return {0, most_kept, inf};
   if (hull.high < -farthest_exponent) return {0, 0, least_bound};
@@ -91,28 +91,28 @@ ULPGATE_DEVICE Number expm1_of(const Number& x) {
 ULPGATE_DEVICE Number log1p_of(const Number& x) { return with_series(Step::log1p, x, 2, -0.5); }
 
 ULPGATE_DEVICE Number log_of(const Number& x) {
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   return hull.low > 0.5 && hull.high < 1.5 ? log1p_of(sum(x, exactly(-1))) : rising(Step::log, x);
 }
 
 ULPGATE_DEVICE Number sqrt_of(const Number& x) {
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   if (hull.low < 0) return unknown();
-  const Gap roots = widened({f64::sqrt(hull.low), f64::sqrt(hull.high)});
+  const Interval roots = widened({f64::sqrt(hull.low), f64::sqrt(hull.high)});
   if (x.head == 0) return number_in(roots);
   const Real head = f64::sqrt(x.head);
-  const Gap rest = kept(gap_around(f64::fma(-head, head, x.head)) + widened(tail_of(x)));
+  const Interval rest = kept(gap_around(f64::fma(-head, head, x.head)) + widened(tail_of(x)));
   if (rest.low == rest.high) return exactly(head);
   return number_of(head, times(rest, reciprocal_of(gap_around(head) + roots)));
 }
 
 // A sine or a cosine changes no faster than its angle.
 ULPGATE_DEVICE Number wave(Step function, const Number& x) {
-  const Gap hull = is_exact(x) ? Gap{x.head, x.head} : hull_of(x);
+  const Interval hull = is_exact(x) ? Interval{x.head, x.head} : hull_of(x);
   const Real width = (hull.high - hull.low) * (1 + rounding_error);
   if (width > 1) return {0, -2, 2};
   const Real value = from_library(function, hull.low);
-  return number_in(widened({value, value}, library_error) + Gap{-width, width});
+  return number_in(widened({value, value}, library_error) + Interval{-width, width});
 }
 
 ULPGATE_DEVICE_COLD inline Number sin_of(Operand x) {
@@ -134,12 +134,12 @@ ULPGATE_DEVICE Real tanh_cubic_coefficient(Real size) {
 
 // Through expm1, whose bounds are closer than those of the libraries' tanh.
 ULPGATE_DEVICE Number tanh_of(const Number& x) {
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   if (largest_in(hull) < second_order) return with_series(Step::tanh, x, 3, -1.0 / 3);
   if (least_in(hull) < 0) return unknown();
   // Keeping x apart leaves enough of x - tanh(x).
   if (largest_in(hull) < 0.0625 && !(x.head == 0)) {
-    const Gap coefficient = widened(
+    const Interval coefficient = widened(
         {tanh_cubic_coefficient(least_in(hull)), tanh_cubic_coefficient(largest_in(hull))}, library_error);
     return number_of(x.head, widened(tail_of(x)) + times(times(times(hull, hull), hull), coefficient));
   }
@@ -151,7 +151,7 @@ ULPGATE_DEVICE Number tanh_of(const Number& x) {
 
 ULPGATE_DEVICE_COLD inline Number erf_of(Operand x) {
   constexpr double slope = 1.1283791670955126;
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   if (largest_in(hull) < second_order) return number_in(widened(times(hull, slope), 0x1p-45));
   if (least_in(hull) < 0.5) return rising(Step::erf, x);
   const bool negative = hull.low < 0;
@@ -163,7 +163,7 @@ ULPGATE_DEVICE_COLD inline Number erf_of(Operand x) {
 
 ULPGATE_DEVICE Number floor_of(const Number& x) {
   if (is_exact(x)) return exactly(f64::floor(x.head));
-  const Gap hull = hull_of(x);
+  const Interval hull = hull_of(x);
   const Real whole = f64::floor(hull.high);
   if (whole <= hull.low) return exactly(whole);
   if (!(hull.high - hull.low < 0.5)) return unknown();

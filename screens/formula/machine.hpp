@@ -6,7 +6,7 @@
 
 namespace ulpgate::screen::formula {
 
-enum class Kind : std::uint8_t {
+enum class AnswerKind : std::uint8_t {
   value,
   stated,  // a value, and if it is zero then its sign counts
   no_value,
@@ -14,22 +14,24 @@ enum class Kind : std::uint8_t {
   undecided,
 };
 
-ULPGATE_DEVICE bool has_value(Kind kind) { return kind == Kind::value || kind == Kind::stated; }
+ULPGATE_DEVICE bool has_value(AnswerKind kind) {
+  return kind == AnswerKind::value || kind == AnswerKind::stated;
+}
 
 // What to take for the sign of a computed zero or NaN.
 enum class Sign : std::uint8_t { open, positive, negative };
 
-struct Answer {
+struct ProgramAnswer {
   Enclosure enclosure;
-  Kind kind;
+  AnswerKind kind;
 };
 
 // Member by member: GCC copies a structure in half vectors, and a whole one then stalls on reading it.
 ULPGATE_DEVICE Number copy_of(const Number& x) { return {x.head, x.low, x.high}; }
 
-ULPGATE_DEVICE Answer no_value() { return {{inf, -inf}, Kind::no_value}; }
-ULPGATE_DEVICE Answer for_the_reference() { return {{-inf, inf}, Kind::undecided}; }
-ULPGATE_DEVICE Answer open_sign() { return {{-inf, inf}, Kind::open_sign}; }
+ULPGATE_DEVICE ProgramAnswer no_value() { return {{inf, -inf}, AnswerKind::no_value}; }
+ULPGATE_DEVICE ProgramAnswer for_the_reference() { return {{-inf, inf}, AnswerKind::undecided}; }
+ULPGATE_DEVICE ProgramAnswer open_sign() { return {{-inf, inf}, AnswerKind::open_sign}; }
 
 // An error under this is far under an ulp of any result, so even the sign of such a value need not be known.
 constexpr double negligible_size = 0x1p-160;
@@ -52,20 +54,20 @@ ULPGATE_DEVICE Enclosure size_enclosed(const Number& x) {
           odd_beside(high, -(((high - x.head) - x.high) + 0))};
 }
 
-ULPGATE_DEVICE Answer answer_for(const Number& x) {
+ULPGATE_DEVICE ProgramAnswer answer_for(const Number& x) {
   if (is_exact(x)) {
     const Real size = f64::abs(x.head);
-    if (!(size > 0 && size < inf)) return {exact(x.head + 0), Kind::value};
-    return {exact(f64::copysign(f64::fmin(f64::fmax(size, tiny), huge), x.head)), Kind::value};
+    if (!(size > 0 && size < inf)) return {exact(x.head + 0), AnswerKind::value};
+    return {exact(f64::copysign(f64::fmin(f64::fmax(size, tiny), huge), x.head)), AnswerKind::value};
   }
   const int sign = sign_of(x);
   if (sign == unknown_sign) {
     const Real reach = f64::fmax(largest_in(tail_of(x)), tiny);
-    return reach < negligible_size ? Answer{{-reach, reach}, Kind::value} : for_the_reference();
+    return reach < negligible_size ? ProgramAnswer{{-reach, reach}, AnswerKind::value} : for_the_reference();
   }
   const Enclosure size = size_enclosed(sign < 0 ? negative_of(x) : x);
   if (size.other == inf) return for_the_reference();
-  return {{size.one * sign, size.other * sign}, Kind::value};
+  return {{size.one * sign, size.other * sign}, AnswerKind::value};
 }
 
 ULPGATE_DEVICE Number compared(Step step, const Number& a, const Number& b) {
@@ -146,7 +148,7 @@ union Register {
   }
 };
 
-ULPGATE_DEVICE Answer execute(const Program& program, int start, Sign given_sign, Real x, Real y) {
+ULPGATE_DEVICE ProgramAnswer execute(const Program& program, int start, Sign given_sign, Real x, Real y) {
   Register registers[register_count];
   registers[0].set(exactly(x));
   registers[1].set(exactly(y));
@@ -185,7 +187,7 @@ ULPGATE_DEVICE Answer execute(const Program& program, int start, Sign given_sign
     } else if (step == Step::jump) {
       next = instruction.target();
     } else if (step == Step::stated_result) {
-      return {exact(a.head), Kind::stated};
+      return {exact(a.head), AnswerKind::stated};
     } else {
       return step == Step::no_value ? no_value() : for_the_reference();
     }
@@ -193,13 +195,14 @@ ULPGATE_DEVICE Answer execute(const Program& program, int start, Sign given_sign
 }
 
 // Runs the form of the formula that begins at `start`.
-ULPGATE_DEVICE_COLD inline Answer run_form(const Program& program, int start, Sign given_sign, Real x,
-                                           Real y) {
-  const Answer answer = execute(program, start, given_sign, x, y);
+ULPGATE_DEVICE_COLD inline ProgramAnswer run_form(const Program& program, int start, Sign given_sign, Real x,
+                                                  Real y) {
+  const ProgramAnswer answer = execute(program, start, given_sign, x, y);
   // Only the form that was written can say where the formula has no value.
   if (!has_value(answer.kind) && (start != 0 || program.edges_are_known)) return for_the_reference();
   if (!program.edges_are_known) return {{answer.enclosure.one, answer.enclosure.other}, answer.kind};
-  return answer.enclosure.one == 0 ? for_the_reference() : Answer{answer.enclosure, Kind::stated};
+  return answer.enclosure.one == 0 ? for_the_reference()
+                                   : ProgramAnswer{answer.enclosure, AnswerKind::stated};
 }
 
 }  // namespace ulpgate::screen::formula

@@ -6,7 +6,7 @@
 namespace ulpgate {
 
 // What a formula says of one input.
-struct Saying {
+struct FormulaTruth {
   Bracket truth;
   bool has_value = true;
   bool states_sign = false;  // of a zero
@@ -24,25 +24,25 @@ ULPGATE_PORTABLE std::uint64_t remoteness(Format format, Bits got, const Exact& 
 namespace detail {
 
 // Where `got` and the rounded truth are zeros of which the formula states no sign, they get the same one.
-ULPGATE_PORTABLE void waive_sign(Format format, Bits got, Saying& saying) {
-  if (saying.states_sign || !saying.truth.decided || !format.is_zero(got) ||
-      !format.is_zero(round_to(format, saying.truth.one)) ||
-      !format.is_zero(round_to(format, saying.truth.other))) {
+ULPGATE_PORTABLE void waive_sign(Format format, Bits got, FormulaTruth& formula_truth) {
+  if (formula_truth.states_sign || !formula_truth.truth.decided || !format.is_zero(got) ||
+      !format.is_zero(round_to(format, formula_truth.truth.one)) ||
+      !format.is_zero(round_to(format, formula_truth.truth.other))) {
     return;
   }
   const auto align = [&](Exact& end) {
     if (is_negative(end.head) != format.is_negative(got)) end = {-end.head, -end.tail, end.exponent};
   };
-  align(saying.truth.one);
-  align(saying.truth.other);
+  align(formula_truth.truth.one);
+  align(formula_truth.truth.other);
 }
 
 }  // namespace detail
 
 // `own` is for this input. `saying_at(point)` is asked about others only where flushing is allowed.
-template <class Oracle>
-ULPGATE_PORTABLE Judgement judge_by_formula(const Task& task, const Point& point, Bits got, Saying own,
-                                            const Oracle& saying_at) {
+template <class TruthSource>
+ULPGATE_PORTABLE Judgement judge_by_formula(const Task& task, const Point& point, Bits got, FormulaTruth own,
+                                            const TruthSource& formula_truth_at) {
   if (!own.has_value) return {Verdict::left_out, {}, got};
   const Format format = format_of(task.signature.result);
   detail::waive_sign(format, got, own);
@@ -52,7 +52,7 @@ ULPGATE_PORTABLE Judgement judge_by_formula(const Task& task, const Point& point
       asked = true;
       return own.truth;
     }
-    Saying other = saying_at(seen);
+    FormulaTruth other = formula_truth_at(seen);
     // A kernel that flushes its argument turns sin(x) / x into 0 / 0. That explains a NaN, and nothing else.
     if (!other.has_value) return {true, {not_a_number}, {not_a_number}};
     detail::waive_sign(format, got, other);

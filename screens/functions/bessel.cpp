@@ -14,7 +14,7 @@ constexpr double near_infinity = 0x1p18;
 // Of a sum, relative to the size of its terms.
 constexpr double sum_error = 0x1p-48;
 
-enum class Kind : std::uint8_t { j, y };
+enum class BesselKind : std::uint8_t { j, y };
 
 // J for sign = -1 and I for sign = 1, by the power series.
 template <int order, int terms>
@@ -45,7 +45,7 @@ ULPGATE_DEVICE Enclosure y_series(Real x) {
 }
 
 // Miller's backward recurrence, normalised by 1 = J0 + 2 J2 + 2 J4 + ..., with Neumann's series for Y.
-template <Kind kind, int order>
+template <BesselKind kind, int order>
 ULPGATE_DEVICE Enclosure recurrence(Real x) {
   const Real two_over_x = 2 / x;
   Real even = 1;  // J of order 2k, and of order 2k + 1, up to a common factor
@@ -61,7 +61,8 @@ ULPGATE_DEVICE Enclosure recurrence(Real x) {
   }
   const Real j = order == 0 ? even : odd;
   const Real scaled_value =
-      kind == Kind::j ? j : (log_factor(x) * j + neumann - (order == 0 ? Real(0) : even / x)) * (2 / pi);
+      kind == BesselKind::j ? j
+                            : (log_factor(x) * j + neumann - (order == 0 ? Real(0) : even / x)) * (2 / pi);
   return within(scaled_value / (2 * norm + even), sum_error);
 }
 
@@ -70,7 +71,7 @@ constexpr double hankel_ratio(int order, int k) {
   return (4.0 * order * order - (2 * k - 1) * (2 * k - 1)) / (8 * k);
 }
 
-template <Kind kind, int order, int pairs>
+template <BesselKind kind, int order, int pairs>
 ULPGATE_DEVICE Enclosure hankel(Real x) {
   const Real reciprocal = 1 / x;
   const Real step = -reciprocal * reciprocal;
@@ -80,7 +81,7 @@ ULPGATE_DEVICE Enclosure hankel(Real x) {
     p = f64::fma(p, step * (hankel_ratio(order, k) * hankel_ratio(order, k - 1)), 1);
     q = f64::fma(q, step * (hankel_ratio(order, k) * hankel_ratio(order, k + 1)), 1);
   }
-  constexpr double phase = (kind == Kind::j ? 0.25 : -0.25) - 0.5 * order;
+  constexpr double phase = (kind == BesselKind::j ? 0.25 : -0.25) - 0.5 * order;
   const Real leading = p * sine(reduce(x, phase));
   const Real correction = q * reciprocal * hankel_ratio(order, 1) * sine(reduce(x, phase + 0.5));
   const Real amplitude = f64::sqrt(reciprocal * (2 / pi));
@@ -89,7 +90,7 @@ ULPGATE_DEVICE Enclosure hankel(Real x) {
 }
 
 // For x >= series_end.
-template <Kind kind, int order>
+template <BesselKind kind, int order>
 ULPGATE_DEVICE Enclosure oscillating(Real x) {
   if (x > near_infinity) return x == inf ? exact(0) : hankel<kind, order, 2>(x);
   return x < asymptotic_start ? recurrence<kind, order>(x) : hankel<kind, order, 9>(x);
@@ -112,14 +113,14 @@ ULPGATE_DEVICE Enclosure near_origin(Real x, double sign) {
 template <int order>
 ULPGATE_DEVICE Enclosure first_kind(Real x) {
   if (f64::abs(x) < series_end) return near_origin<order>(x, -1);
-  return mirrored<order>(oscillating<Kind::j, order>(f64::abs(x)), x);
+  return mirrored<order>(oscillating<BesselKind::j, order>(f64::abs(x)), x);
 }
 
 template <int order>
 ULPGATE_DEVICE Enclosure second_kind(Real x) {
   if (x <= 0) return x == 0 ? exact(-inf) : undefined();
   if (x < series_end) return x < near_zero ? y_series<order, 3>(x) : y_series<order, 13>(x);
-  return oscillating<Kind::y, order>(x);
+  return oscillating<BesselKind::y, order>(x);
 }
 
 // I(x) / e^x, for x >= asymptotic_start.

@@ -17,7 +17,7 @@ Case variant_of(const Case& base, std::string_view variant) {
   Case other = base;
   other.id = other.kernel = fmt::format("{}/{}", base.id, variant);
   other.whole_packets = false;
-  other.twin = base.id;
+  other.other_path = base.id;
   return other;
 }
 
@@ -36,11 +36,11 @@ void add_fills(std::vector<Case>& cases) {
                      .signature = {.arity = 0},
                      .procedure = std::move(procedure)});
   };
-  const auto constant = [](harness::Element element, std::vector<std::size_t> lengths) {
+  const auto constant = [](harness::FillElement element, std::vector<std::size_t> lengths) {
     return std::make_shared<harness::ConstantFill>(element, std::move(lengths));
   };
-  constexpr harness::Element i8{ULPGATE_I8, 1};
-  constexpr harness::Element f32{ULPGATE_F32, 4};
+  constexpr harness::FillElement i8{ULPGATE_I8, 1};
+  constexpr harness::FillElement f32{ULPGATE_F32, 4};
   std::vector<std::size_t> lengths(160);
   std::iota(lengths.begin(), lengths.end(), 1);
   lengths.push_back(72 * 53 * 97);

@@ -107,7 +107,7 @@ void add_real_row(Cases& cases, const RealRow& row) {
   if (row.also != Also::nothing) add(bf16, Packing::single, "scalar");
 }
 
-void add_bit_case(Cases& cases, const Primitive& primitive, const Element& from, const Element& to,
+void add_bit_case(Cases& cases, const PacketPrimitive& primitive, const Element& from, const Element& to,
                   Packing packing, std::string_view variant) {
   // Outside the procedure, only the arity and a real result's type are looked at.
   Signature signature{to.real.value_or(Type::i32), primitive.rule.operands, {}};
@@ -117,27 +117,28 @@ void add_bit_case(Cases& cases, const Primitive& primitive, const Element& from,
                    .procedure = harness::packet::bitwise(primitive.rule, from, to, packing)});
 }
 
-void add_on_packets(Cases& cases, const Primitive& primitive) {
+void add_on_packets(Cases& cases, const PacketPrimitive& primitive) {
   for (const Element& element : reals)
     add_bit_case(cases, primitive, element, element, Packing::widest, primitive.variant);
   if (primitive.on_half2) add_bit_case(cases, primitive, f16, f16, Packing::pair, "half2");
 }
 
-void add_on_scalar(Cases& cases, const Primitive& primitive, const Element& element) {
+void add_on_scalar(Cases& cases, const PacketPrimitive& primitive, const Element& element) {
   add_bit_case(cases, primitive, element, element, Packing::single, "scalar");
 }
 
 void add_conversions(Cases& cases) {
-  const auto add = [&](const Primitive& primitive, const Element& from, const Element& to, Packing packing) {
+  const auto add = [&](const PacketPrimitive& primitive, const Element& from, const Element& to,
+                       Packing packing) {
     add_bit_case(cases, primitive, from, to, packing,
                  fmt::format("{}to_{}", packing == Packing::single ? "scalar_" : "", to.name));
   };
-  const Primitive cast{"pcast", cast_rule()};
+  const PacketPrimitive cast{"pcast", cast_rule()};
   for (const Element& other : {f16, bf16, f64, i32}) {
     add(cast, f32, other, Packing::widest);
     add(cast, other, f32, Packing::widest);
   }
-  const Primitive reinterpret{"preinterpret", reinterpret_rule()};
+  const PacketPrimitive reinterpret{"preinterpret", reinterpret_rule()};
   add(reinterpret, f32, i32, Packing::widest);
   add(reinterpret, i32, f32, Packing::widest);
   add(reinterpret, f32, f64, Packing::widest);
@@ -151,16 +152,16 @@ void add_all(Cases& cases) {
                      .signature = {*element.real, 0, {}},
                      .procedure = harness::packet::coverage(element, covers(), gaps())});
   }
-  for (const Primitive& primitive : moving_primitives()) add_on_packets(cases, primitive);
+  for (const PacketPrimitive& primitive : moving_primitives()) add_on_packets(cases, primitive);
   add_conversions(cases);
   for (const RealRow& row : real_rows()) add_real_row(cases, row);
-  for (const Primitive& primitive : horizontal_primitives()) add_on_packets(cases, primitive);
-  for (const Primitive& primitive : logical_primitives()) {
+  for (const PacketPrimitive& primitive : horizontal_primitives()) add_on_packets(cases, primitive);
+  for (const PacketPrimitive& primitive : logical_primitives()) {
     add_on_packets(cases, primitive);
     add_on_scalar(cases, primitive, bf16);
     for (const Element& element : integers) add_on_scalar(cases, primitive, element);
   }
-  for (const Primitive& primitive : integer_primitives()) {
+  for (const PacketPrimitive& primitive : integer_primitives()) {
     for (const Element& element : integers) add_on_scalar(cases, primitive, element);
   }
 }

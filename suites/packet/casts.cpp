@@ -7,19 +7,19 @@
 namespace ulpgate::suites::packet {
 namespace {
 
-Want converted(const Shape& shape, Bits source) {
+ExpectedElement converted(const Shape& shape, Bits source) {
   const Element& to = shape.to;
   const double value = shape.from.value(source);
   if (to.real) return want(round_to(to.format(), value), {source});
   const double whole = std::trunc(value);
   // C leaves the rest open.
   const bool fits = whole >= static_cast<double>(to.lowest) && whole < -static_cast<double>(to.lowest);
-  if (!fits) return {Want::Kind::anything};
+  if (!fits) return {ExpectedElement::Requirement::anything};
   return want(static_cast<Bits>(static_cast<std::int64_t>(whole)) & to.all_ones(), {source});
 }
 
-std::vector<Want> each_converted(const Shape& shape, const Operands& row) {
-  std::vector<Want> wanted(row.size());
+std::vector<ExpectedElement> each_converted(const Shape& shape, const PacketOperands& row) {
+  std::vector<ExpectedElement> wanted(row.size());
   for (std::size_t i = 0; i < row.size(); ++i) wanted[i] = converted(shape, row[i]);
   return wanted;
 }

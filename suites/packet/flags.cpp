@@ -2,7 +2,7 @@
 
 namespace ulpgate::suites::packet {
 
-std::vector<harness::packet::Cover> covers() {
+std::vector<harness::packet::TestedFlag> covers() {
   return {
       {"HasAdd", {"packet/eigen/padd"}},
       {"HasSub", {"packet/eigen/psub"}},
@@ -62,7 +62,7 @@ std::vector<harness::packet::Cover> covers() {
 }
 
 // A gap counts only where the flag has no case that runs.
-std::vector<harness::packet::Gap> gaps() {
+std::vector<harness::packet::UntestedFlag> gaps() {
   return {
       {"HasShift", "set by default, but shifts are for integer packets"},
       {"HasBlend", "pblend is not tested, and Eigen has dropped it for pselect"},

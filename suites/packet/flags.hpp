@@ -7,7 +7,7 @@
 
 namespace ulpgate::suites::packet {
 
-std::vector<harness::packet::Cover> covers();
-std::vector<harness::packet::Gap> gaps();
+std::vector<harness::packet::TestedFlag> covers();
+std::vector<harness::packet::UntestedFlag> gaps();
 
 }  // namespace ulpgate::suites::packet

@@ -21,7 +21,7 @@ struct Rounded {
   double operator()(double x, double y) const { return decode(format, round_to(format, Operation()(x, y))); }
 };
 
-Values values_of(const Shape& shape, const Operands& row) {
+Values values_of(const Shape& shape, const PacketOperands& row) {
   Values values(row.size());
   std::ranges::transform(row, values.begin(), [&](Bits bits) { return shape.from.value(bits); });
   return values;
@@ -67,20 +67,21 @@ bool any_order(const Values& values, const Combine& combine, const Test& test) {
   return std::ranges::any_of(results.back(), [&](Bits bits) { return test(bit_cast<double>(bits)); });
 }
 
-std::vector<Want> one_result(const Shape& shape, double value) {
+std::vector<ExpectedElement> one_result(const Shape& shape, double value) {
   const Bits bits = round_to(shape.to.format(), value);
   return {want(bits, {bits})};
 }
 
 template <class Operation>
-std::vector<Want> folded(const Shape& shape, const Operands& row) {
+std::vector<ExpectedElement> folded(const Shape& shape, const PacketOperands& row) {
   return one_result(shape, left_to_right(values_of(shape, row), Rounded<Operation>{shape.to.format()}));
 }
 
 // A GPU's float4 and double2 go from left to right. Other packets may take any order, and the 16-bit ones may
 // keep their partial results in f32.
 template <class Operation>
-bool is_of_another_order(const Shape& shape, const Operands& row, const Want& /*wanted*/, Bits got) {
+bool is_of_another_order(const Shape& shape, const PacketOperands& row, const ExpectedElement& /*wanted*/,
+                         Bits got) {
   constexpr int most_lanes_searched = 8;
   const bool narrow = shape.to.size == 2;
   if (shape.on_gpu && !narrow) return false;
@@ -98,25 +99,25 @@ bool is_of_another_order(const Shape& shape, const Operands& row, const Want& /*
 }
 
 template <class Order>
-std::vector<Want> first_by(const Shape& shape, const Operands& row) {
+std::vector<ExpectedElement> first_by(const Shape& shape, const PacketOperands& row) {
   return one_result(shape, std::ranges::min(values_of(shape, row), Order()));
 }
 
 bool is_number(const Shape& shape, const Point& point) { return !shape.from.is_nan(point[0]); }
 
-bool is_equal_lane(const Shape& shape, const Operands& row, const Want& wanted, Bits got) {
+bool is_equal_lane(const Shape& shape, const PacketOperands& row, const ExpectedElement& wanted, Bits got) {
   return shape.to.value(got) == shape.to.value(wanted.bits) && std::ranges::count(row, got) != 0;
 }
 
-std::vector<Want> counted_up(const Shape& shape, const Operands& row) {
-  std::vector<Want> wanted(shape.lanes, want(row[0], {row[0]}));
+std::vector<ExpectedElement> counted_up(const Shape& shape, const PacketOperands& row) {
+  std::vector<ExpectedElement> wanted(shape.lanes, want(row[0], {row[0]}));
   for (int i = 1; i < shape.lanes; ++i)
     wanted[i].bits = round_to(shape.to.format(), shape.from.value(row[0]) + i);
   return wanted;
 }
 
 template <class Operation>
-Primitive fold(std::string_view name) {
+PacketPrimitive fold(std::string_view name) {
   return {name,
           {.define = folded<Operation>, .by_value = true, .also_accepts = is_of_another_order<Operation>},
           "",
@@ -124,7 +125,7 @@ Primitive fold(std::string_view name) {
 }
 
 template <class Order>
-Primitive extreme(std::string_view name) {
+PacketPrimitive extreme(std::string_view name) {
   return {name,
           {.define = first_by<Order>, .by_value = true, .also_accepts = is_equal_lane, .admits = is_number},
           "",
@@ -133,7 +134,7 @@ Primitive extreme(std::string_view name) {
 
 }  // namespace
 
-std::vector<Primitive> horizontal_primitives() {
+std::vector<PacketPrimitive> horizontal_primitives() {
   return {
       fold<std::plus<>>("predux"),
       fold<std::multiplies<>>("predux_mul"),

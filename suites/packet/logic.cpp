@@ -21,7 +21,8 @@ Bits mask(const Shape& shape, const Point& point) {
 }
 
 // For a scalar, true is all ones in Eigen 3.4 and the number 1 in Eigen 5.
-bool is_scalar_true(const Shape& shape, const Operands& /*row*/, const Want& wanted, Bits got) {
+bool is_scalar_true(const Shape& shape, const PacketOperands& /*row*/, const ExpectedElement& wanted,
+                    Bits got) {
   return shape.lanes == 1 && wanted.bits != 0 && got == shape.to.one();
 }
 
@@ -32,7 +33,7 @@ BitRule comparison() {
 
 }  // namespace
 
-std::vector<Primitive> logical_primitives() {
+std::vector<PacketPrimitive> logical_primitives() {
   return {
       {"pand", {each_lane<both>, 2}},
       {"por", {each_lane<either>, 2}},

@@ -4,56 +4,58 @@
 namespace ulpgate::suites::packet {
 namespace {
 
-using Wants = std::vector<Want>;
+using ExpectedElements = std::vector<ExpectedElement>;
 
-Want copy_of(Bits bits) { return want(bits, {bits}); }
+ExpectedElement copy_of(Bits bits) { return want(bits, {bits}); }
 
 // Element i of the output is element source(i) of the input.
 template <class Source>
-Wants picked(const Operands& row, int count, const Source& source) {
-  Wants wanted(count);
+ExpectedElements picked(const PacketOperands& row, int count, const Source& source) {
+  ExpectedElements wanted(count);
   for (int i = 0; i < count; ++i) wanted[i] = copy_of(row.at(source(i)));
   return wanted;
 }
 
-Wants in_order(const Shape& shape, const Operands& row) {
+ExpectedElements in_order(const Shape& shape, const PacketOperands& row) {
   return picked(row, shape.lanes, [](int i) { return i; });
 }
 
-Wants doubled(const Shape& shape, const Operands& row) {
+ExpectedElements doubled(const Shape& shape, const PacketOperands& row) {
   return picked(row, shape.lanes, [](int i) { return i / 2; });
 }
 
-Wants broadcast(const Shape& shape, const Operands& row) { return Wants(shape.lanes, copy_of(row[0])); }
-Wants first(const Shape& /*shape*/, const Operands& row) { return {copy_of(row[0])}; }
+ExpectedElements broadcast(const Shape& shape, const PacketOperands& row) {
+  return ExpectedElements(shape.lanes, copy_of(row[0]));
+}
+ExpectedElements first(const Shape& /*shape*/, const PacketOperands& row) { return {copy_of(row[0])}; }
 
-Wants reversed(const Shape& shape, const Operands& row) {
+ExpectedElements reversed(const Shape& shape, const PacketOperands& row) {
   return picked(row, shape.lanes, [&](int i) { return shape.lanes - 1 - i; });
 }
 
-Wants transposed(const Shape& shape, const Operands& row) {
+ExpectedElements transposed(const Shape& shape, const PacketOperands& row) {
   const int n = shape.lanes;
   return picked(row, n * n, [&](int i) { return i % n * n + i / n; });
 }
 
-Wants gathered(const Shape& shape, const Operands& row) {
+ExpectedElements gathered(const Shape& shape, const PacketOperands& row) {
   return picked(row, shape.lanes, [&](int i) { return i * shape.stride; });
 }
 
-Wants scattered(const Shape& shape, const Operands& row) {
-  Wants wanted(shape.lanes * shape.stride);
+ExpectedElements scattered(const Shape& shape, const PacketOperands& row) {
+  ExpectedElements wanted(shape.lanes * shape.stride);
   for (int i = 0; i < shape.lanes; ++i) wanted[i * shape.stride] = copy_of(row[i]);
   return wanted;
 }
 
 // Eigen does not say what the other lanes hold.
-Wants partly_loaded(const Shape& shape, const Operands& row) {
-  Wants wanted(shape.lanes, {Want::Kind::anything});
+ExpectedElements partly_loaded(const Shape& shape, const PacketOperands& row) {
+  ExpectedElements wanted(shape.lanes, {ExpectedElement::Requirement::anything});
   for (int i = 0; i < shape.count; ++i) wanted[shape.offset + i] = copy_of(row[i]);
   return wanted;
 }
 
-Wants partly_stored(const Shape& shape, const Operands& row) {
+ExpectedElements partly_stored(const Shape& shape, const PacketOperands& row) {
   return picked(row, shape.count, [&](int i) { return shape.offset + i; });
 }
 
@@ -61,9 +63,9 @@ Bits all_ones(const Shape& shape, const Point& /*point*/) { return shape.to.all_
 Bits all_zeros(const Shape& /*shape*/, const Point& /*point*/) { return 0; }
 
 // To elements that are as wide or wider, with the first of the input in the low bits.
-Wants regrouped(const Shape& shape, const Operands& row) {
+ExpectedElements regrouped(const Shape& shape, const PacketOperands& row) {
   const std::size_t parts = row.size() / shape.lanes;
-  Wants wanted(shape.lanes, want(0, {}));
+  ExpectedElements wanted(shape.lanes, want(0, {}));
   for (std::size_t i = 0; i < row.size(); ++i) {
     wanted[i / parts].bits |= row[i] << (i % parts * 8 * shape.from.size);
     wanted[i / parts].source[0] = row[i];
@@ -79,7 +81,7 @@ int as_many_bytes(const Shape& shape) { return shape.lanes * shape.to.size / sha
 
 }  // namespace
 
-std::vector<Primitive> moving_primitives() {
+std::vector<PacketPrimitive> moving_primitives() {
   const BitRule aligned{in_order};
   const BitRule unaligned{.define = in_order, .shifted = true};
   return {

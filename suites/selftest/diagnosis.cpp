@@ -16,7 +16,7 @@ std::string steps_in_words(std::uint64_t steps) {
 }
 
 // The kinds of mismatch, and then the size of the failures that are none.
-std::string ways_of_failing(const reports::Case& result) {
+std::string ways_of_failing(const reports::CaseResult& result) {
   std::vector<std::string> ways;
   std::uint64_t mismatched = 0;
   for (const auto& [kind, count] : result.figures.mismatches) {
@@ -42,7 +42,7 @@ std::string wrong_lanes(const reports::Sample& sample) {
   return fmt::format("as {} in lane{} {}", first, lanes.size() == 1 ? "" : "s", fmt::join(lanes, " "));
 }
 
-std::string worst_place(const reports::Case& result) {
+std::string worst_place(const reports::CaseResult& result) {
   const reports::Sample& worst = result.figures.worst.front();
   const bool has_lanes = worst.got.find(' ') != std::string::npos;
   std::string text =
@@ -59,7 +59,7 @@ std::string worst_place(const reports::Case& result) {
 
 }  // namespace
 
-std::string diagnosis_of(const reports::Case& result) {
+std::string diagnosis_of(const reports::CaseResult& result) {
   const reports::Figures& figures = result.figures;
   const std::string heading = fmt::format("{}{}", name_of(result.status), ways_of_failing(result));
   if (result.status != reports::Status::fail || figures.failed == 0 || figures.worst.empty())

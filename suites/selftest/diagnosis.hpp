@@ -9,6 +9,6 @@ namespace ulpgate::suites {
 
 // The status; for a failure also how the outputs are wrong, how many, and where the worst is:
 // "fail (zero_sign): 1 of 4412 at (-0x0p+0)".
-std::string diagnosis_of(const reports::Case& result);
+std::string diagnosis_of(const reports::CaseResult& result);
 
 }  // namespace ulpgate::suites

@@ -31,7 +31,7 @@ const std::vector<Harmless> stated{
 
 }  // namespace
 
-std::string why_harmless(const reports::Case& mutated, Mutation mutation) {
+std::string why_harmless(const reports::CaseResult& mutated, Mutation mutation) {
   const reports::Figures& figures = mutated.figures;
   if (mutated.spoiled == 0) return "it has no output that this mutation changes";
   if (figures.unchecked == figures.inputs)

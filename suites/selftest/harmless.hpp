@@ -9,6 +9,6 @@
 namespace ulpgate::suites {
 
 // For a case that stayed green under the mutation. Empty if it should not have.
-std::string why_harmless(const reports::Case& mutated, harness::Mutation mutation);
+std::string why_harmless(const reports::CaseResult& mutated, harness::Mutation mutation);
 
 }  // namespace ulpgate::suites

@@ -61,16 +61,17 @@ std::string pattern_for(const std::string& name) {
   const std::size_t first = name.find('/');
   const std::size_t second = name.find('/', first + 1);
   if (name.starts_with("prepare/")) return "run_body.*Prepare";
-  if (name == "differ" || name == "weigh") return name == "differ" ? "run_body.*Differ" : "run_body.*Weigh";
+  if (name == "differ" || name == "weigh")
+    return name == "differ" ? "run_body.*ChangeFinder" : "run_body.*ChangeMeasurer";
   if (name.starts_with("window/"))
     return name == "window/prepare" ? "run_body.*WindowWriter" : "run_body.*WindowScanner";
   if (name.starts_with("pattern/"))
     return name == "pattern/fill" ? "run_body.*PatternFiller" : "run_body.*PatternComparer";
   if (name == "enclose/formula") return "run_body.*FormulaEncloser";
-  if (name.starts_with("screen/formula/")) return "run_body.*FormulaJudge";
+  if (name.starts_with("screen/formula/")) return "run_body.*FormulaScreener";
   if (name.starts_with("screen/") || name.starts_with("enclose/")) {
     const std::string tag = name.substr(first + 1, second - first - 1) + "_screen";
-    return (name.starts_with("screen/") ? "run_body.*SpanJudge.*" : "run_body.*Encloser.*") +
+    return (name.starts_with("screen/") ? "run_body.*SpanScreener.*" : "run_body.*Encloser.*") +
            std::to_string(tag.size()) + tag;
   }
   if (matches_any({"packet/*/coverage/*", "packet/*/traits/*"}, name)) return "run_body.*TraitsReader";

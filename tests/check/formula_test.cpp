@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 #include "harness/inputs/samples.hpp"
 #include "harness/inputs/special_values.hpp"
 #include "references/formula/parser.hpp"
@@ -139,22 +139,22 @@ TEST(Formula, GuessesNoSignForAZero) {
     EXPECT_EQ(statement_at(text, -0.0).kind, Statement::several_values) << text;
 }
 
-reports::Case judged_by(const std::string& text, double max_ulp,
-                        const std::vector<std::pair<float, float>>& rows) {
+reports::CaseResult judged_by(const std::string& text, double max_ulp,
+                              const std::vector<std::pair<float, float>>& rows) {
   harness::Case subject{"a/b/c/f32", &references::function_or_formula(text)};
   subject.signature = subject.function->signature(Type::f32);
   budgets::Budget budget;
   budget.entries.emplace_back().limit.max_ulp = max_ulp;
-  harness::Ledger ledger(subject, budget);
+  harness::ResultBuilder builder(subject, budget);
   for (const auto& [x, got] : rows) {
-    ledger.add(harness::certify(subject, budget, std::vector<Point>{{bit_cast<std::uint32_t>(x)}},
-                                std::vector<Bits>{bit_cast<std::uint32_t>(got)})[0]);
+    builder.add(harness::certify(subject, budget, std::vector<Point>{{bit_cast<std::uint32_t>(x)}},
+                                 std::vector<Bits>{bit_cast<std::uint32_t>(got)})[0]);
   }
-  return tests::decided(ledger.conclude());
+  return tests::decided(builder.conclude());
 }
 
 TEST(Formula, WhatIsLeftOutIsCountedAndNeverPasses) {
-  const reports::Case result =
+  const reports::CaseResult result =
       judged_by("gelu(x) / x", 1, {{INFINITY, 7}, {NAN, NAN}, {0, 7}, {-99, -0.0F}, {99, 1}});
   EXPECT_EQ(result.status, reports::Status::pass);
   EXPECT_EQ(result.figures.inputs, 3);

@@ -93,7 +93,7 @@ TEST(FormulaScreen, EnclosesTheTruthOfFormulasThatItRestates) {
 
 TEST(FormulaScreen, FailsItsAuditIfItIsForAnotherFormula) {
   const Case subject = case_of({"x", "sqrt(abs(x))", "f32"});
-  const std::vector<Judged> truths = ask_reference(subject, points_for(subject, 100, 0));
+  const std::vector<JudgedOutput> truths = ask_reference(subject, points_for(subject, 100, 0));
   for (const char* other : {"sqrt(x)", "sqrt(abs(x)) * x / x", "sqrt(abs(x)) * (1 + 1e-13)"}) {
     EXPECT_THROW(audit(host_backend(), find_screen(host_backend(), case_of({"x", other, "f32"})).value(),
                        subject, truths),
@@ -122,11 +122,11 @@ std::uint64_t expect_sweep_to_agree(const Case& subject, const Kernel& kernel, c
   for (Bits index = stretch.begin; index < stretch.end; ++index)
     points.push_back(point_at(subject.signature, index));
   std::erase_if(points, [&](const Point& point) { return !subject.admits(point); });
-  const reports::Case direct = judge_directly(host_backend(), kernel, subject, budget, points);
-  const reports::Case swept =
+  const reports::CaseResult direct = judge_directly(host_backend(), kernel, subject, budget, points);
+  const reports::CaseResult swept =
       Sweeper(host_backend())
           .sweep(subject, kernel, find_screen(host_backend(), subject).value(), budget, {}, stretch);
-  const auto counted = [](const reports::Case& result) {
+  const auto counted = [](const reports::CaseResult& result) {
     const reports::Figures& all = result.figures;
     return std::tuple(name_of(tests::decided(result).status), result.digest, result.left_out, all.inputs,
                       all.undecided, all.misrounded, all.failed, all.flushed, all.max_steps, all.mismatches,

@@ -35,7 +35,7 @@ void expect_the_counts_of_a_plain_loop(const harness::Backend& before, const har
     }
   }
   const reports::Changes counted =
-      harness::ChangeCounter(before, after).in_cells(subject, {reports::Grid::named("f32").cell_of(1)});
+      harness::ChangeCounter(before, after).in_cells(subject, {reports::CellGrid::named("f32").cell_of(1)});
   EXPECT_GT(better, 0);
   EXPECT_GT(worse, 100000);
   EXPECT_EQ(std::tuple(counted.changed, counted.better, counted.worse),

@@ -64,7 +64,7 @@ TEST_F(Diffs, OfTwoBackendsCountTheInputs) {
 TEST_F(Diffs, FindOneChangedOutputInAWholeCell) {
   const harness::Backend sound(build_folder() / "backends/host");
   const harness::Backend planted(build_folder() / "faulty/host/kernels");
-  const reports::Grid& grid = reports::Grid::named("f32");
+  const reports::CellGrid& grid = reports::CellGrid::named("f32");
   const reports::Changes worse = harness::ChangeCounter(sound, planted)
                                      .in_cells(suites::case_named("elementwise/libm/sqrt/f32"),
                                                {grid.cell_of(-1), grid.cell_of(0x1p77)});
@@ -75,9 +75,9 @@ TEST_F(Diffs, FindOneChangedOutputInAWholeCell) {
           .in_cells(suites::case_named("elementwise/libm/log/f32"), {grid.cell_of(8)});
   EXPECT_EQ(std::tuple(better.changed, better.better, better.worse), std::tuple(1, 1, 0));
   EXPECT_EQ(better.worst.at(0).before.mismatch, "nan");
-  const reports::Changes narrow =
-      harness::ChangeCounter(sound, planted)
-          .in_cells(suites::case_named("elementwise/libm/sub/f16"), {reports::Grid::named("f16").cell_of(8)});
+  const reports::Changes narrow = harness::ChangeCounter(sound, planted)
+                                      .in_cells(suites::case_named("elementwise/libm/sub/f16"),
+                                                {reports::CellGrid::named("f16").cell_of(8)});
   EXPECT_EQ(std::tuple(narrow.changed, narrow.better, narrow.worse), std::tuple(1, 0, 1));
   EXPECT_THAT(narrow.worst.at(0).args, testing::ElementsAre("0x1.234p+3", "0x1.568p-2"));
   EXPECT_EQ(narrow.worst.at(0).after.got, "0x1.234p+3");

@@ -2,19 +2,19 @@
 #include <gmock/gmock.h>
 
 #include "gate/user_checks.hpp"
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 
 namespace ulpgate::tests {
 namespace {
 
 // Judges one output for the square root of 4.
-reports::Case judge_root_of_four(float got, const harness::Order& order) {
+reports::CaseResult judge_root_of_four(float got, const harness::Order& order) {
   const harness::Case subject = case_of(harness::Check::from(order.check));
   const budgets::Budget& budget = order.request.budget;
-  harness::Ledger ledger(subject, budget);
-  ledger.add(harness::certify(subject, budget, std::vector<Point>{{bit_cast<std::uint32_t>(4.0F)}},
-                              std::vector<Bits>{bit_cast<std::uint32_t>(got)})[0]);
-  return ledger.conclude();
+  harness::ResultBuilder builder(subject, budget);
+  builder.add(harness::certify(subject, budget, std::vector<Point>{{bit_cast<std::uint32_t>(4.0F)}},
+                               std::vector<Bits>{bit_cast<std::uint32_t>(got)})[0]);
+  return builder.conclude();
 }
 
 std::pair<gate::RunOutcome, reports::Report> check_root(const gate::OrderRunner& runner) {
@@ -42,7 +42,7 @@ TEST(InProcess, ACheckIsHeldToItsLimitAndPrintsNothing) {
 
 TEST(InProcess, AnInterruptedCheckIsNotGreen) {
   const auto [outcome, report] =
-      check_root([](const harness::Order&) -> reports::Case { throw harness::Interrupted(); });
+      check_root([](const harness::Order&) -> reports::CaseResult { throw harness::Interrupted(); });
   EXPECT_EQ(outcome, gate::RunOutcome::red);
   EXPECT_FALSE(report.complete);
 }

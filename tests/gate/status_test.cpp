@@ -9,7 +9,7 @@ namespace {
 
 std::string_view status_with(std::uint64_t inputs, std::uint64_t reports::Figures::* counter,
                              std::uint64_t count) {
-  reports::Case result;
+  reports::CaseResult result;
   result.budget.emplace().limit.max_ulp = 1;
   result.figures.inputs = inputs;
   result.figures.*counter = count;
@@ -28,27 +28,27 @@ TEST(Status, OnlyAJudgedAndBoundedCasePasses) {
   EXPECT_EQ(status_with(1000, &Figures::undecided, 11), "error");
 }
 
-reports::Case with_failures(std::uint64_t failed) {
-  reports::Case result;
+reports::CaseResult with_failures(std::uint64_t failed) {
+  reports::CaseResult result;
   result.budget.emplace().limit.max_ulp = 1;
   result.figures.inputs = 1000;
   result.figures.failed = failed;
   return result;
 }
 
-std::string in_words(const reports::Case& result) {
+std::string in_words(const reports::CaseResult& result) {
   return std::string(name_of(result.status)) + ": " + result.reason;
 }
 
 TEST(Status, OnlyAFailureOutlastsWhatCouldNotBeRun) {
   using reports::NotRunCause;
-  const reports::Case busy = without_figures("", NotRunCause::fault, "busy");
-  const reports::Case lacking = without_figures("", NotRunCause::unsupported, "no such shape");
+  const reports::CaseResult busy = without_figures("", NotRunCause::fault, "busy");
+  const reports::CaseResult lacking = without_figures("", NotRunCause::unsupported, "no such shape");
   EXPECT_EQ(in_words(decided(cut_short(with_failures(0), busy))), "error: busy");
-  const reports::Case clean = decided(cut_short(with_failures(0), lacking));
+  const reports::CaseResult clean = decided(cut_short(with_failures(0), lacking));
   EXPECT_EQ(in_words(clean), "unsupported: no such shape");
   EXPECT_FALSE(clean.ran());
-  const reports::Case failed = decided(cut_short(with_failures(2), lacking));
+  const reports::CaseResult failed = decided(cut_short(with_failures(2), lacking));
   EXPECT_EQ(in_words(failed), "fail: 2 of 1000 inputs break the budget");
   EXPECT_FALSE(failed.cause);
 }
@@ -59,19 +59,19 @@ TEST(Status, TheGatesFactsAreAppliedOnceHoweverOftenItIsAsked) {
             "fail: worse; 2 of 1000 inputs break the budget");
   EXPECT_EQ(in_words(decided(decided(with_failures(0), objection))), "pass: ");
 
-  const reports::Case lacking =
+  const reports::CaseResult lacking =
       decided(without_figures("", reports::NotRunCause::unsupported, "it is absent"));
-  const reports::Case named = decided(lacking, {.named_in_full = true});
+  const reports::CaseResult named = decided(lacking, {.named_in_full = true});
   EXPECT_EQ(in_words(named), "fail: it was named in full, but it is absent");
   EXPECT_TRUE(named.named_but_unsupported);
-  const reports::Case required = decided(named, {.required = true, .named_in_full = true});
+  const reports::CaseResult required = decided(named, {.required = true, .named_in_full = true});
   EXPECT_EQ(in_words(required), "fail: required, but it is absent");
   EXPECT_FALSE(required.named_but_unsupported);
 }
 
 TEST(Status, ASecondPassIsNamedOnlyIfItChangesTheStatus) {
   const auto after = [](std::uint64_t first, std::uint64_t second) {
-    reports::Case result = with_failures(first);
+    reports::CaseResult result = with_failures(first);
     add_second_pass(result, with_failures(second), "again");
     return in_words(decided(result));
   };
@@ -81,7 +81,7 @@ TEST(Status, ASecondPassIsNamedOnlyIfItChangesTheStatus) {
 
 TEST(Status, AFaultOfTheHarnessIsAnErrorWhateverTheFigures) {
   for (const std::uint64_t failed : {0, 2}) {
-    reports::Case result = with_failures(failed);
+    reports::CaseResult result = with_failures(failed);
     result.observations.harness_fault = "it lost count";
     EXPECT_EQ(in_words(decided(result)), "error: it lost count");
   }

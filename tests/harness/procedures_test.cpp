@@ -22,8 +22,8 @@ using testing::Key;
 
 // Runs the case's procedure with `body(call, length)` as its kernel.
 template <auto body>
-reports::Case run_with(const std::string& id, const std::string& known_failure = "",
-                       const Procedure* at_full_effort = nullptr) {
+reports::CaseResult run_with(const std::string& id, const std::string& known_failure = "",
+                             const Procedure* at_full_effort = nullptr) {
   static const Backend backend(installed_backend("host"));
   const ulpgate_kernel entry{"", [](const ulpgate_call* call, ulpgate_message*) -> ulpgate_status {
                                body(*call, call->outputs->shape[0]);
@@ -70,7 +70,7 @@ void complex_sum(const ulpgate_call& call, std::int64_t length) {
 }
 
 TEST(Complex, JudgesBothParts) {
-  const reports::Case sound = run_with<complex_sum<1>>("elementwise/libm/add/c64");
+  const reports::CaseResult sound = run_with<complex_sum<1>>("elementwise/libm/add/c64");
   EXPECT_EQ(sound.status, Status::pass);
   EXPECT_NEAR(sound.max_normwise_ulp.value(), 0.7071, 0.01);  // half an ulp in each part
   EXPECT_EQ(run_with<complex_sum<-1>>("elementwise/libm/add/c64").status, Status::fail);
@@ -125,7 +125,7 @@ TEST(Past32Bits, FindAnIndexThatWraps) {
 
 TEST(Past32Bits, SayHowMuchMemoryTheyNeed) {
   const tensor::SumPast32Bits sum(std::int64_t{1} << 44);
-  const reports::Case result =
+  const reports::CaseResult result =
       run_with<sum_by_short_index<22>>("reduction/eigen/sum/f32/past_index32", "", &sum);
   EXPECT_EQ(result.status, Status::unsupported);
   EXPECT_THAT(result.reason, testing::HasSubstr("needs 67108865 MiB"));
@@ -159,7 +159,7 @@ TEST(Fills, ARandomByteThatIsNeverWrittenShows) {
 }
 
 TEST(Fills, AMendedGeneratorIsPointedOut) {
-  const reports::Case broken = run_with<ramp<1>>("elementwise/eigen/random/f32", "why");
+  const reports::CaseResult broken = run_with<ramp<1>>("elementwise/eigen/random/f32", "why");
   EXPECT_EQ(broken.status, Status::known);
   EXPECT_THAT(broken.not_reproduced, testing::IsEmpty());
   EXPECT_THAT(run_with<random_bytes<0>>("elementwise/eigen/random/i8", "why").not_reproduced,
@@ -183,10 +183,10 @@ TEST(BitRules, ACopyPastBothEndsBreaksAGuard) {
 }
 
 TEST(BitRules, AMendedFailureIsPointedOut) {
-  const reports::Case broken = run_with<copy_rows<0>>("packet/eigen/preverse/f32", "why");
+  const reports::CaseResult broken = run_with<copy_rows<0>>("packet/eigen/preverse/f32", "why");
   EXPECT_EQ(broken.status, Status::known);
   EXPECT_THAT(broken.not_reproduced, testing::IsEmpty());
-  const reports::Case mended = run_with<copy_rows<0>>("packet/eigen/pload/f32", "why");
+  const reports::CaseResult mended = run_with<copy_rows<0>>("packet/eigen/pload/f32", "why");
   EXPECT_EQ(mended.status, Status::pass);
   EXPECT_THAT(mended.not_reproduced, ElementsAre("why"));
 }
@@ -200,8 +200,8 @@ void exp_beside_neighbour(const ulpgate_call& call, std::int64_t length) {
 }
 
 TEST(Lanes, AnErrorInOneLaneJoinsTheMainRunsFigures) {
-  const reports::Case sound = run_with<exp_beside_neighbour<false>>("packet/eigen/pexp/f32");
-  const reports::Case faulty = run_with<exp_beside_neighbour<true>>("packet/eigen/pexp/f32");
+  const reports::CaseResult sound = run_with<exp_beside_neighbour<false>>("packet/eigen/pexp/f32");
+  const reports::CaseResult faulty = run_with<exp_beside_neighbour<true>>("packet/eigen/pexp/f32");
   EXPECT_LT(sound.figures.max_ulp, 1);
   EXPECT_NEAR(faulty.figures.max_abs / sound.figures.max_abs, 1, 1e-9);  // the main run's, near overflow
   EXPECT_GT(faulty.figures.max_ulp, 1e6);

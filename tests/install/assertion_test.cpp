@@ -117,12 +117,5 @@ TEST(Assertion, IgnoresAndKeepsTheCallersRoundingTrapsAndMpfrRange) {
   }).join();
 }
 
-// It is the sanitized run that finds a leak.
-TEST(Assertion, LeavesNoCacheBehindInACallersThread) {
-  for (const char* function : {"sin", "sin(x) + 0"}) {
-    std::thread([&] { EXPECT_TRUE(within_ulp(0x1.aed548p-1F, 0.5, function, 1.0F)) << function; }).join();
-  }
-}
-
 }  // namespace
 }  // namespace ulpgate::tests

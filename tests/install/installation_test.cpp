@@ -75,6 +75,15 @@ class Installed : public Program {
         "10100 flushing\n");
   }
 
+  void expect_the_example_in_c_to_measure_its_function() const {
+    EXPECT_THAT(
+        expect_status(0, fmt::format("cc -std=c99 -Wall -Wextra -Werror {} -I 'a place/include' "
+                                     "'a place/share/doc/ulpgate/examples/measure.c' -L 'a place/lib' "
+                                     "-lulpgate -lm -o measure && LD_LIBRARY_PATH='a place/lib' ./measure",
+                                     caller_flags)),
+        HasSubstr("16777217 outputs judged"));
+  }
+
   void expect_only_the_bundles_libraries(const std::string& command, const std::string& library) const {
     write("loader.log", expect_status(0, "LD_DEBUG=libs " + command));
     const std::string loaded = "sed -n 's/.*calling init: //p' loader.log | sort -u";
@@ -97,6 +106,7 @@ TEST_F(Installed, ByCMakeDoesTheMainJob) {
   expect_the_main_job();
   expect_no_use_of_the_checkout();
   expect_a_fast_math_caller_in_c_to_be_judged_rightly();
+  expect_the_example_in_c_to_measure_its_function();
 }
 
 TEST_F(Installed, ThePackageServesTheExampleWhoseTestsCanFail) {
@@ -143,6 +153,8 @@ TEST_F(Installed, TheBundleIsSmallAndDoesTheMainJobOnItsOwnLibraries) {
   expect_only_the_bundles_libraries("'a place/bin/ulpgate' run '*/libm/exp/f32' --backend host", "libsleef");
   expect_a_fast_math_caller_in_c_to_be_judged_rightly();
   expect_only_the_bundles_libraries("./caller", "libmpfr");
+  expect_the_example_in_c_to_measure_its_function();
+  expect_only_the_bundles_libraries("LD_LIBRARY_PATH='a place/lib' ./measure", "libsleef");
   configure_the_example();
   expect_status(0,
                 "cmake --build built --target my_backend && ctest --test-dir built -R gate --no-tests=error");

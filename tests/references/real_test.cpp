@@ -13,15 +13,15 @@ namespace {
 using MpfrFunction = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 
 // At centre + d, for offsets d of both signs that fill the precision and are under 2^most_exponent.
-void expect_within_1024_places(Real (*own)(const Real&), MpfrFunction theirs, double centre,
+void expect_within_1024_places(BigReal (*own)(const BigReal&), MpfrFunction theirs, double centre,
                                int most_exponent) {
   harness::Random random(1, "real", harness::Purpose::samples);
   for (int i = 0; i < 4000; ++i) {
     const int exponent = most_exponent - static_cast<int>(random.between(0, i % 4 == 0 ? 250 : 24));
-    const Real offset = Real(first_bits, scaled(2 * random.fraction() - 1, exponent)) * 1022 / 1023;
-    const Real x = Real(first_bits, centre) + offset;
-    const Real right = computed(2 * first_bits, theirs, x.get());
-    const Real got = own(x);
+    const BigReal offset = BigReal(first_bits, scaled(2 * random.fraction() - 1, exponent)) * 1022 / 1023;
+    const BigReal x = BigReal(first_bits, centre) + offset;
+    const BigReal right = computed(2 * first_bits, theirs, x.get());
+    const BigReal got = own(x);
     ASSERT_EQ(mpfr_nan_p(got.get()), mpfr_nan_p(right.get())) << x.rounded();
     if (mpfr_nan_p(right.get()) != 0 || mpfr_equal_p(got.get(), right.get()) != 0) continue;
     ASSERT_LE((right - got).exponent(), right.exponent() - first_bits + 10) << x.rounded();
@@ -32,7 +32,7 @@ int mpfr_sin_of_pi_times(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
   return mpfr_sin(result, computed(4 * first_bits, mpfr_mul, pi(4 * first_bits).get(), x).get(), mode);
 }
 
-TEST(Real, ElementaryFunctionsKeepTheirBound) {
+TEST(BigReal, ElementaryFunctionsKeepTheirBound) {
   expect_within_1024_places(exp, mpfr_exp, 0, 22);
   expect_within_1024_places(expm1, mpfr_expm1, 0, 8);
   expect_within_1024_places(log, mpfr_log, 1, 2);
@@ -47,7 +47,7 @@ int mpfr_log_of_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
   return mpfr_lgamma(result, &sign, x, mode);
 }
 
-TEST(Real, FunctionsThatMpfrHasTooAgreeWithItInEveryBit) {
+TEST(BigReal, FunctionsThatMpfrHasTooAgreeWithItInEveryBit) {
   const std::vector<std::pair<const char*, MpfrFunction>> functions{
       {"erf", mpfr_erf}, {"erfc", mpfr_erfc}, {"lgamma", mpfr_log_of_gamma}, {"digamma", mpfr_digamma}};
   for (const auto& [name, theirs] : functions) {

@@ -30,14 +30,14 @@ budgets::Budget ulp_budget(double max_ulp) {
   return budget;
 }
 
-reports::Case run_lgamma(const references::Function& function, const budgets::Budget& budget) {
+reports::CaseResult run_lgamma(const references::Function& function, const budgets::Budget& budget) {
   static const Backend backend(installed_backend("host"));
   Request request;
   request.budget = budget;
   return Runner(backend).run(lgamma_case(function), request);
 }
 
-void expect_disagreement(const reports::Case& result) {
+void expect_disagreement(const reports::CaseResult& result) {
   EXPECT_EQ(result.status, reports::Status::error);
   EXPECT_THAT(
       result.reason,
@@ -78,7 +78,7 @@ class OneRightRow : public Rows {
 
 TEST(SecondOpinionOnACase, OutputsFromAFileGetItToo) {
   OneRightRow row;
-  const reports::Case result = judge_rows(lgamma_case(wrong_lgamma), ulp_budget(1), row);
+  const reports::CaseResult result = judge_rows(lgamma_case(wrong_lgamma), ulp_budget(1), row);
   expect_disagreement(result);
   EXPECT_THAT(result.reason, testing::AllOf(testing::HasSubstr("gives 0.56936574094583"),
                                             testing::HasSubstr("Boost.Math 0.28468287047291")));

@@ -34,7 +34,8 @@ TEST(AuditSample, FindsWhatABrokenFastPathWavesThrough) {
 
   EXPECT_EQ(tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, std::nullopt)).status,
             reports::Status::pass);
-  const reports::Case audited = tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, 0));
+  const reports::CaseResult audited =
+      tests::decided(Sweeper(backend).sweep(subject, doubled, blind, budget, 0));
   EXPECT_EQ(audited.status, reports::Status::fail);
   EXPECT_EQ(audited.figures.worst.at(0).verdict, "fail");
   EXPECT_EQ(tests::decided(Sweeper(backend).sweep(subject, sound, screen, budget, 0)).status,

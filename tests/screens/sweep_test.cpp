@@ -39,10 +39,10 @@ void expect_same_verdicts(const Case& subject, const budgets::Budget& budget, St
   std::vector<Point> points;
   for (Bits index = stretch.begin; index < stretch.end; ++index)
     points.push_back(point_at(subject.signature, index));
-  const reports::Case direct = judge_directly(host(), *kernel_for(subject), subject, budget, points);
-  const reports::Case swept = Sweeper(host()).sweep(
+  const reports::CaseResult direct = judge_directly(host(), *kernel_for(subject), subject, budget, points);
+  const reports::CaseResult swept = Sweeper(host()).sweep(
       subject, *kernel_for(subject), find_screen(host(), subject).value(), budget, {}, stretch);
-  const auto exact_part = [](const reports::Case& result) {
+  const auto exact_part = [](const reports::CaseResult& result) {
     const reports::Figures& all = result.figures;
     return std::tuple(name_of(tests::decided(result).status), result.digest, all.inputs, all.undecided,
                       all.misrounded, all.failed, all.known, all.flushed, all.unbounded, all.max_steps,

@@ -88,12 +88,12 @@ TEST_F(Selftest, ProvesABackendFolderWithItsOwnScreen) {
 }
 
 TEST(Diagnosis, OfASweepHoldsTheCountTheSizeAndTheInput) {
-  reports::Case right;
+  reports::CaseResult right;
   right.status = reports::Status::fail;
   right.figures.inputs = std::uint64_t{1} << 32;
   right.figures.failed = right.figures.max_steps = 1;
   right.figures.worst.emplace_back().eval_args = {"0x0p+0"};
-  const auto is_accepted = [](const reports::Case& result) {
+  const auto is_accepted = [](const reports::CaseResult& result) {
     return matches_any(suites::select_faults({"*/first_input"}).at(0).diagnoses,
                        suites::diagnosis_of(result));
   };
@@ -106,7 +106,8 @@ TEST(Diagnosis, OfASweepHoldsTheCountTheSizeAndTheInput) {
   wrong[3].figures.max_steps = 2;
   wrong[4].figures.mismatches["nan"] = 1;
   wrong[5].figures.worst[0].eval_args = {"-0x0p+0"};
-  for (const reports::Case& result : wrong) EXPECT_FALSE(is_accepted(result)) << suites::diagnosis_of(result);
+  for (const reports::CaseResult& result : wrong)
+    EXPECT_FALSE(is_accepted(result)) << suites::diagnosis_of(result);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace ulpgate::tests {
 
-inline reports::Case decided(reports::Case result, const reports::GateFacts& facts = {}) {
+inline reports::CaseResult decided(reports::CaseResult result, const reports::GateFacts& facts = {}) {
   gate::decide_status(result, facts);
   return result;
 }

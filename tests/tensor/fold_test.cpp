@@ -13,13 +13,13 @@ namespace {
 using references::Big;
 using references::Folded;
 
-Grid grid_of(const Operands::Side& side, std::int64_t length) {
+ScaledIntegers grid_of(const Operands::Side& side, std::int64_t length) {
   Bits used = 0;
   for (std::int64_t i = 0; i < length; ++i) used |= std::abs(side.counts[i]);
   return {side.counts, side.exponent, static_cast<int>(std::bit_width(used))};
 }
 
-double value_at(const Grid& grid, std::int64_t offset) {
+double value_at(const ScaledIntegers& grid, std::int64_t offset) {
   return scaled(static_cast<double>(grid.counts[offset]), grid.exponent);
 }
 
@@ -34,7 +34,8 @@ std::vector<Problem> varied_problems() {
   return problems;
 }
 
-void expect_as_mpfr(const Problem& problem, Type type, const Grid& lead, const Grid& other) {
+void expect_as_mpfr(const Problem& problem, Type type, const ScaledIntegers& lead,
+                    const ScaledIntegers& other) {
   std::vector<Folded> results(problem.output.size());
   fold(problem.fold, lead, other, 0, results);
   const Combine combine = problem.fold.combine;
@@ -72,7 +73,7 @@ TEST(Fold, AgreesWithMpfrOnDataThatEveryTypeHoldsExactly) {
         SCOPED_TRACE(problem.text);
         Operands operands(problem, storage);
         write_reals(signs, format_of(type), {static_cast<Bits>(problem.work())}, operands);
-        const Grid lead = grid_of(operands.lead, problem.lead.size());
+        const ScaledIntegers lead = grid_of(operands.lead, problem.lead.size());
         expect_as_mpfr(problem, type, lead,
                        grid_of(operands.other, problem.other ? problem.other->copy_size : 0));
         with_encoding(type, [&]<class Coder>(Coder) {

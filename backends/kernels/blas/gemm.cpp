@@ -20,7 +20,7 @@ void check(cublasStatus_t status) {
   const ulpgate_status answer = status == CUBLAS_STATUS_NOT_SUPPORTED  ? ULPGATE_UNSUPPORTED
                                 : status == CUBLAS_STATUS_ALLOC_FAILED ? ULPGATE_OUT_OF_MEMORY
                                                                        : ULPGATE_FAULT;
-  throw Refusal(answer, std::string("cuBLAS: ") + ULPGATE_LOADED(cublasGetStatusString)(status));
+  throw LibraryError(answer, std::string("cuBLAS: ") + ULPGATE_LOADED(cublasGetStatusString)(status));
 }
 
 // The harness makes one tensor call at a time.
@@ -39,7 +39,7 @@ using GemmEx = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation
                               const void*, void*, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
 
 // One operand, as the column-major matrix that cuBLAS sees.
-struct Operand {
+struct MatrixOperand {
   const void* data;
   int leading;
   bool sums_down_columns;
@@ -56,10 +56,10 @@ ulpgate_status gemm(const ulpgate_call& call, ulpgate_message* message) {
     return std::max(1, static_cast<int>(view.strides[1 - fast]));
   };
   const auto operand = [&](int i) {
-    return Operand{call.inputs[i].data, leading(call.inputs[i]), axes[i] == fast};
+    return MatrixOperand{call.inputs[i].data, leading(call.inputs[i]), axes[i] == fast};
   };
-  const Operand a = operand(fast);
-  const Operand b = operand(1 - fast);
+  const MatrixOperand a = operand(fast);
+  const MatrixOperand b = operand(1 - fast);
   const ulpgate_view& out = *call.outputs;
   const Scale one(1.0F);
   const Scale zero(0.0F);
@@ -77,7 +77,7 @@ ulpgate_status gemm(const ulpgate_call& call, ulpgate_message* message) {
 constexpr cublasMath_t wide_throughout = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
 
 #define ULPGATE_GEMM(tag, id, ...) \
-  const abi::Kernel tag("contraction/blas/gemm/" id, answering<gemm<__VA_ARGS__>>);
+  const abi::KernelRegistration tag("contraction/blas/gemm/" id, answering<gemm<__VA_ARGS__>>);
 ULPGATE_GEMM(f64, "f64", ULPGATE_F64, CUDA_R_64F, CUBLAS_COMPUTE_64F, double, CUBLAS_DEFAULT_MATH)
 ULPGATE_GEMM(f32, "f32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F, float, CUBLAS_DEFAULT_MATH)
 ULPGATE_GEMM(tf32, "f32/tf32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, float,

@@ -80,15 +80,15 @@ ulpgate_status run_device_wide(const ulpgate_call* call, ulpgate_message* messag
 constexpr int warp_threads = 32;
 constexpr int block_threads = 256;
 
-#define ULPGATE_CUB_ROWS(operation, T)                                                     \
-  const abi::Kernel operation##_##T##_warp(                                                \
-      "reduction/cub/" #operation "/" #T "/warp",                                          \
-      run_rows<T, operation, cub::WarpReduce<T, warp_threads>, warp_threads>);             \
-  const abi::Kernel operation##_##T##_block(                                               \
-      "reduction/cub/" #operation "/" #T "/block",                                         \
-      run_rows<T, operation, cub::BlockReduce<T, block_threads>, block_threads>);          \
-  const abi::Kernel operation##_##T##_device("reduction/cub/" #operation "/" #T "/device", \
-                                             run_device_wide<T, operation>);
+#define ULPGATE_CUB_ROWS(operation, T)                                                                 \
+  const abi::KernelRegistration operation##_##T##_warp(                                                \
+      "reduction/cub/" #operation "/" #T "/warp",                                                      \
+      run_rows<T, operation, cub::WarpReduce<T, warp_threads>, warp_threads>);                         \
+  const abi::KernelRegistration operation##_##T##_block(                                               \
+      "reduction/cub/" #operation "/" #T "/block",                                                     \
+      run_rows<T, operation, cub::BlockReduce<T, block_threads>, block_threads>);                      \
+  const abi::KernelRegistration operation##_##T##_device("reduction/cub/" #operation "/" #T "/device", \
+                                                         run_device_wide<T, operation>);
 #define ULPGATE_CUB_TYPE(T) ULPGATE_CUB_ROWS(sum, T) ULPGATE_CUB_ROWS(min, T) ULPGATE_CUB_ROWS(max, T)
 ULPGATE_CUB_TYPE(f16)
 ULPGATE_CUB_TYPE(bf16)

@@ -41,7 +41,7 @@ bool is_not_offered(cudnnStatus_t status) {
 
 void require_success(cudnnStatus_t status) {
   if (status != CUDNN_STATUS_SUCCESS)
-    throw Refusal(ULPGATE_FAULT, ULPGATE_LOADED(cudnnGetErrorString)(status));
+    throw LibraryError(ULPGATE_FAULT, ULPGATE_LOADED(cudnnGetErrorString)(status));
 }
 
 // Version 9 keeps its kernels in further libraries. Without one of those it answers that plain problems are
@@ -58,7 +58,8 @@ void require_all_parts() {
 void check(cudnnStatus_t status) {
   if (is_not_offered(status)) {
     require_all_parts();
-    throw Refusal(ULPGATE_UNSUPPORTED, "cuDNN does not offer this algorithm for this type, layout and shape");
+    throw LibraryError(ULPGATE_UNSUPPORTED,
+                       "cuDNN does not offer this algorithm for this type, layout and shape");
   }
   require_success(status);
 }
@@ -96,7 +97,7 @@ auto describe_images(const ulpgate_view& view, cudnnTensorFormat_t format, cudnn
 
 std::array<int, 2> pair_of(const ulpgate_call& call, const char* name) {
   const std::vector<std::int64_t> given = integers(call, name);
-  if (given.size() != 2) throw Refusal(ULPGATE_FAULT, std::string("the call lacks its ") + name);
+  if (given.size() != 2) throw LibraryError(ULPGATE_FAULT, std::string("the call lacks its ") + name);
   return {static_cast<int>(given[0]), static_cast<int>(given[1])};
 }
 
@@ -128,7 +129,8 @@ ulpgate_status forward(const ulpgate_call& call, ulpgate_message* message) {
     const ulpgate_status status = platform::check(error, message);
     if (status != ULPGATE_OUT_OF_MEMORY || scratch_size <= platform::device_properties().totalGlobalMem)
       return status;
-    throw Refusal(ULPGATE_UNSUPPORTED, "this algorithm's workspace is larger than the GPU's whole memory");
+    throw LibraryError(ULPGATE_UNSUPPORTED,
+                       "this algorithm's workspace is larger than the GPU's whole memory");
   }
   const std::unique_ptr<void, cudaError_t (*)(void*)> scratch(memory, cudaFree);
 
@@ -142,7 +144,7 @@ ulpgate_status forward(const ulpgate_call& call, ulpgate_message* message) {
 }
 
 #define ULPGATE_FORWARD(tag, id, ...) \
-  const abi::Kernel tag("convolution/dnn/forward/" id, answering<forward<__VA_ARGS__>>);
+  const abi::KernelRegistration tag("convolution/dnn/forward/" id, answering<forward<__VA_ARGS__>>);
 // Without CUDNN_FMA_MATH, f32 is free to be TF32.
 #define ULPGATE_ALGORITHM(name, NAME)                                                                        \
   constexpr cudnnConvolutionFwdAlgo_t name = CUDNN_CONVOLUTION_FWD_ALGO_##NAME;                              \

@@ -97,7 +97,7 @@ ulpgate_status run_fill(const ulpgate_call* call, ulpgate_message* message) {
 template <bool selected, class T, class Index, bool random>
 struct FillRow {
   explicit FillRow([[maybe_unused]] const char* id) {
-    if constexpr (selected) static_cast<void>(abi::Kernel(id, run_fill<T, Index, random>));
+    if constexpr (selected) static_cast<void>(abi::KernelRegistration(id, run_fill<T, Index, random>));
   }
 };
 #define ULPGATE_FILL(tag, id, ...) \

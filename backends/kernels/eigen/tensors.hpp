@@ -94,9 +94,10 @@ ulpgate_status run_expression(const ulpgate_call* call, ulpgate_message* message
 }
 
 template <bool selected, class Operation, class On, class T, class Result = T>
-struct Row {
-  explicit Row([[maybe_unused]] const char* id) {
-    if constexpr (selected) static_cast<void>(abi::Kernel(id, run_expression<Operation, On, T, Result>));
+struct TensorRegistration {
+  explicit TensorRegistration([[maybe_unused]] const char* id) {
+    if constexpr (selected)
+      static_cast<void>(abi::KernelRegistration(id, run_expression<Operation, On, T, Result>));
   }
 };
 
@@ -115,12 +116,12 @@ struct Row {
 #define ULPGATE_TENSOR_ID(operation, T) ULPGATE_LIBRARY "/" #operation "/" #T
 
 // The kernels of the cases ID, ID/lengths and ID/scalar.
-#define ULPGATE_BOTH_PATHS(tag, operation, T, Result)                                        \
-  const Row<is_selected(ULPGATE_TENSOR_ID(operation, T)) ||                                  \
-                is_selected(ULPGATE_TENSOR_ID(operation, T) "/lengths"),                     \
-            tag, Packets, T, Result>                                                         \
-      operation##_##T##_packets(ULPGATE_TENSOR_ID(operation, T));                            \
-  const Row<is_selected(ULPGATE_TENSOR_ID(operation, T) "/scalar"), tag, Scalars, T, Result> \
+#define ULPGATE_BOTH_PATHS(tag, operation, T, Result)                                                       \
+  const TensorRegistration<is_selected(ULPGATE_TENSOR_ID(operation, T)) ||                                  \
+                               is_selected(ULPGATE_TENSOR_ID(operation, T) "/lengths"),                     \
+                           tag, Packets, T, Result>                                                         \
+      operation##_##T##_packets(ULPGATE_TENSOR_ID(operation, T));                                           \
+  const TensorRegistration<is_selected(ULPGATE_TENSOR_ID(operation, T) "/scalar"), tag, Scalars, T, Result> \
       operation##_##T##_scalars(ULPGATE_TENSOR_ID(operation, T) "/scalar");
 
 // An expression in all four real types.

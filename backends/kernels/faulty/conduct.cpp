@@ -17,18 +17,21 @@ struct Ceil {
   static ULPGATE_DEVICE f32 apply(f32 x) { return ::ceilf(x); }
 };
 
-const abi::Kernel stops_short("elementwise/libm/floor/f32", run_with_wrong_length<Floor, -1>);
-const abi::Kernel runs_over("elementwise/libm/ceil/f32", run_with_wrong_length<Ceil, 1>);
+const abi::KernelRegistration stops_short("elementwise/libm/floor/f32", run_with_wrong_length<Floor, -1>);
+const abi::KernelRegistration runs_over("elementwise/libm/ceil/f32", run_with_wrong_length<Ceil, 1>);
 
 // These three stay on the calling thread, so they cannot harm a device.
-const abi::Kernel crashes("elementwise/libm/tan/f32",
-                          [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status { std::abort(); });
-const abi::Kernel hangs("elementwise/libm/asin/f32",
-                        [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
-                          sleep(600);
-                          return ULPGATE_OK;
-                        });
-const abi::Kernel refuses("elementwise/libm/acos/f32", [](const ulpgate_call*, ulpgate_message* message) {
+const abi::KernelRegistration crashes("elementwise/libm/tan/f32",
+                                      [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
+                                        std::abort();
+                                      });
+const abi::KernelRegistration hangs("elementwise/libm/asin/f32",
+                                    [](const ulpgate_call*, ulpgate_message*) -> ulpgate_status {
+                                      sleep(600);
+                                      return ULPGATE_OK;
+                                    });
+const abi::KernelRegistration refuses("elementwise/libm/acos/f32", [](const ulpgate_call*,
+                                                                      ulpgate_message* message) {
   return abi::answer(message, ULPGATE_FAULT, "a planted launch failure");
 });
 

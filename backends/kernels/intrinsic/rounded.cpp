@@ -33,12 +33,12 @@ ulpgate_status run_in_mode(const ulpgate_call* call, ulpgate_message* message) {
   return status;
 }
 
-#define ULPGATE_ROUNDED(operation, T, mode, parameters, intrinsic, expression)             \
-  struct operation##_##T##_##mode {                                                        \
-    static T apply parameters { return (expression); }                                     \
-  };                                                                                       \
-  const abi::Kernel operation##_##T##_##mode##_row(ULPGATE_ROUNDED_ID(operation, T, mode), \
-                                                   run_in_mode<operation##_##T##_##mode, mode>);
+#define ULPGATE_ROUNDED(operation, T, mode, parameters, intrinsic, expression)                         \
+  struct operation##_##T##_##mode {                                                                    \
+    static T apply parameters { return (expression); }                                                 \
+  };                                                                                                   \
+  const abi::KernelRegistration operation##_##T##_##mode##_row(ULPGATE_ROUNDED_ID(operation, T, mode), \
+                                                               run_in_mode<operation##_##T##_##mode, mode>);
 
 #endif
 

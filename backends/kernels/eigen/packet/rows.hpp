@@ -13,9 +13,10 @@ template <class Row>
 inline constexpr bool is_lacking = false;
 
 template <template <class> class Driver, class Row, bool selected>
-struct Entry {
-  explicit Entry([[maybe_unused]] const char* id) {
-    if constexpr (selected && !is_lacking<Row>) static_cast<void>(abi::Kernel(id, Driver<Row>::run));
+struct PacketRegistration {
+  explicit PacketRegistration([[maybe_unused]] const char* id) {
+    if constexpr (selected && !is_lacking<Row>)
+      static_cast<void>(abi::KernelRegistration(id, Driver<Row>::run));
   }
 };
 
@@ -24,7 +25,7 @@ struct Entry {
 #include "packet_lacking.hpp"
 
 #define ULPGATE_ENTRY(Driver, tag, name) \
-  const Entry<Driver, tag, is_selected("packet/eigen/" name)> tag##_row("packet/eigen/" name);
+  const PacketRegistration<Driver, tag, is_selected("packet/eigen/" name)> tag##_row("packet/eigen/" name);
 
 // The statements return a packet P of scalars T, from the packets x, y and z.
 #define ULPGATE_LANEWISE_ROW(tag, name, Kind, count, ...)                                                 \
@@ -57,11 +58,11 @@ struct Entry {
   struct traits_##T {     \
     using Scalar = T;     \
   };                      \
-  const Entry<TraitsReader, traits_##T, true> traits_##T##_row("packet/eigen/traits/" #T);
-#define ULPGATE_COVERAGE(T)                                                                           \
-  ULPGATE_TRAITS(T)                                                                                   \
-  const Entry<TraitsReader, traits_##T, is_selected("packet/eigen/coverage/" #T)> coverage_##T##_row( \
-      "packet/eigen/coverage/" #T);
+  const PacketRegistration<TraitsReader, traits_##T, true> traits_##T##_row("packet/eigen/traits/" #T);
+#define ULPGATE_COVERAGE(T)                                                                    \
+  ULPGATE_TRAITS(T)                                                                            \
+  const PacketRegistration<TraitsReader, traits_##T, is_selected("packet/eigen/coverage/" #T)> \
+      coverage_##T##_row("packet/eigen/coverage/" #T);
 
 // Each of these calls FORM(tag, name, Kind, ...) for a set of packets.
 #define ULPGATE_WIDEST(FORM, op, T, ...) FORM(op##_##T, #op "/" #T, Widest<T>, __VA_ARGS__)

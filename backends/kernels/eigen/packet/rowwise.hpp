@@ -11,7 +11,7 @@ namespace ulpgate::kernels::packet {
 
 using ulpgate::packet::Setting;
 
-struct Rows {
+struct PacketRows {
   const void* input;
   void* output;
   std::int64_t count;
@@ -52,7 +52,7 @@ struct Rowwise {
   using T = typename Row::From::Scalar;
   using U = typename Row::To::Scalar;
 
-  Rows rows;
+  PacketRows rows;
 
   ULPGATE_DEVICE void operator()([[maybe_unused]] std::int64_t group, [[maybe_unused]] int lane) const {
 #ifdef ULPGATE_DEVICE_PASS

@@ -45,7 +45,7 @@ struct BothLayouts {
 template <bool selected, class Kernel>
 struct TensorRow {
   explicit TensorRow([[maybe_unused]] const char* id) {
-    if constexpr (selected) static_cast<void>(abi::Kernel(id, Kernel::run));
+    if constexpr (selected) static_cast<void>(abi::KernelRegistration(id, Kernel::run));
   }
 };
 

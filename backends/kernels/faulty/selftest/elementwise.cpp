@@ -12,20 +12,26 @@
 namespace ulpgate::kernels {
 namespace {
 
-using Word = std::uint32_t;
+using FloatBits = std::uint32_t;
 
-ULPGATE_DEVICE f32 steps_up(f32 value, Word steps) { return bit_cast<f32>(bit_cast<Word>(value) + steps); }
+ULPGATE_DEVICE f32 steps_up(f32 value, FloatBits steps) {
+  return bit_cast<f32>(bit_cast<FloatBits>(value) + steps);
+}
 
 // The sweeps are of isnan. It is cheap, and it gives a number even for the last of the 2^32 inputs, which is
 // a NaN.
-template <Word largest_number = 0x7f800000>
+template <FloatBits largest_number = 0x7f800000>
 struct IsNan {
-  static ULPGATE_DEVICE f32 apply(f32 x) { return (bit_cast<Word>(x) & 0x7fffffff) > largest_number ? 1 : 0; }
+  static ULPGATE_DEVICE f32 apply(f32 x) {
+    return (bit_cast<FloatBits>(x) & 0x7fffffff) > largest_number ? 1 : 0;
+  }
 };
 
-template <Word input>
+template <FloatBits input>
 struct OneStepOffAt {
-  static ULPGATE_DEVICE f32 apply(f32 x) { return steps_up(IsNan<>::apply(x), bit_cast<Word>(x) == input); }
+  static ULPGATE_DEVICE f32 apply(f32 x) {
+    return steps_up(IsNan<>::apply(x), bit_cast<FloatBits>(x) == input);
+  }
 };
 
 // Wrong at one input, and only if the harness really ends a chunk there.
@@ -55,26 +61,26 @@ struct Product {
 
 struct NanForANumber {
   static ULPGATE_DEVICE f32 apply(f32 x, f32 y) {
-    return x == 2.5F && y == 3 ? bit_cast<f32>(Word{0x7fc00000}) : x * y;
+    return x == 2.5F && y == 3 ? bit_cast<f32>(FloatBits{0x7fc00000}) : x * y;
   }
 };
 
 struct WrongSignOfZero {
   static ULPGATE_DEVICE f32 apply(f32 x, f32 y) {
-    return bit_cast<Word>(x) == 0x80000000 && y == 1 ? 0 : x * y;
+    return bit_cast<FloatBits>(x) == 0x80000000 && y == 1 ? 0 : x * y;
   }
 };
 
 struct Flushing {
   static ULPGATE_DEVICE f32 apply(f32 x, f32 y) {
-    const auto bits = bit_cast<Word>(x * y);
+    const auto bits = bit_cast<FloatBits>(x * y);
     return bit_cast<f32>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
   }
 };
 
 struct Saturating {
   static ULPGATE_DEVICE f32 apply(f32 x, f32 y) {
-    const auto bits = bit_cast<Word>(x * y);
+    const auto bits = bit_cast<FloatBits>(x * y);
     return bit_cast<f32>((bits & 0x7fffffff) == 0x7f800000 ? bits - 1 : bits);
   }
 };

@@ -10,8 +10,8 @@
 
 namespace ulpgate::kernels {
 
-enum class Combine : std::uint8_t { sum, mean, product, max_or_nan, max_of_numbers };
-enum class Order : std::uint8_t { forward, reversed, pairwise, shuffled, bf16_blocks };
+enum class PlantedCombine : std::uint8_t { sum, mean, product, max_or_nan, max_of_numbers };
+enum class SummationOrder : std::uint8_t { forward, reversed, pairwise, shuffled, bf16_blocks };
 
 // Offsets into the arrays. In an image, also the row and column, which may lie in the padding.
 struct Place {
@@ -22,14 +22,14 @@ struct Place {
   std::int64_t column = 0;
 };
 
-struct Loop {
+struct PlantedLoop {
   std::int64_t extent = 1;
   Place step;
 };
 
 // The first runs fastest.
-struct Loops {
-  std::array<Loop, ULPGATE_MAX_RANK> each{};
+struct PlantedLoops {
+  std::array<PlantedLoop, ULPGATE_MAX_RANK> each{};
   int depth = 0;
   std::int64_t count = 1;
 
@@ -50,14 +50,14 @@ struct Loops {
   }
 };
 
-struct Fold {
-  Combine combine = Combine::sum;
+struct PlantedFold {
+  PlantedCombine combine = PlantedCombine::sum;
   Format format{};
   const void* left = nullptr;
   const void* right = nullptr;  // a reduction has none
   void* output = nullptr;
-  Loops outputs;
-  Loops terms;
+  PlantedLoops outputs;
+  PlantedLoops terms;
   Place start;
   std::int64_t rows = 1;
   std::int64_t columns = 1;
@@ -66,7 +66,7 @@ struct Fold {
   Format input_format{};
   Format accumulator{};
   Rounding rounding = Rounding::nearest;
-  Order order = Order::forward;
+  SummationOrder order = SummationOrder::forward;
   Bits shuffle = 0;
   std::int64_t first_dropped = 0;
   std::int64_t dropped = 0;
@@ -89,14 +89,14 @@ struct Fold {
     const Place origin = outputs.after(item, start);
     double total = identity();
     if (terms.count != 0) {
-      total = order == Order::pairwise      ? in_pairs(origin)
-              : order == Order::bf16_blocks ? in_bf16_blocks(origin)
-                                            : in_turn(origin, scramble(shuffle + item));
+      total = order == SummationOrder::pairwise      ? in_pairs(origin)
+              : order == SummationOrder::bf16_blocks ? in_bf16_blocks(origin)
+                                                     : in_turn(origin, scramble(shuffle + item));
       if (doubles_last_term) total = combined(total, term(origin, terms.count - 1));
     }
     if (stray_read >= 0) total = combined(total, load(left, stray_read));
     if (starts_from_zero) total = combined(total, 0);
-    return combine == Combine::mean ? total / static_cast<double>(terms.count) : total;
+    return combine == PlantedCombine::mean ? total / static_cast<double>(terms.count) : total;
   }
 
  private:
@@ -120,8 +120,10 @@ struct Fold {
     if (format.width() == 64) static_cast<std::uint64_t*>(output)[offset] = bits;
   }
 
-  ULPGATE_DEVICE bool compares() const { return combine >= Combine::max_or_nan; }
-  ULPGATE_DEVICE double identity() const { return compares() ? -inf : combine == Combine::product ? 1 : 0; }
+  ULPGATE_DEVICE bool compares() const { return combine >= PlantedCombine::max_or_nan; }
+  ULPGATE_DEVICE double identity() const {
+    return compares() ? -inf : combine == PlantedCombine::product ? 1 : 0;
+  }
 
   ULPGATE_DEVICE_COLD double term(const Place& origin, std::int64_t index) const {
     const Place at = terms.after(index, origin);
@@ -131,8 +133,9 @@ struct Fold {
   }
 
   ULPGATE_DEVICE_COLD double combined(double a, double b) const {
-    if (!compares()) return rounded(accumulator, combine == Combine::product ? a * b : a + b, rounding);
-    if (combine == Combine::max_or_nan && (is_nan(a) || is_nan(b))) return not_a_number;
+    if (!compares())
+      return rounded(accumulator, combine == PlantedCombine::product ? a * b : a + b, rounding);
+    if (combine == PlantedCombine::max_or_nan && (is_nan(a) || is_nan(b))) return not_a_number;
     return is_nan(a) || b > a ? b : a;
   }
 
@@ -151,9 +154,9 @@ struct Fold {
 
   ULPGATE_DEVICE double in_turn(const Place& origin, Bits noise) const {
     const std::int64_t count = terms.count;
-    std::int64_t index = order == Order::reversed ? count - 1 : 0;
-    std::int64_t stride = order == Order::reversed ? count - 1 : 1;
-    if (order == Order::shuffled) {
+    std::int64_t index = order == SummationOrder::reversed ? count - 1 : 0;
+    std::int64_t stride = order == SummationOrder::reversed ? count - 1 : 1;
+    if (order == SummationOrder::shuffled) {
       index = static_cast<std::int64_t>(noise >> 32) % count;
       stride = stride_from(static_cast<std::uint32_t>(noise) % count);
     }

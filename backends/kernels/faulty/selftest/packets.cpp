@@ -22,7 +22,7 @@ constexpr Lane sign_bit = 0x80000000;
 ULPGATE_DEVICE float value_of(Lane bits) { return bit_cast<float>(bits); }
 
 template <class Primitive>
-struct Rowwise {
+struct PlantedRowwise {
   const Lane* input;
   Lane* output;
   std::int64_t input_pitch;
@@ -34,11 +34,11 @@ struct Rowwise {
   }
 
   static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {
-    Rowwise work{static_cast<const Lane*>(call->inputs->data),
-                 static_cast<Lane*>(call->outputs->data),
-                 call->inputs->strides[0],
-                 call->outputs->strides[0],
-                 {}};
+    PlantedRowwise work{static_cast<const Lane*>(call->inputs->data),
+                        static_cast<Lane*>(call->outputs->data),
+                        call->inputs->strides[0],
+                        call->outputs->strides[0],
+                        {}};
     std::memcpy(&work.setting, abi::find_attribute(*call, packet::setting_attribute)->values,
                 sizeof(Setting));
     return for_each_item(call->outputs->shape[0], work, message);
@@ -129,7 +129,7 @@ struct ToInteger {
   }
 };
 
-struct Telling {
+struct TraitsWriter {
   Traits traits;
   Traits* output;
 
@@ -137,7 +137,7 @@ struct Telling {
 };
 
 ulpgate_status tell(int size, std::string_view flags, const ulpgate_call* call, ulpgate_message* message) {
-  Telling work{{1, size, size, packet_bytes, {}}, static_cast<Traits*>(call->outputs->data)};
+  TraitsWriter work{{1, size, size, packet_bytes, {}}, static_cast<Traits*>(call->outputs->data)};
   flags.copy(work.traits.flags.data(), flags.size());
   return for_each_item(1, work, message);
 }
@@ -158,29 +158,33 @@ const Twins table[]{
     {"packet/eigen/coverage/f32", tell_flags<false>, {{"untested_flags", tell_flags<true>}}},
     {"packet/eigen/coverage/f64", tell_size<lanes / 2>, {{"wrong_size", tell_size<lanes>}}},
     {"packet/eigen/preverse/f32",
-     Rowwise<Reverse<false>>::run,
-     {{"swapped_lanes", Rowwise<Reverse<true>>::run}}},
+     PlantedRowwise<Reverse<false>>::run,
+     {{"swapped_lanes", PlantedRowwise<Reverse<true>>::run}}},
     {"packet/eigen/pcmp_lt/f32",
-     Rowwise<Less<0xffffffff>>::run,
-     {{"partial_mask", Rowwise<Less<0xffff0000>>::run}}},
-    {"packet/eigen/pload/f32", Rowwise<Copy<>>::run, {{"lost_payload", Rowwise<CopyWithoutPayload>::run}}},
+     PlantedRowwise<Less<0xffffffff>>::run,
+     {{"partial_mask", PlantedRowwise<Less<0xffff0000>>::run}}},
+    {"packet/eigen/pload/f32",
+     PlantedRowwise<Copy<>>::run,
+     {{"lost_payload", PlantedRowwise<CopyWithoutPayload>::run}}},
     {"packet/eigen/ploadu/f32",
-     Rowwise<Copy<>>::run,
-     {{"address_rounded", Rowwise<CopyFromEvenAddress>::run}}},
-    {"packet/eigen/pstore/f32", Rowwise<Copy<>>::run, {{"short_store", Rowwise<Copy<lanes - 1>>::run}}},
+     PlantedRowwise<Copy<>>::run,
+     {{"address_rounded", PlantedRowwise<CopyFromEvenAddress>::run}}},
+    {"packet/eigen/pstore/f32",
+     PlantedRowwise<Copy<>>::run,
+     {{"short_store", PlantedRowwise<Copy<lanes - 1>>::run}}},
     {"packet/eigen/pstoreu_partial/f32",
-     Rowwise<PartialStore<3>>::run,
-     {{"long_store", Rowwise<PartialStore<4>>::run}}},
+     PlantedRowwise<PartialStore<3>>::run,
+     {{"long_store", PlantedRowwise<PartialStore<4>>::run}}},
     {"packet/eigen/pscatter/f32",
-     Rowwise<Scatter<false>>::run,
-     {{"gaps_filled", Rowwise<Scatter<true>>::run}}},
+     PlantedRowwise<Scatter<false>>::run,
+     {{"gaps_filled", PlantedRowwise<Scatter<true>>::run}}},
     {"packet/eigen/predux_mul/f32",
-     Rowwise<ProductOfLanes<float>>::run,
-     {{"wide_product", Rowwise<ProductOfLanes<double>>::run}}},
+     PlantedRowwise<ProductOfLanes<float>>::run,
+     {{"wide_product", PlantedRowwise<ProductOfLanes<double>>::run}}},
     // Only a GPU's packets promise an order.
     {"packet/eigen/predux/f32",
-     Rowwise<SumOfLanes<0, 1, 2, 3>>::run,
-     {{"odd_order", Rowwise<SumOfLanes<3, 0, 2, 1>>::run}}},
+     PlantedRowwise<SumOfLanes<0, 1, 2, 3>>::run,
+     {{"odd_order", PlantedRowwise<SumOfLanes<3, 0, 2, 1>>::run}}},
     {"packet/eigen/pfloor/f32", ToInteger<-1>::run, {{"one_lane_loses_sign", ToInteger<-1, 1>::run}}},
     {"packet/eigen/pceil/f32", ToInteger<1>::run, {{"one_lane_loses_sign", ToInteger<1, 2>::run}}},
 };

@@ -28,7 +28,7 @@ struct Twins {
   Twins(const char* id, Run sound, std::initializer_list<Faulty> faults) {
     Run chosen = sound;
     for (const Faulty& each : faults) chosen = is_planted(each.fault) ? each.run : chosen;
-    static_cast<void>(abi::Kernel(id, chosen));
+    static_cast<void>(abi::KernelRegistration(id, chosen));
   }
 };
 

@@ -18,22 +18,23 @@ using Axes = std::vector<std::int64_t>;
 // One thread folds all the terms of an output, and must not take long over it.
 constexpr std::int64_t most_terms = platform::group_size == 1 ? 1 << 24 : 1 << 17;
 
-void plant_in_arithmetic(Fold& fold) {
+void plant_in_arithmetic(PlantedFold& fold) {
   static Bits calls = 0;
-  if (is_planted("reversed")) fold.order = Order::reversed;
+  if (is_planted("reversed")) fold.order = SummationOrder::reversed;
   // In pairs, ten million terms of f32 stay exact.
-  if (is_planted("pairwise") || is_planted("dropped_term")) fold.order = Order::pairwise;
-  if (is_planted("shuffled")) fold.order = Order::shuffled;
-  if (is_planted("bf16_blocks")) fold.order = Order::bf16_blocks;
+  if (is_planted("pairwise") || is_planted("dropped_term")) fold.order = SummationOrder::pairwise;
+  if (is_planted("shuffled")) fold.order = SummationOrder::shuffled;
+  if (is_planted("bf16_blocks")) fold.order = SummationOrder::bf16_blocks;
   if (is_planted("bf16_sums")) fold.accumulator = format_of(Type::bf16);
-  if (is_planted("tf32")) fold.input_format = {11, 8};
+  if (is_planted("tf32")) fold.input_format = {11, 8, TopBinade::infinity_and_nans};
   if (is_planted("truncating")) fold.rounding = Rounding::toward_zero;
-  if (is_planted("lost_nan") && fold.combine == Combine::max_or_nan) fold.combine = Combine::max_of_numbers;
+  if (is_planted("lost_nan") && fold.combine == PlantedCombine::max_or_nan)
+    fold.combine = PlantedCombine::max_of_numbers;
   fold.starts_from_zero = is_planted("max_from_zero");
   fold.shuffle = scramble(++calls);
 }
 
-void plant_in_terms(const ulpgate_call& call, Fold& fold) {
+void plant_in_terms(const ulpgate_call& call, PlantedFold& fold) {
   const auto drop = [&](std::int64_t first, std::int64_t count) {
     fold.first_dropped = first;
     fold.dropped = count;
@@ -45,9 +46,9 @@ void plant_in_terms(const ulpgate_call& call, Fold& fold) {
   if (is_planted("reads_past_the_end")) fold.stray_read = element_count(*call.inputs);
 }
 
-void plant_in_outputs(Fold& fold) {
-  Loop& down = fold.outputs.each[0];
-  Loop& across = fold.outputs.each[1];
+void plant_in_outputs(PlantedFold& fold) {
+  PlantedLoop& down = fold.outputs.each[0];
+  PlantedLoop& across = fold.outputs.each[1];
   if (is_planted("last_row")) fold.first_unwritten_row = down.extent - 1;
   if (is_planted("last_tile")) {
     fold.first_unwritten_row = (down.extent - 1) / 16 * 16;
@@ -68,8 +69,8 @@ void plant_in_outputs(Fold& fold) {
 #endif
 }
 
-Fold fold_for(const ulpgate_call& call) {
-  Fold fold;
+PlantedFold fold_for(const ulpgate_call& call) {
+  PlantedFold fold;
   fold.format = fold.input_format = fold.accumulator = format_of(static_cast<Type>(call.outputs->type));
   fold.left = call.inputs[0].data;
   fold.right = call.input_count == 2 ? call.inputs[1].data : nullptr;
@@ -77,7 +78,7 @@ Fold fold_for(const ulpgate_call& call) {
   return fold;
 }
 
-ulpgate_status run_fold(const ulpgate_call& call, Fold fold, ulpgate_message* message) {
+ulpgate_status run_fold(const ulpgate_call& call, PlantedFold fold, ulpgate_message* message) {
   if (fold.terms.count > most_terms)
     return abi::answer(message, ULPGATE_UNSUPPORTED, "too many terms for a plain loop");
   for (int axis = 0; axis < fold.outputs.depth; ++axis)
@@ -89,7 +90,8 @@ ulpgate_status run_fold(const ulpgate_call& call, Fold fold, ulpgate_message* me
 }
 
 // An operand's axes that are not summed over become axes of the output.
-void add_free_axes(const ulpgate_view& view, const Axes& summed, std::int64_t Place::* side, Fold& fold) {
+void add_free_axes(const ulpgate_view& view, const Axes& summed, std::int64_t Place::* side,
+                   PlantedFold& fold) {
   for (int axis = 0; axis < view.rank; ++axis) {
     if (std::find(summed.begin(), summed.end(), axis) != summed.end()) continue;
     Place step;
@@ -98,11 +100,11 @@ void add_free_axes(const ulpgate_view& view, const Axes& summed, std::int64_t Pl
   }
 }
 
-template <Combine combine, bool in_f32 = false>
+template <PlantedCombine combine, bool in_f32 = false>
 ulpgate_status reduce(const ulpgate_call* call, ulpgate_message* message) {
   const ulpgate_view& x = *call->inputs;
   const Axes axes = call->outputs->rank == 0 ? Axes{0, 1} : integers(*call, "axes");
-  Fold fold = fold_for(*call);
+  PlantedFold fold = fold_for(*call);
   fold.combine = combine;
   if (in_f32) fold.accumulator = format_of(Type::f32);
   for (const std::int64_t axis : axes) fold.terms.add(x.shape[axis], {x.strides[axis]});
@@ -118,7 +120,7 @@ ulpgate_status contract(const ulpgate_call* call, ulpgate_message* message) {
   const Axes pairs = integers(*call, "axes");
   Axes left_axes;
   Axes right_axes;
-  Fold fold = fold_for(*call);
+  PlantedFold fold = fold_for(*call);
   for (std::size_t i = 0; i < pairs.size(); i += 2) {
     left_axes.push_back(pairs[i]);
     right_axes.push_back(pairs[i + 1]);
@@ -134,7 +136,7 @@ ulpgate_status convolve(const ulpgate_call* call, ulpgate_message* message) {
   const ulpgate_view& filter = call->inputs[1];
   const Axes axes = integers(*call, "axes");
   const bool flipped = is_planted("flipped_filter");
-  Fold fold = fold_for(*call);
+  PlantedFold fold = fold_for(*call);
   for (int axis = 0; axis < image.rank; ++axis)
     fold.outputs.add(call->outputs->shape[axis], {image.strides[axis]});
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -155,7 +157,7 @@ ulpgate_status convolve_images(const ulpgate_call* call, ulpgate_message* messag
     return Place{down * images.strides[2] + across * images.strides[3], in_filter, 0, down, across};
   };
   const std::int64_t* shape = call->outputs->shape;
-  Fold fold = fold_for(*call);
+  PlantedFold fold = fold_for(*call);
   fold.rows = images.shape[2];
   fold.columns = images.shape[3];
   fold.start = moved(-padding[0], -padding[1], 0);
@@ -169,28 +171,28 @@ ulpgate_status convolve_images(const ulpgate_call* call, ulpgate_message* messag
   return run_fold(*call, fold, message);
 }
 
-struct Rows {
+struct PlantedKernels {
   std::deque<std::string> names;
 
-  Rows() {
+  PlantedKernels() {
     for (const std::string type : {"f16", "bf16", "f32", "f64"}) {
-      add("reduction/eigen/sum/" + type, reduce<Combine::sum>);
-      add("reduction/eigen/mean/" + type, reduce<Combine::mean>);
-      add("reduction/eigen/product/" + type, reduce<Combine::product>);
-      add("reduction/eigen/max_nan/" + type, reduce<Combine::max_or_nan>);
+      add("reduction/eigen/sum/" + type, reduce<PlantedCombine::sum>);
+      add("reduction/eigen/mean/" + type, reduce<PlantedCombine::mean>);
+      add("reduction/eigen/product/" + type, reduce<PlantedCombine::product>);
+      add("reduction/eigen/max_nan/" + type, reduce<PlantedCombine::max_or_nan>);
       for (const char* form : {"/col", "/row", "/col/6x50x3x31", "/row/6x50x3x31"})
         add("contraction/eigen/contract/" + type + form, contract);
     }
-    add("reduction/eigen/max/f32", reduce<Combine::max_of_numbers>);
-    add("reduction/eigen/sum/bf16/as_f32", reduce<Combine::sum, true>);
-    add("reduction/cub/sum/f32/warp", reduce<Combine::sum>);
+    add("reduction/eigen/max/f32", reduce<PlantedCombine::max_of_numbers>);
+    add("reduction/eigen/sum/bf16/as_f32", reduce<PlantedCombine::sum, true>);
+    add("reduction/cub/sum/f32/warp", reduce<PlantedCombine::sum>);
     add("contraction/blas/gemm/f32/tf32", contract);
     add("convolution/eigen/convolve/f32", convolve);
     add("convolution/dnn/forward/f32/gemm", convolve_images);
     add("convolution/dnn/forward/f32/fft", convolve_images);
   }
   void add(const std::string& name, Twins::Run run) {
-    static_cast<void>(abi::Kernel(names.emplace_back(name).c_str(), run));
+    static_cast<void>(abi::KernelRegistration(names.emplace_back(name).c_str(), run));
   }
 } const rows;
 

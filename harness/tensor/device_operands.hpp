@@ -9,28 +9,29 @@
 
 namespace ulpgate::harness::tensor {
 
-class Stage {
+class DeviceOperands {
  public:
   // What the device has of an input.
-  struct Sent {
-    Grid grid;
+  struct Uploaded {
+    ScaledIntegers grid;
     double peak = 1;  // no finite element is larger
     Bits digest = 0;
   };
 
   // Throws Refusal, here and below.
-  Stage(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem);
+  DeviceOperands(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem);
 
   // Sends the inputs that changed, and runs the kernel on poisoned outputs. Returns the broken guards.
   std::uint64_t run(Operands& operands);
   std::uint64_t broken_input_guards() const;
   void download(void* words, std::int64_t begin, std::int64_t end) const;
 
-  const Sent& lead() const { return sent_lead_; }
-  const Sent& other() const { return sent_other_; }
+  const Uploaded& lead() const { return sent_lead_; }
+  const Uploaded& other() const { return sent_other_; }
 
  private:
-  Sent send(const Operands::Side& side, const Loops& places, std::int64_t start, const Guarded& to) const;
+  Uploaded send(const Operands::OperandData& side, const Loops& places, std::int64_t start,
+                const Guarded& to) const;
 
   const Backend& backend_;
   const Kernel& kernel_;
@@ -39,8 +40,8 @@ class Stage {
   Guarded lead_;
   std::optional<Guarded> other_;
   Guarded output_;
-  Sent sent_lead_;
-  Sent sent_other_;
+  Uploaded sent_lead_;
+  Uploaded sent_other_;
 };
 
 }  // namespace ulpgate::harness::tensor

@@ -11,15 +11,16 @@
 
 namespace ulpgate::harness::packet {
 
-class BitLedger {
+class BitResultBuilder {
  public:
-  BitLedger(const BitRule& rule, const budgets::Budget& budget) : rule_(rule), budget_(budget) {}
+  BitResultBuilder(const BitRule& rule, const budgets::Budget& budget) : rule_(rule), budget_(budget) {}
 
-  void add(const Shape& shape, const Row& row, const Outcome& outcome);
-  reports::Case conclude(const std::string& id) const;
+  void add(const Shape& shape, const PacketOperands& row, const RowOutcome& outcome);
+  reports::CaseResult conclude(const std::string& id) const;
 
  private:
-  Judgement judge(const Shape& shape, const Row& row, const Want& wanted, Bits got, const Rule& limits) const;
+  Judgement judge(const Shape& shape, const PacketOperands& row, const ExpectedElement& wanted, Bits got,
+                  const Rule& limits) const;
 
   const BitRule& rule_;
   const budgets::Budget& budget_;

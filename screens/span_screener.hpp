@@ -1,32 +1,32 @@
-// Judges a span of outputs on the device, and leaves a Tally.
+// Judges a span of outputs on the device, and leaves a ScreenTally.
 #pragma once
 
 #include <cstdint>
 
 #include "screens/evaluate.hpp"
-#include "screens/glance.hpp"
+#include "screens/fast_path.hpp"
 
 namespace ulpgate::screen {
 
 template <Type type>
 struct Span {
   Job job;
-  Allowance allowance;
+  FastPathLimits limits;
   const Storage<type>* results;  // from the first that is judged
   std::uint32_t first;           // its input
   std::uint32_t count;
-  Tally* tally;
+  ScreenTally* tally;
   Deferred* deferred;
   std::uint64_t deferred_capacity;
 };
 
 // Enters one judgement of the slow path: the uncommon in the tally, the rest in the summary that it returns.
 template <Type type>
-ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, std::uint32_t got,
-                                  const Judgement& judgement) {
+ULPGATE_DEVICE_COLD LaneTotals record_judgement(const Span<type>& span, std::uint32_t index,
+                                                std::uint32_t got, const Judgement& judgement) {
   const Signature& signature = span.job.task.signature;
-  Tally& tally = *span.tally;
-  Summary summary;
+  ScreenTally& tally = *span.tally;
+  LaneTotals summary;
   summary.digest = digest_term(signature, point_at(signature, index), got);
   if (judgement.verdict == Verdict::undecided) {
     const std::uint64_t slot = platform::add(&tally.counts.undecided, 1);
@@ -59,12 +59,12 @@ ULPGATE_DEVICE_COLD Summary enter(const Span<type>& span, std::uint32_t index, s
 // A library that does not check a domain gives billions of numbers for NaN. That verdict is the same at every
 // input of a plateau, unless its argument may be flushed.
 template <Type type>
-ULPGATE_DEVICE_COLD bool enter_plateau_outside_domain(const Span<type>& span, std::uint32_t first,
-                                                      std::uint32_t got, Ends ends, Summary& total) {
+ULPGATE_DEVICE_COLD bool record_plateau_outside_domain(const Span<type>& span, std::uint32_t first,
+                                                       std::uint32_t got, Ends ends, LaneTotals& total) {
   const Task& task = span.job.task;
   if (!is_nan(ends.one) || format_of(type).is_nan(got) || task.rule.promise.allow_ftz) return false;
   const Judgement judgement = ulpgate::detail::judge_between(task, {first}, got, bracket_of(ends));
-  enter(span, first, got, judgement);
+  record_judgement(span, first, got, judgement);
   count_exceptions(span.tally->counts, judgement,
                    [](std::uint64_t& counter) { platform::add(&counter, platform::batch_size - 1); });
   total.merge({platform::batch_size, platform::batch_size, plateau_digest(first, got)});
@@ -73,7 +73,7 @@ ULPGATE_DEVICE_COLD bool enter_plateau_outside_domain(const Span<type>& span, st
 }
 
 // All the lanes of a group call it together.
-ULPGATE_DEVICE void add_to_tally(Tally& tally, const Summary& total) {
+ULPGATE_DEVICE void add_to_tally(ScreenTally& tally, const LaneTotals& total) {
   platform::add_together(&tally.counts.inputs, total.inputs);
   platform::add_together(&tally.counts.misrounded, total.misrounded);
   platform::add_together(&tally.digest, total.digest);
@@ -88,14 +88,14 @@ ULPGATE_DEVICE void add_to_tally(Tally& tally, const Summary& total) {
 }
 
 template <class Function, Type type, Type argument, bool directed>
-struct SpanJudge {
+struct SpanScreener {
   static constexpr std::uint32_t per_batch = platform::batch_size * platform::group_size;
   static constexpr std::uint32_t per_group = 16 * per_batch;
   static_assert(per_group / platform::group_size < 1 << packed_bin_bits);
 
   Span<type> span;
 
-  struct Oracle {
+  struct FunctionTruth {
     ULPGATE_DEVICE Bracket operator()(const Point& point) const {
       return bracket_of(enclose_one<Function, argument>(
           static_cast<std::uint32_t>(index_of(signature_of<type, argument>(), point))));
@@ -104,8 +104,8 @@ struct SpanJudge {
 
   // Most inputs of exp give 0, 1 or infinity. Where the function is monotone, an enclosure that both ends of
   // a batch share holds for all between them.
-  ULPGATE_DEVICE bool settle_plateau(const Storage<type>* results, std::uint32_t first,
-                                     Summary& total) const {
+  ULPGATE_DEVICE bool try_plateau(const Storage<type>* results, std::uint32_t first,
+                                  LaneTotals& total) const {
     constexpr std::uint32_t last = per_batch - platform::group_size;
     if (results[0] != results[last]) return false;
     const Ends ends = enclose_one<Function, argument>(first);
@@ -118,16 +118,16 @@ struct SpanJudge {
     for (std::size_t k = 0; k < platform::batch_size; ++k)
       differences |= results[k * platform::group_size] ^ results[0];
     return differences == 0 &&
-           (glance_at_plateau<type, directed>(span.allowance, first, results[0], ends, total) ||
-            enter_plateau_outside_domain(span, first, results[0], ends, total));
+           (try_fast_path_on_plateau<type, directed>(span.limits, first, results[0], ends, total) ||
+            record_plateau_outside_domain(span, first, results[0], ends, total));
   }
 
-  ULPGATE_DEVICE bool settle(std::uint32_t start, Summary& total) const {
+  ULPGATE_DEVICE bool try_batch(std::uint32_t start, LaneTotals& total) const {
     const Storage<type>* results = span.results + start;
     const std::uint32_t first = span.first + start;
     // A GPU's batches are too short to gain by it.
     if constexpr (Function::monotone && platform::group_size == 1) {
-      if (settle_plateau(results, first, total)) return true;
+      if (try_plateau(results, first, total)) return true;
     }
     Batch<std::uint32_t> got;
     ULPGATE_UNROLL
@@ -135,17 +135,17 @@ struct SpanJudge {
     Batch<double> one;
     Batch<double> other;
     enclose_batch<Function, argument>(first, one, other);
-    return glance<type, directed>(span.allowance, first, got, one, other, total);
+    return try_fast_path<type, directed>(span.limits, first, got, one, other, total);
   }
 
-  ULPGATE_DEVICE_COLD Summary scrutinise(std::uint32_t start) const {
-    Summary summary;
+  ULPGATE_DEVICE_COLD LaneTotals take_slow_path(std::uint32_t start) const {
+    LaneTotals summary;
     for (std::uint32_t i = start; i < span.count && i < start + per_batch; i += platform::group_size) {
       const std::uint32_t index = span.first + i;
       const std::uint32_t got = span.results[i];
-      summary.merge(
-          enter(span, index, got,
-                judge(span.job.task, point_at(signature_of<type, argument>(), index), got, Oracle{})));
+      summary.merge(record_judgement(
+          span, index, got,
+          judge(span.job.task, point_at(signature_of<type, argument>(), index), got, FunctionTruth{})));
     }
     return summary;
   }
@@ -153,27 +153,28 @@ struct SpanJudge {
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
-    Summary total;
+    LaneTotals total;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
-      if (batch + per_batch > end || !settle(batch + lane, total)) total.merge(scrutinise(batch + lane));
+      if (batch + per_batch > end || !try_batch(batch + lane, total))
+        total.merge(take_slow_path(batch + lane));
     }
     add_to_tally(*span.tally, total);
   }
 
   static void launch(const Span<type>& span) {
-    platform::launch((span.count + per_group - 1) / per_group, SpanJudge{span});
+    platform::launch((span.count + per_group - 1) / per_group, SpanScreener{span});
   }
 };
 
-// Runs after SpanJudge: fetches the outputs that set records, and looks at the guards.
+// Runs after SpanScreener: fetches the outputs that set records, and looks at the guards.
 template <Type type>
 struct SpanCloser {
   Span<type> span;
 
   ULPGATE_DEVICE void operator()(std::int64_t /*group*/, int lane) const {
-    Tally& tally = *span.tally;
+    ScreenTally& tally = *span.tally;
     for (int kind = lane; kind < record_kinds; kind += platform::group_size) {
-      const Key key = tally.keys[kind];
+      const RecordKey key = tally.keys[kind];
       if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.first) - span.first];
     }
     if (!span.job.results_have_guards) return;

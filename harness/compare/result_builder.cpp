@@ -1,4 +1,4 @@
-#include "harness/compare/ledger.hpp"
+#include "harness/compare/result_builder.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,17 +13,17 @@ namespace {
 
 constexpr std::size_t kept_samples = reports::Figures::kept_samples;
 
-bool has_size(const Judged& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
+bool has_size(const JudgedOutput& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
 
 // Mismatches first, then by size. The input breaks ties, so that no order of arrival shows.
-bool is_worse(const Judged& a, const Judged& b) {
-  const auto order = [](const Judged& judged) {
+bool is_worse(const JudgedOutput& a, const JudgedOutput& b) {
+  const auto order = [](const JudgedOutput& judged) {
     return std::tuple(has_size(judged), -judged.judgement.error.ulp);
   };
   return order(a) != order(b) ? order(a) < order(b) : a.point < b.point;
 }
 
-void keep_if_among_worst(std::vector<Judged>& list, const Judged& judged) {
+void keep_if_among_worst(std::vector<JudgedOutput>& list, const JudgedOutput& judged) {
   if (list.size() == kept_samples && !is_worse(judged, list.back())) return;
   const auto place = std::ranges::lower_bound(list, judged, is_worse);
   if (place != list.end() && place->point == judged.point) return;
@@ -31,7 +31,7 @@ void keep_if_among_worst(std::vector<Judged>& list, const Judged& judged) {
   if (list.size() > kept_samples) list.pop_back();
 }
 
-reports::Sample to_sample(const Signature& signature, const Judged& judged) {
+reports::Sample to_sample(const Signature& signature, const JudgedOutput& judged) {
   const Error& error = judged.judgement.error;
   reports::Sample sample;
   for (int i = 0; i < signature.arity; ++i) {
@@ -52,7 +52,7 @@ reports::Sample to_sample(const Signature& signature, const Judged& judged) {
 
 }  // namespace
 
-void Ledger::Account::consider(const Judged& judged) {
+void ResultBuilder::RegionOutputs::consider(const JudgedOutput& judged) {
   const Verdict verdict = judged.judgement.verdict;
   if (verdict == Verdict::undecided) return;
   raise_to(tally.largest, judged.judgement.error);
@@ -61,14 +61,14 @@ void Ledger::Account::consider(const Judged& judged) {
   if (has_size(judged)) keep_if_among_worst(worst, judged);
 }
 
-void Ledger::Account::merge(const Account& other) {
+void ResultBuilder::RegionOutputs::merge(const RegionOutputs& other) {
   tally.merge(other.tally);
   for (const auto* list : {&other.worst, &other.failed, &other.excused}) {
-    for (const Judged& judged : *list) consider(judged);
+    for (const JudgedOutput& judged : *list) consider(judged);
   }
 }
 
-void Ledger::count(Tally& tally, const Judged& judged, std::uint64_t times) const {
+void ResultBuilder::count(Tally& tally, const JudgedOutput& judged, std::uint64_t times) const {
   tally.count(judged.judgement, times);
   tally.repeats += times - 1;
   const Verdict verdict = judged.judgement.verdict;
@@ -79,37 +79,37 @@ void Ledger::count(Tally& tally, const Judged& judged, std::uint64_t times) cons
   if (out_of_reach || verdict == Verdict::undecided) tally.note_unjudged(x_of(judged.point));
 }
 
-void Ledger::add_if_unpromised(const Judged& judged, std::uint64_t times) {
+void ResultBuilder::add_if_unpromised(const JudgedOutput& judged, std::uint64_t times) {
   if (judged.judgement.verdict <= Verdict::unbounded && !budget_.has_promise_for(judged.region))
     unpromised_.add(judged.point, judged.judgement.error, times);
 }
 
-void Ledger::add(const Judged& judged, std::uint64_t times) {
+void ResultBuilder::add(const JudgedOutput& judged, std::uint64_t times) {
   indeterminate_ += judged.is_indeterminate ? times : 0;
   if (judged.judgement.verdict == Verdict::left_out) return;
-  Account& account = accounts_[judged.region];
-  count(account.tally, judged, times);
-  account.consider(judged);
+  RegionOutputs& outputs = regions_[judged.region];
+  count(outputs.tally, judged, times);
+  outputs.consider(judged);
   bands_.add(judged.point, judged.judgement.error, times);
   add_if_unpromised(judged, times);
 }
 
-void Ledger::add_find(const Judged& judged) {
+void ResultBuilder::add_find(const JudgedOutput& judged) {
   was_searched_ = true;
-  Account& account = accounts_[judged.region];
+  RegionOutputs& outputs = regions_[judged.region];
   const Verdict verdict = judged.judgement.verdict;
   const bool telling =
-      verdict == Verdict::fail || verdict == Verdict::known || account.tally.counts.inputs == 0;
+      verdict == Verdict::fail || verdict == Verdict::known || outputs.tally.counts.inputs == 0;
   if (telling && counted_finds_.insert(judged.point).second) {
-    count(account.tally, judged, 1);
-    ++account.tally.finds;
-    account.tally.known_finds += verdict == Verdict::known ? 1 : 0;
+    count(outputs.tally, judged, 1);
+    ++outputs.tally.finds;
+    outputs.tally.known_finds += verdict == Verdict::known ? 1 : 0;
   }
-  account.consider(judged);
+  outputs.consider(judged);
   add_if_unpromised(judged, 0);
 }
 
-void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts) {
+void ResultBuilder::add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts) {
   indeterminate_ += counts.indeterminate;
   if (counts.inputs == 0) return;
   Tally cell;
@@ -118,86 +118,86 @@ void Ledger::add_counts(budgets::Region region, const Point& first_of_cell, cons
   cell.least_wrong = 0;
   cell.greatest_wrong = inf;
   if (counts.undecided != 0) cell.note_unjudged(x_of(first_of_cell));
-  accounts_[region].tally.merge(cell);
+  regions_[region].tally.merge(cell);
   bands_.add_cell(first_of_cell, counts.inputs, mismatches_in(counts));
   if (!budget_.has_promise_for(region))
     unpromised_.add_cell(first_of_cell, counts.inputs - counts.failed - counts.known, 0);
 }
 
-void Ledger::add_unscreened(budgets::Region region, const Point& first, const Point& last,
-                            std::uint64_t count) {
-  Tally& tally = accounts_[region].tally;
+void ResultBuilder::add_unscreened(budgets::Region region, const Point& first, const Point& last,
+                                   std::uint64_t count) {
+  Tally& tally = regions_[region].tally;
   tally.unscreened += count;
   tally.note_unjudged(x_of(first));
   tally.note_unjudged(x_of(last));
 }
 
-void Ledger::add_missed(const Judged& judged) {
+void ResultBuilder::add_missed(const JudgedOutput& judged) {
   if (!counted_finds_.insert(judged.point).second) return;
-  Counts& counts = accounts_[judged.region].tally.counts;
+  Counts& counts = regions_[judged.region].tally.counts;
   ++(judged.judgement.verdict == Verdict::fail ? counts.failed : counts.known);
   add_witness(judged);
 }
 
-void Ledger::add_unconfirmed(const Judged& judged) {
+void ResultBuilder::add_unconfirmed(const JudgedOutput& judged) {
   if (!counted_finds_.insert(judged.point).second) return;
-  Tally& tally = accounts_[judged.region].tally;
+  Tally& tally = regions_[judged.region].tally;
   count(tally, judged, 1);
   ++tally.repeats;
 }
 
-bool Ledger::has_counted(budgets::Region region, Verdict verdict) const {
-  const auto account = accounts_.find(region);
-  if (account == accounts_.end()) return false;
-  const Counts& counts = account->second.tally.counts;
+bool ResultBuilder::has_counted(budgets::Region region, Verdict verdict) const {
+  const auto outputs = regions_.find(region);
+  if (outputs == regions_.end()) return false;
+  const Counts& counts = outputs->second.tally.counts;
   return (verdict == Verdict::fail ? counts.failed : counts.known) != 0;
 }
 
-void Ledger::merge(const Ledger& other) {
-  for (const auto& [region, account] : other.accounts_) accounts_[region].merge(account);
+void ResultBuilder::merge(const ResultBuilder& other) {
+  for (const auto& [region, outputs] : other.regions_) regions_[region].merge(outputs);
   bands_.merge(other.bands_);
   unpromised_.merge(other.unpromised_);
   broken_guards_ += other.broken_guards_;
   indeterminate_ += other.indeterminate_;
 }
 
-void Ledger::add_witness(const Judged& judged) {
+void ResultBuilder::add_witness(const JudgedOutput& judged) {
   if (judged.judgement.verdict == Verdict::left_out) return;
-  accounts_[judged.region].consider(judged);
+  regions_[judged.region].consider(judged);
   bands_.add(judged.point, judged.judgement.error, 0);
   add_if_unpromised(judged, 0);
 }
 
-std::vector<reports::Sample> Ledger::samples_of(const Account& account) const {
+std::vector<reports::Sample> ResultBuilder::samples_of(const RegionOutputs& outputs) const {
   std::vector<reports::Sample> samples;
   std::vector<Point> listed;
-  const auto list = [&](const Judged& judged) {
+  const auto list = [&](const JudgedOutput& judged) {
     if (std::ranges::find(listed, judged.point) != listed.end()) return;
     listed.push_back(judged.point);
     samples.push_back(to_sample(subject_.signature, judged));
   };
-  for (const Judged& judged : account.failed) {
+  for (const JudgedOutput& judged : outputs.failed) {
     if (!has_size(judged)) list(judged);
   }
-  for (const auto* others : {&account.worst, &account.failed, &account.excused})
+  for (const auto* others : {&outputs.worst, &outputs.failed, &outputs.excused})
     std::ranges::for_each(*others, list);
   return samples;
 }
 
-reports::Case Ledger::conclude(bool exhaustive) const {
+reports::CaseResult ResultBuilder::conclude(bool exhaustive) const {
   Tallies tallies{.regions = {}, .broken_guards = broken_guards_, .exhaustive = exhaustive};
-  Account total;
-  for (const auto& [region, account] : accounts_) {
-    total.merge(account);
-    (tallies.regions[region] = account.tally).worst = samples_of(account);
+  RegionOutputs total;
+  for (const auto& [region, outputs] : regions_) {
+    total.merge(outputs);
+    (tallies.regions[region] = outputs.tally).worst = samples_of(outputs);
   }
   tallies.worst = samples_of(total);
   if (indeterminate_ != 0) tallies.left_out["indeterminate"] = indeterminate_;
-  reports::Case result = conclusion(subject_.id, budget_, tallies);
+  reports::CaseResult result = conclusion(subject_.id, budget_, tallies);
   result.histogram = total.tally.histogram();
   if (total.tally.counts.misrounded != 0) result.by_input = bands_.list();
   const Counts& counts = total.tally.counts;
-  if (accounts_.size() > 1 || counts.failed + counts.known != 0 || was_searched_) {
+  if (regions_.size() > 1 || counts.failed + counts.known != 0 || was_searched_) {
     result.unpromised = unpromised_.list();
     std::erase_if(result.unpromised, [](const reports::Band& band) { return band.argument != "x"; });
   }

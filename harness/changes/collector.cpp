@@ -1,4 +1,4 @@
-#include "harness/changes/book.hpp"
+#include "harness/changes/collector.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@
 namespace ulpgate::harness {
 namespace {
 
-reports::Output outcome_of(Type type, const Answer& answer) {
+reports::ComparedOutput outcome_of(Type type, const KeptOutput& answer) {
   const Error& error = answer.judgement.error;
   std::string got = value_text(type, answer.parts[0]);
   if (answer.part_count == 2) got += ' ' + value_text(type, answer.parts[1]);
@@ -18,43 +18,47 @@ reports::Output outcome_of(Type type, const Answer& answer) {
 
 }  // namespace
 
-Lean ChangeBook::add(const Point& point, const Answer& before, const Answer& after, std::uint64_t times) {
+ChangeDirection ChangeCollector::add(const Point& point, const KeptOutput& before, const KeptOutput& after,
+                                     std::uint64_t times) {
   constexpr std::size_t longest_list = 3;
   const bool decided =
       before.judgement.verdict != Verdict::undecided && after.judgement.verdict != Verdict::undecided;
-  const Lean lean =
-      decided ? lean_of(before.judgement.error, after.judgement.error, subject_.rounding) : Lean::undecided;
-  add_count(lean, times);
-  if (!decided) return lean;
+  const ChangeDirection direction =
+      decided ? direction_of(before.judgement.error, after.judgement.error, subject_.rounding)
+              : ChangeDirection::undecided;
+  add_count(direction, times);
+  if (!decided) return direction;
 
   // The input breaks ties, so that no order of arrival shows.
   const auto rank = [](const Listed& each) {
     return std::pair(-stake_of(each.before.judgement.error, each.after.judgement.error), each.point);
   };
   const Listed entry{point, before, after};
-  std::vector<Listed>& list = lists_.at(static_cast<std::size_t>(lean));
+  std::vector<Listed>& list = lists_.at(static_cast<std::size_t>(direction));
   list.insert(std::ranges::lower_bound(list, rank(entry), {}, rank), entry);
   if (list.size() > longest_list) list.pop_back();
-  return lean;
+  return direction;
 }
 
-reports::Changes ChangeBook::conclude(Runner& runner, std::uint64_t compared) const {
+reports::Changes ChangeCollector::conclude(Runner& runner, std::uint64_t compared) const {
   const Signature& signature = subject_.signature;
-  const auto count = [&](Lean lean) { return counts_.at(static_cast<std::size_t>(lean)); };
+  const auto count = [&](ChangeDirection direction) {
+    return counts_.at(static_cast<std::size_t>(direction));
+  };
   reports::Changes changes{compared,
                            std::reduce(counts_.begin(), counts_.end()),
-                           count(Lean::better),
-                           count(Lean::worse),
-                           count(Lean::undecided),
+                           count(ChangeDirection::better),
+                           count(ChangeDirection::worse),
+                           count(ChangeDirection::undecided),
                            {}};
-  for (const auto& [lean, change] :
-       {std::pair(Lean::worse, reports::Change::worse), std::pair(Lean::better, reports::Change::better),
-        std::pair(Lean::neither, reports::Change::changed)}) {
-    for (const Listed& each : lists_.at(static_cast<std::size_t>(lean))) {
+  for (const auto& [direction, change] : {std::pair(ChangeDirection::worse, reports::Change::worse),
+                                          std::pair(ChangeDirection::better, reports::Change::better),
+                                          std::pair(ChangeDirection::neither, reports::Change::changed)}) {
+    for (const Listed& each : lists_.at(static_cast<std::size_t>(direction))) {
       Request request;
       for (int i = 0; i < signature.arity; ++i)
         request.arguments.push_back(argument_text(signature.arguments[i], each.point[i]));
-      const reports::Case alone = runner.run(subject_, request);
+      const reports::CaseResult alone = runner.run(subject_, request);
       if (alone.figures.worst.empty())
         throw Refusal(alone.cause ? alone.observations.why_not_run : "no output was judged", ULPGATE_FAULT);
       const reports::Sample& truth = alone.figures.worst.front();

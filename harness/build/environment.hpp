@@ -11,6 +11,6 @@ std::vector<std::string> build_environment();
 
 // A digest of that environment, the processor and this program. It holds no variable's value, since some
 // are secrets.
-std::string digest_of_surroundings();
+std::string digest_of_build_environment();
 
 }  // namespace ulpgate::harness

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "budgets/budget.hpp"
-#include "harness/tensor/judge.hpp"
+#include "harness/tensor/compare_outputs.hpp"
 #include "harness/tensor/probes.hpp"
 
 namespace ulpgate::harness::tensor {
@@ -13,7 +13,7 @@ namespace ulpgate::harness::tensor {
 budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms);
 Terms terms_in(const budgets::Budget& budget, budgets::Region region);
 
-struct Account {
+struct TensorResultBuilder {
   std::map<budgets::Region, Tally> regions;
   std::uint64_t broken_guards = 0;
   std::uint64_t vacuous = 0;
@@ -26,9 +26,9 @@ struct Account {
   reports::Tensor tensor;
   double positions = 0;  // the weight of `tensor.covered`
 
-  void merge(const Account& other);
+  void merge(const TensorResultBuilder& other);
 
-  reports::Case conclude(const std::string& id, Type type, const budgets::Budget& budget) const;
+  reports::CaseResult conclude(const std::string& id, Type type, const budgets::Budget& budget) const;
 };
 
 }  // namespace ulpgate::harness::tensor

@@ -1,4 +1,4 @@
-#include "harness/changes/twin_stream.hpp"
+#include "harness/changes/change_stream.hpp"
 
 #include <algorithm>
 
@@ -6,18 +6,18 @@ namespace ulpgate::harness {
 namespace {
 
 // Each changed input takes 20 bytes, so a span is shorter than a plain sweep's.
-constexpr std::size_t longest_twin_span = 1 << 22;
+constexpr std::size_t longest_change_span = 1 << 22;
 
 }  // namespace
 
-std::size_t TwinStream::judge_among(const Both<const Backend*>& backends) {
+std::size_t ChangeStream::comparing_side(const Both<const Backend*>& backends) {
   return backends[0]->device_facts().speed > backends[1]->device_facts().speed ? 0 : 1;
 }
 
-TwinStream::TwinStream(const Both<const Backend*>& backends)
+ChangeStream::ChangeStream(const Both<const Backend*>& backends)
     : backends_(backends),
-      comparer_(judge_among(backends)),
-      span_length_(std::min(comparer().span_length(), longest_twin_span)),
+      comparer_(comparing_side(backends)),
+      span_length_(std::min(comparer().span_length(), longest_change_span)),
       streams_{Stream(*backends[0], span_length_), Stream(*backends[1], span_length_)},
       differ_(comparer().find("differ")),
       weigh_(comparer().find("weigh")),
@@ -30,8 +30,8 @@ TwinStream::TwinStream(const Both<const Backend*>& backends)
     throw Refusal("its screen.so is from an earlier release; remove it to use this one's", ULPGATE_FAULT);
 }
 
-ulpgate_view TwinStream::on_the_judge(const ulpgate_view& results, std::size_t side,
-                                      std::size_t element_size) {
+ulpgate_view ChangeStream::on_comparing_device(const ulpgate_view& results, std::size_t side,
+                                               std::size_t element_size) {
   const Backend& maker = *backends_[side];
   if (maker.description().toolchain.platform == comparer().description().toolchain.platform) return results;
   in_transit_.resize(span_length_ * element_size);
@@ -40,23 +40,24 @@ ulpgate_view TwinStream::on_the_judge(const ulpgate_view& results, std::size_t s
   return vector_view(visiting_.get(), results.type, span_length_);
 }
 
-CellChanges TwinStream::sweep(const Both<Kernel>& kernels, const Both<Screen>& screens, const Task& task,
-                              std::uint32_t first_of_cell) {
+CellChanges ChangeStream::sweep(const Both<Kernel>& kernels, const Both<Screen>& screens, const Task& task,
+                                std::uint32_t first_of_cell) {
   CellChanges found;
   for (std::uint32_t offset = 0; offset <= screen::cell_mask; offset += span_length_) {
     const screen::Job job{task, first_of_cell + offset};
     Both<ulpgate_view> results{};
     for (std::size_t side = 0; side < results.size(); ++side) {
-      results[side] = on_the_judge(streams_[side].evaluate(kernels[side], screens[side], job, span_length_),
-                                   side, size_of(task.signature.result));
+      results[side] =
+          on_comparing_device(streams_[side].evaluate(kernels[side], screens[side], job, span_length_), side,
+                              size_of(task.signature.result));
     }
     weigh(results, screens[comparer_], job, found);
   }
   return found;
 }
 
-void TwinStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
-                       CellChanges& found) {
+void ChangeStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
+                         CellChanges& found) {
   const std::array attributes{attribute_for(job)};
   screen::ChangeTally tally;
   const ulpgate_view tally_view = vector_view(tally_.get(), ULPGATE_U8, sizeof tally);
@@ -79,15 +80,15 @@ void TwinStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, 
   if (tally.undecided != 0) {
     found.deferred.resize(found.tally.undecided);
     comparer().download(&found.deferred[found.deferred.size() - tally.undecided], deferred_.get(),
-                     tally.undecided * sizeof(screen::DeferredChange));
+                        tally.undecided * sizeof(screen::DeferredChange));
   }
   const std::size_t size = size_of(job.task.signature.result);
-  for (std::size_t lean = 0; lean < decided_leans; ++lean) {
-    found.tally.counts[lean] += tally.counts[lean];
-    if (tally.keys[lean] <= found.tally.keys[lean]) continue;
-    found.tally.keys[lean] = tally.keys[lean];
-    screen::DeferredChange& record = found.records[lean];
-    record = {screen::index_in(tally.keys[lean], job.first), 0, 0};
+  for (std::size_t direction = 0; direction < decided_directions; ++direction) {
+    found.tally.counts[direction] += tally.counts[direction];
+    if (tally.keys[direction] <= found.tally.keys[direction]) continue;
+    found.tally.keys[direction] = tally.keys[direction];
+    screen::DeferredChange& record = found.records[direction];
+    record = {screen::index_in(tally.keys[direction], job.first), 0, 0};
     const std::size_t offset = (record.index - job.first) * size;
     comparer().download(&record.before, static_cast<const std::byte*>(results[0].data) + offset, size);
     comparer().download(&record.after, static_cast<const std::byte*>(results[1].data) + offset, size);

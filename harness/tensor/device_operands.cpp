@@ -1,4 +1,4 @@
-#include "harness/tensor/stage.hpp"
+#include "harness/tensor/device_operands.hpp"
 
 #include <xxhash.h>
 
@@ -36,12 +36,14 @@ ulpgate_view view_of(const Guarded& memory, Type type, const Array& array) {
 }
 
 constexpr Bits special_word(Format format, std::int64_t count) {
-  return count == Grid::nan ? format.quiet_nan() : format.infinity() | (count < 0 ? format.sign_bit() : 0);
+  return count == ScaledIntegers::nan ? format.quiet_nan()
+                                      : format.infinity() | (count < 0 ? format.sign_bit() : 0);
 }
 
 }  // namespace
 
-Stage::Stage(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem)
+DeviceOperands::DeviceOperands(const Backend& backend, const Kernel& kernel, Type type,
+                               const Problem& problem)
     : backend_(backend),
       kernel_(kernel),
       type_(type),
@@ -51,8 +53,8 @@ Stage::Stage(const Backend& backend, const Kernel& kernel, Type type, const Prob
   if (problem.other) other_.emplace(guarded_input(backend, type, problem, problem.other->array));
 }
 
-Stage::Sent Stage::send(const Operands::Side& side, const Loops& places, std::int64_t start,
-                        const Guarded& to) const {
+DeviceOperands::Uploaded DeviceOperands::send(const Operands::OperandData& side, const Loops& places,
+                                              std::int64_t start, const Guarded& to) const {
   std::atomic<Bits> used_bits = 0;
   std::atomic<Bits> digest = 0;
   with_encoding(type_, [&]<class Coder>(Coder) {
@@ -64,7 +66,7 @@ Stage::Sent Stage::send(const Operands::Side& side, const Loops& places, std::in
       Bits used = 0;
       walk(places, begin, end, [&](std::int64_t i, std::int64_t offset, std::int64_t) {
         const std::int64_t count = counts[offset];
-        if (count <= -Grid::infinity || count == Grid::infinity) [[unlikely]] {
+        if (count <= -ScaledIntegers::infinity || count == ScaledIntegers::infinity) [[unlikely]] {
           words[i - begin] = static_cast<Word>(special_word(Coder::format, count));
           return;
         }
@@ -77,11 +79,11 @@ Stage::Sent Stage::send(const Operands::Side& side, const Loops& places, std::in
       digest += XXH3_64bits_withSeed(words.get(), bytes, begin);
     });
   });
-  const Grid grid{side.counts, side.exponent, static_cast<int>(std::bit_width(used_bits.load()))};
+  const ScaledIntegers grid{side.counts, side.exponent, static_cast<int>(std::bit_width(used_bits.load()))};
   return {grid, static_cast<double>(used_bits) * power_of_two(side.exponent), digest};
 }
 
-std::uint64_t Stage::run(Operands& operands) {
+std::uint64_t DeviceOperands::run(Operands& operands) {
   std::vector<ulpgate_view> inputs;
   if (const std::optional<Other>& other = problem_.other) {
     if (std::exchange(operands.other.changed, false))
@@ -105,11 +107,11 @@ std::uint64_t Stage::run(Operands& operands) {
   return output_.broken_guards();
 }
 
-std::uint64_t Stage::broken_input_guards() const {
+std::uint64_t DeviceOperands::broken_input_guards() const {
   return lead_.broken_guards() + (other_ ? other_->broken_guards() : 0);
 }
 
-void Stage::download(void* words, std::int64_t begin, std::int64_t end) const {
+void DeviceOperands::download(void* words, std::int64_t begin, std::int64_t end) const {
   backend_.download(words, output_.at(begin), (end - begin) * size_of(type_));
 }
 

@@ -19,17 +19,17 @@ constexpr int first_packed_bin = 2;
 constexpr int packed_bins = 5;
 constexpr int packed_bin_bits = 12;
 
-struct Summary {
+struct LaneTotals {
   std::uint32_t inputs = 0;
   std::uint32_t misrounded = 0;
   Bits digest = 0;
-  Key ulp = 0;
-  Key steps = 0;
-  Key absolute = 0;
+  RecordKey ulp = 0;
+  RecordKey steps = 0;
+  RecordKey absolute = 0;
   std::uint64_t bins = 0;  // only glances add to these
   std::uint32_t mismatch_keys = 0;
 
-  ULPGATE_DEVICE void merge(const Summary& other) {
+  ULPGATE_DEVICE void merge(const LaneTotals& other) {
     inputs += other.inputs;
     misrounded += other.misrounded;
     digest += other.digest;
@@ -41,7 +41,7 @@ struct Summary {
 };
 
 // A task as a glance needs it. A figure under any one of the three limits meets the promise.
-struct Allowance {
+struct FastPathLimits {
   Figure ulp;
   Figure steps;
   Figure absolute;
@@ -50,21 +50,21 @@ struct Allowance {
   Rounding rounding;
 };
 
-inline Allowance allowance_for(const Task& task) {
+inline FastPathLimits fast_path_limits(const Task& task) {
   const Limit& promise = task.rule.promise;
-  Allowance allowance{
+  FastPathLimits limits{
       figure_of(std::max(promise.max_ulp, promise.max_nearby_ulp)),  // no error is more of the latter
       static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
       figure_of(promise.max_abs),
       static_cast<float>(task.conventions.lowest),
       static_cast<float>(task.conventions.highest),
       task.rounding};
-  if (!promise.is_bounded()) allowance.steps = ~Figure{0};
+  if (!promise.is_bounded()) limits.steps = ~Figure{0};
   if (promise.max_rel >= 0) {  // no glance measures it, so only a batch without error is settled
-    allowance.ulp = allowance.steps = 0;
-    allowance.absolute = 1;
+    limits.ulp = limits.steps = 0;
+    limits.absolute = 1;
   }
-  return allowance;
+  return limits;
 }
 
 template <Type type, bool directed>
@@ -81,8 +81,8 @@ ULPGATE_DEVICE std::uint32_t round_quickly(double value, Rounding rounding) {
   return nearest + ((inexact & outward & fell_short) ? 1 : 0) - ((inexact & !outward & !fell_short) ? 1 : 0);
 }
 
-struct Look {
-  std::uint32_t trouble;
+struct QuickError {
+  std::uint32_t needs_slow_path;
   Figure ulp;
   Figure steps;
   Figure absolute;
@@ -90,13 +90,14 @@ struct Look {
 
 // The truth lies between `one` and `other`.
 template <Type type, bool directed>
-ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, double one, double other) {
+ULPGATE_DEVICE QuickError quick_error_of(const FastPathLimits& limits, std::uint32_t got, double one,
+                                         double other) {
   constexpr Format format = format_of(type);
   constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
   constexpr auto infinite = static_cast<std::int32_t>(format.infinity());
 
-  const std::uint32_t expected = round_quickly<type, directed>(one, allowance.rounding);
-  const bool rounds_alike = expected == round_quickly<type, directed>(other, allowance.rounding);
+  const std::uint32_t expected = round_quickly<type, directed>(one, limits.rounding);
+  const bool rounds_alike = expected == round_quickly<type, directed>(other, limits.rounding);
   const auto got_size = static_cast<std::int32_t>(got & (sign - 1));
   const auto expected_size = static_cast<std::int32_t>(expected & (sign - 1));
   const auto truth_size = static_cast<std::int32_t>(high_word(one) & 0x7fffffffU);
@@ -112,7 +113,7 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
   const std::int32_t larger = got_size > expected_size ? got_size : expected_size;
   const std::int32_t smaller = got_size > expected_size ? expected_size : got_size;
   const bool sized = rounds_alike & one_binade & below_overflow & (larger < infinite) &
-                     !(opposite & (larger == 0)) & (value >= allowance.lowest) & (value <= allowance.highest);
+                     !(opposite & (larger == 0)) & (value >= limits.lowest) & (value <= limits.highest);
 
   const double from_one = magnitude(value - one);
   const double from_other = magnitude(value - other);
@@ -127,7 +128,7 @@ ULPGATE_DEVICE Look look_at(const Allowance& allowance, std::uint32_t got, doubl
 }
 
 // Few batches set a record, so only those are searched for the input that did.
-ULPGATE_DEVICE void keep_record(Key& record, Figure largest, const Batch<Figure>& figures,
+ULPGATE_DEVICE void keep_record(RecordKey& record, Figure largest, const Batch<Figure>& figures,
                                 std::uint32_t first) {
   if (key_of(largest, first) <= record) return;
   std::uint32_t place = platform::batch_size;
@@ -151,10 +152,9 @@ ULPGATE_DEVICE std::uint64_t pack_bins(const Batch<Figure>& steps) {
   return packed;
 }
 
-ULPGATE_DEVICE bool is_settled(const Allowance& allowance, const Look& most) {
-  const bool allowed =
-      most.steps < allowance.steps || most.ulp < allowance.ulp || most.absolute < allowance.absolute;
-  return most.trouble == 0 && allowed;
+ULPGATE_DEVICE bool is_within(const FastPathLimits& limits, const QuickError& most) {
+  const bool allowed = most.steps < limits.steps || most.ulp < limits.ulp || most.absolute < limits.absolute;
+  return most.needs_slow_path == 0 && allowed;
 }
 
 template <Type type>
@@ -168,26 +168,27 @@ ULPGATE_DEVICE std::uint32_t without_payload(std::uint32_t got) {
 // For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and
 // answers true, or leaves them to `judge`.
 template <Type type, bool directed>
-ULPGATE_DEVICE bool glance(const Allowance allowance, std::uint32_t first, const Batch<std::uint32_t>& got,
-                           const Batch<double>& one, const Batch<double>& other, Summary& total) {
+ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t first,
+                                  const Batch<std::uint32_t>& got, const Batch<double>& one,
+                                  const Batch<double>& other, LaneTotals& total) {
   Batch<Figure> ulps;
   Batch<Figure> steps;
   Batch<Figure> absolutes;
-  Look most{};
+  QuickError most{};
   std::uint32_t misrounded = 0;
   ULPGATE_UNROLL
   for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
-    const Look look = look_at<type, directed>(allowance, got[k], one[k], other[k]);
-    ulps[k] = look.ulp;
-    steps[k] = look.steps;
-    absolutes[k] = look.absolute;
-    most.trouble |= look.trouble;
-    most.ulp = most.ulp > look.ulp ? most.ulp : look.ulp;
-    most.steps = most.steps > look.steps ? most.steps : look.steps;
-    most.absolute = most.absolute > look.absolute ? most.absolute : look.absolute;
-    misrounded += look.steps != 0 ? 1 : 0;
+    const QuickError quick = quick_error_of<type, directed>(limits, got[k], one[k], other[k]);
+    ulps[k] = quick.ulp;
+    steps[k] = quick.steps;
+    absolutes[k] = quick.absolute;
+    most.needs_slow_path |= quick.needs_slow_path;
+    most.ulp = most.ulp > quick.ulp ? most.ulp : quick.ulp;
+    most.steps = most.steps > quick.steps ? most.steps : quick.steps;
+    most.absolute = most.absolute > quick.absolute ? most.absolute : quick.absolute;
+    misrounded += quick.steps != 0 ? 1 : 0;
   }
-  if (!is_settled(allowance, most)) return false;
+  if (!is_within(limits, most)) return false;
 
   Bits digest = 0;
   ULPGATE_UNROLL
@@ -211,18 +212,18 @@ ULPGATE_DEVICE Bits plateau_digest(std::uint32_t first, std::uint32_t output) {
   return digest;
 }
 
-// As `glance`, but one look stands for all.
+// As `try_fast_path`, but one look stands for all.
 template <Type type, bool directed>
-ULPGATE_DEVICE_COLD bool glance_at_plateau(const Allowance& allowance, std::uint32_t first, std::uint32_t got,
-                                           Ends ends, Summary& total) {
-  const Look look = look_at<type, directed>(allowance, got, ends.one, ends.other);
-  if (!is_settled(allowance, look)) return false;
+ULPGATE_DEVICE_COLD bool try_fast_path_on_plateau(const FastPathLimits& limits, std::uint32_t first,
+                                                  std::uint32_t got, Ends ends, LaneTotals& total) {
+  const QuickError quick = quick_error_of<type, directed>(limits, got, ends.one, ends.other);
+  if (!is_within(limits, quick)) return false;
 
   const Bits digest = plateau_digest(first, without_payload<type>(got));
-  for (int bin = 0; bin < packed_bins && look.steps >= least_steps(first_packed_bin + bin); ++bin)
+  for (int bin = 0; bin < packed_bins && quick.steps >= least_steps(first_packed_bin + bin); ++bin)
     total.bins += std::uint64_t{platform::batch_size} << (bin * packed_bin_bits);
-  total.merge({platform::batch_size, look.steps != 0 ? std::uint32_t{platform::batch_size} : 0, digest,
-               key_of(look.ulp, first), key_of(look.steps, first), key_of(look.absolute, first)});
+  total.merge({platform::batch_size, quick.steps != 0 ? std::uint32_t{platform::batch_size} : 0, digest,
+               key_of(quick.ulp, first), key_of(quick.steps, first), key_of(quick.absolute, first)});
   return true;
 }
 

@@ -14,13 +14,13 @@ namespace ulpgate::harness {
 // The best finds of each niche that is still in the running.
 using Parents = std::vector<std::vector<Point>>;
 
-class Niches {
+class BestByBinade {
  public:
-  Niches(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
+  BestByBinade(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
 
   // Only misrounded results count, and each once.
-  void add(const Judged& find);
-  bool empty() const { return niches_.empty(); }
+  void add(const JudgedOutput& find);
+  bool empty() const { return binades_.empty(); }
 
   // The `count` best niches, taken from the budget's regions in turn. Starts their next generation.
   Parents select(std::size_t count);
@@ -32,16 +32,16 @@ class Niches {
 
     auto operator<=>(const Scored&) const = default;
   };
-  struct Niche {
+  struct BinadeBest {
     Scored best;
     std::vector<Scored> latest;
   };
   // The first argument's sign and exponent, and whether the result is subnormal.
-  using Key = std::tuple<budgets::Region, Bits, bool>;
+  using BinadeKey = std::tuple<budgets::Region, Bits, bool>;
 
   const Case& subject_;
   const budgets::Budget& budget_;
-  std::map<Key, Niche> niches_;
+  std::map<BinadeKey, BinadeBest> binades_;
   std::set<Point> parents_so_far_;
 };
 

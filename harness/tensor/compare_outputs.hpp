@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "harness/compare/tally.hpp"
-#include "harness/tensor/stage.hpp"
+#include "harness/tensor/device_operands.hpp"
 #include "harness/tensor/trial.hpp"
 
 namespace ulpgate::harness::tensor {
@@ -20,7 +20,7 @@ struct Terms {
   bool push_past_bound = false;
 };
 
-struct Findings {
+struct CallFindings {
   Tally tally;
   std::optional<double> bound_share;
   std::uint64_t vacuous = 0;  // outputs whose bound is as large as the sum of their terms' sizes
@@ -28,14 +28,15 @@ struct Findings {
   Bits digest = 0;
 };
 
-Findings judge(const Stage& stage, const Problem& problem, Type type, const Terms& terms, const Trial& trial);
+CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type type, const Terms& terms,
+                   const Trial& trial);
 
 // For the one output of a problem whose inputs the host does not have.
-Findings judge_alone(Bits got, const references::Folded& truth, const Problem& problem, Type type,
-                     const Terms& terms, const Trial& trial);
+CallFindings judge_alone(Bits got, const references::Folded& truth, const Problem& problem, Type type,
+                         const Terms& terms, const Trial& trial);
 
 // The same digest, with nothing judged.
-Bits digest_of_outputs(const Stage& stage, const Problem& problem, Type type);
+Bits digest_of_outputs(const DeviceOperands& on_device, const Problem& problem, Type type);
 
 // Keeps the first few failing and known elements, and the one with the largest error in ulps.
 void add_to(Tally& total, const Tally& more);

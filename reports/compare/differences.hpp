@@ -9,15 +9,15 @@
 
 namespace ulpgate::reports {
 
-class Findings {
+class Differences {
  public:
   // `incomparable` is for a doubt: something that may have got worse, where the reports cannot show it.
   // Of findings of one size, the first is kept.
   void add(Change change, std::string why, double size = 0) {
-    const auto [kept, is_first] = kept_.try_emplace(change, Finding{size, why});
+    const auto [kept, is_first] = kept_.try_emplace(change, Difference{size, why});
     if (!is_first && size > kept->second.size) kept->second = {size, std::move(why)};
   }
-  void add(const Findings& more) {
+  void add(const Differences& more) {
     for (const auto& [change, finding] : more.kept_) add(change, finding.why, finding.size);
   }
 
@@ -30,12 +30,12 @@ class Findings {
   }
 
  private:
-  struct Finding {
+  struct Difference {
     double size;
     std::string why;
   };
 
-  std::map<Change, Finding> kept_;
+  std::map<Change, Difference> kept_;
 };
 
 }  // namespace ulpgate::reports

@@ -1,4 +1,4 @@
-#include "harness/search/niches.hpp"
+#include "harness/search/best_by_binade.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -22,27 +22,27 @@ double share_of(const Limit& limit, const Error& error) {
 
 }  // namespace
 
-void Niches::add(const Judged& find) {
+void BestByBinade::add(const JudgedOutput& find) {
   const Judgement& judgement = find.judgement;
   if (judgement.error.steps == 0 || judgement.verdict == Verdict::flushed || !find.truth) return;
   // A window may hold its parent, and would pass that luck on as its own.
   if (parents_so_far_.contains(find.point)) return;
   const Signature& signature = subject_.signature;
-  const Key key{find.region, find.point[0] / format_of(signature.arguments[0]).min_normal(),
-                find.truth->exponent < format_of(signature.result).emin()};
+  const BinadeKey key{find.region, find.point[0] / format_of(signature.arguments[0]).min_normal(),
+                      find.truth->exponent < format_of(signature.result).emin()};
   const Scored scored{share_of(budget_.rule_for(find.region).promise, judgement.error), find.point};
-  Niche& niche = niches_[key];
-  niche.best = std::max(niche.best, scored);
-  niche.latest.push_back(scored);
+  BinadeBest& binade_best = binades_[key];
+  binade_best.best = std::max(binade_best.best, scored);
+  binade_best.latest.push_back(scored);
 }
 
-Parents Niches::select(std::size_t count) {
-  std::map<budgets::Region, std::vector<Niche*>> by_region;
-  for (auto& [key, niche] : niches_) by_region[std::get<budgets::Region>(key)].push_back(&niche);
-  for (auto& [region, ranked] : by_region) std::ranges::sort(ranked, std::greater{}, &Niche::best);
+Parents BestByBinade::select(std::size_t count) {
+  std::map<budgets::Region, std::vector<BinadeBest*>> by_region;
+  for (auto& [key, binade_best] : binades_) by_region[std::get<budgets::Region>(key)].push_back(&binade_best);
+  for (auto& [region, ranked] : by_region) std::ranges::sort(ranked, std::greater{}, &BinadeBest::best);
 
   Parents parents;
-  for (std::size_t rank = 0; parents.size() < std::min(count, niches_.size()); ++rank) {
+  for (std::size_t rank = 0; parents.size() < std::min(count, binades_.size()); ++rank) {
     for (const auto& [region, ranked] : by_region) {
       if (rank >= ranked.size()) continue;
       std::vector<Scored>& latest = ranked[rank]->latest;
@@ -52,7 +52,7 @@ Parents Niches::select(std::size_t count) {
       parents_so_far_.insert(points.begin(), points.end());
     }
   }
-  for (auto& [key, niche] : niches_) niche.latest.clear();
+  for (auto& [key, binade_best] : binades_) binade_best.latest.clear();
   return parents;
 }
 

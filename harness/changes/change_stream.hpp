@@ -16,24 +16,24 @@ using Both = std::array<T, 2>;
 
 struct CellChanges {
   screen::ChangeTally tally;
-  std::array<screen::DeferredChange, decided_leans> records{};  // where the tally has a key
+  std::array<screen::DeferredChange, decided_directions> records{};  // where the tally has a key
   std::vector<screen::DeferredChange> deferred;
 };
 
-class TwinStream {
+class ChangeStream {
  public:
   // Throws Refusal if the screen is from a release that could not compare.
-  explicit TwinStream(const Both<const Backend*>& backends);
+  explicit ChangeStream(const Both<const Backend*>& backends);
 
   // The backend on whose device the results meet: the faster one.
-  static std::size_t judge_among(const Both<const Backend*>& backends);
+  static std::size_t comparing_side(const Both<const Backend*>& backends);
 
   CellChanges sweep(const Both<Kernel>& kernels, const Both<Screen>& screens, const Task& task,
                     std::uint32_t first_of_cell);
 
  private:
   const Backend& comparer() const { return *backends_[comparer_]; }
-  ulpgate_view on_the_judge(const ulpgate_view& results, std::size_t side, std::size_t element_size);
+  ulpgate_view on_comparing_device(const ulpgate_view& results, std::size_t side, std::size_t element_size);
   void weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
              CellChanges& found);
 

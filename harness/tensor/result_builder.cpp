@@ -1,4 +1,4 @@
-#include "harness/tensor/account.hpp"
+#include "harness/tensor/result_builder.hpp"
 
 #include <fmt/format.h>
 
@@ -17,13 +17,14 @@ Terms terms_in(const budgets::Budget& budget, budgets::Region region) {
   return {entry_at(region.promise), entry_at(region.known_failure)};
 }
 
-void Account::merge(const Account& other) {
+void TensorResultBuilder::merge(const TensorResultBuilder& other) {
   for (const auto& [region, tally] : other.regions) add_to(regions[region], tally);
   broken_guards += other.broken_guards;
   vacuous += other.vacuous;
   breaks_promise_to_repeat |= other.breaks_promise_to_repeat;
   transform_loses_bits |= other.transform_loses_bits;
-  for (const auto digest : {&Account::exact_digest, &Account::rounded_digest, &Account::input_digest})
+  for (const auto digest : {&TensorResultBuilder::exact_digest, &TensorResultBuilder::rounded_digest,
+                            &TensorResultBuilder::input_digest})
     this->*digest = scramble(this->*digest + other.*digest + 1);
   probed.lower_to(other.probed);
   tensor.shapes += other.tensor.shapes;
@@ -37,10 +38,11 @@ void Account::merge(const Account& other) {
   positions += other.positions;
 }
 
-reports::Case Account::conclude(const std::string& id, Type type, const budgets::Budget& budget) const {
+reports::CaseResult TensorResultBuilder::conclude(const std::string& id, Type type,
+                                                  const budgets::Budget& budget) const {
   Tally total;
   for (const auto& [region, tally] : regions) add_to(total, tally);
-  reports::Case result = conclusion(id, budget, {regions, total.worst, broken_guards});
+  reports::CaseResult result = conclusion(id, budget, {regions, total.worst, broken_guards});
   result.digest = fmt::format("{:016x}", exact_digest);
   result.input_digest = fmt::format("{:016x}", input_digest);
   result.certified = result.figures.inputs;

@@ -12,9 +12,9 @@
 
 namespace ulpgate::harness {
 
-class Spoiler {
+class Mutator {
  public:
-  Spoiler(const Backend& backend, const Kernel& sound, const Case& subject, const Request& request)
+  Mutator(const Backend& backend, const Kernel& sound, const Case& subject, const Request& request)
       : backend_(backend), sound_(sound), subject_(subject), request_(request) {}
 
   // At first only ordinary numbers are spoiled: any gate would notice a NaN, and the question is whether it

@@ -1,4 +1,4 @@
-#include "harness/build/surroundings.hpp"
+#include "harness/build/environment.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,7 +66,7 @@ std::vector<std::string> build_environment() {
   return variables;
 }
 
-std::string digest_of_surroundings() {
+std::string digest_of_build_environment() {
   std::string text = FileState::of(own_file(), false).identity + model_of_processor();
   for (const std::string& variable : build_environment()) text += '\0' + variable;
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));

@@ -13,52 +13,52 @@
 
 namespace ulpgate::harness {
 
-class Ledger {
+class ResultBuilder {
  public:
-  Ledger(const Case& subject, const budgets::Budget& budget)
+  ResultBuilder(const Case& subject, const budgets::Budget& budget)
       : subject_(subject), budget_(budget), bands_(subject.signature), unpromised_(subject.signature) {}
 
   // An output that only the reference judged.
-  void add(const Judged& judged, std::uint64_t times = 1);
+  void add(const JudgedOutput& judged, std::uint64_t times = 1);
   // What the screen counted, and the reference's word on an output among those. Figures come only from the
   // latter.
   void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
-  void add_witness(const Judged& judged);
+  void add_witness(const JudgedOutput& judged);
   // Inputs from `first` to `last` that the screen could not decide, and that are too many for the reference.
   void add_unscreened(budgets::Region region, const Point& first, const Point& last, std::uint64_t count);
   // An output that the screen counted as sound, and that is not.
-  void add_missed(const Judged& judged);
+  void add_missed(const JudgedOutput& judged);
   // An output that the screen counted, and on which the reference has no verdict.
-  void add_unconfirmed(const Judged& judged);
+  void add_unconfirmed(const JudgedOutput& judged);
   // Whether any output of this region has had that verdict, which is `fail` or `known`.
   bool has_counted(budgets::Region region, Verdict verdict) const;
   // A search picks its inputs for their errors, so they would skew every count and band. One counts only
   // where it bears on the status.
-  void add_find(const Judged& judged);
+  void add_find(const JudgedOutput& judged);
   void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
-  void merge(const Ledger& other);
+  void merge(const ResultBuilder& other);
 
-  reports::Case conclude(bool exhaustive = false) const;
+  reports::CaseResult conclude(bool exhaustive = false) const;
 
  private:
-  struct Account {
+  struct RegionOutputs {
     Tally tally;
-    std::vector<Judged> worst;  // by ulp
-    std::vector<Judged> failed;
-    std::vector<Judged> excused;
+    std::vector<JudgedOutput> worst;  // by ulp
+    std::vector<JudgedOutput> failed;
+    std::vector<JudgedOutput> excused;
 
-    void consider(const Judged& judged);
-    void merge(const Account& other);
+    void consider(const JudgedOutput& judged);
+    void merge(const RegionOutputs& other);
   };
 
-  void count(Tally& tally, const Judged& judged, std::uint64_t times) const;
-  void add_if_unpromised(const Judged& judged, std::uint64_t times);
-  std::vector<reports::Sample> samples_of(const Account& account) const;
+  void count(Tally& tally, const JudgedOutput& judged, std::uint64_t times) const;
+  void add_if_unpromised(const JudgedOutput& judged, std::uint64_t times);
+  std::vector<reports::Sample> samples_of(const RegionOutputs& outputs) const;
   double x_of(const Point& point) const { return decode(subject_.signature.arguments[0], point[0]); }
 
   const Case& subject_;
   const budgets::Budget& budget_;
-  std::map<budgets::Region, Account> accounts_;
+  std::map<budgets::Region, RegionOutputs> regions_;
   Bands bands_;
   Bands unpromised_;
   std::set<Point> counted_finds_;

@@ -1,4 +1,4 @@
-#include "harness/tensor/judge.hpp"
+#include "harness/tensor/compare_outputs.hpp"
 
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@ namespace {
 
 using references::Folded;
 
-struct Output {
+struct TensorOutput {
   std::int64_t offset = 0;
   Bits got = 0;
   Folded truth;
@@ -38,28 +38,29 @@ Bits output_digest(std::int64_t offset, Bits got) {
 
 // Calls take(begin, words) for pieces of the outputs, on all cores.
 template <class Word, class Take>
-void download_in_pieces(const Stage& stage, std::int64_t count, std::int64_t piece, const Take& take) {
+void download_in_pieces(const DeviceOperands& on_device, std::int64_t count, std::int64_t piece,
+                        const Take& take) {
   in_pieces(count, piece, [&](std::int64_t begin, std::int64_t end) {
     const auto words = std::make_unique_for_overwrite<Word[]>(end - begin);
-    stage.download(words.get(), begin, end);
+    on_device.download(words.get(), begin, end);
     take(begin, std::span<const Word>(words.get(), end - begin));
   });
 }
 
 // What some of a call's outputs came to.
-struct Share {
-  Findings findings;
-  std::optional<Output> failed;
-  std::optional<Output> excused;
-  std::optional<Output> worst;
+struct PartialFindings {
+  CallFindings findings;
+  std::optional<TensorOutput> failed;
+  std::optional<TensorOutput> excused;
+  std::optional<TensorOutput> worst;
 };
 
 template <class Coder>
-class Judge {
+class OutputComparer {
  public:
   static constexpr Format format = Coder::format;
 
-  Judge(const Problem& problem, const Terms& terms, const Trial& trial, double peak)
+  OutputComparer(const Problem& problem, const Terms& terms, const Trial& trial, double peak)
       : terms_(terms), trial_(trial) {
     for (const auto& [entry, bound] :
          {std::pair(&terms.promise, &promised_), std::pair(&terms.ceiling, &ceiling_)}) {
@@ -67,21 +68,22 @@ class Judge {
         *bound = bound_for(entry->arithmetic, format, problem, trial, peak);
     }
     // A limit in ulps could hide a lost term, so under one the exact check stays exact.
-    if (!promised_ && terms.promise.limit.is_bounded() && trial.check == Check::exact)
+    if (!promised_ && terms.promise.limit.is_bounded() && trial.check == TrialKind::exact)
       promised_ = bound_for({format.precision}, format, problem, trial, peak);
-    held_to_limit_ = terms.promise.limit.is_bounded() && !trial.cancels && trial.check == Check::bounded;
+    held_to_limit_ = terms.promise.limit.is_bounded() && !trial.cancels && trial.check == TrialKind::bounded;
     divides_ = problem.fold.combine == Combine::mean;
-    has_meaningful_size_ = trial.check == Check::bounded && !problem.compares();
+    has_meaningful_size_ = trial.check == TrialKind::bounded && !problem.compares();
   }
 
   typename Coder::Word past_bound(typename Coder::Word got, const Folded& truth) const {
-    if (!promised_ || trial_.check != Check::exact || promised_->at(truth, true) == 0) return got;
+    if (!promised_ || trial_.check != TrialKind::exact || promised_->at(truth, true) == 0) return got;
     const Rule rule{{.max_abs = promised_->at(truth, false)}, terms_.ceiling.limit};
     return static_cast<typename Coder::Word>(just_past_limit(rule, format, truth.exact(), 0).value_or(got));
   }
 
-  void take(std::int64_t offset, typename Coder::Word got, const Folded& truth, Share& share) const {
-    Findings& findings = share.findings;
+  void take(std::int64_t offset, typename Coder::Word got, const Folded& truth,
+            PartialFindings& share) const {
+    CallFindings& findings = share.findings;
     findings.digest += output_digest<Coder>(offset, got);
     const bool vacuous =
         promised_ && has_meaningful_size_ && truth.size > 0 && promised_->at(truth, false) >= truth.size;
@@ -97,7 +99,7 @@ class Judge {
   }
 
  private:
-  [[gnu::noinline]] void take_inexact(Output output, bool unbounded, Share& share) const {
+  [[gnu::noinline]] void take_inexact(TensorOutput output, bool unbounded, PartialFindings& share) const {
     const Exact exact = output.truth.exact();
     const Bits expected = round_to(format, exact);
     output.error = error_of(output.got, exact, expected);
@@ -110,7 +112,7 @@ class Judge {
         unbounded && judgement.verdict == Verdict::within ? Verdict::unbounded : judgement.verdict;
     output.error = judgement.error;
 
-    Findings& findings = share.findings;
+    CallFindings& findings = share.findings;
     Error& largest = findings.tally.largest;
     const Error& error = output.error;
     const bool mismatched = error.mismatch != Mismatch::none;
@@ -118,10 +120,10 @@ class Judge {
       findings.largest_loss = std::max(findings.largest_loss, mismatched ? inf : error.absolute);
     findings.tally.count(judgement);
     if (output.verdict >= Verdict::allowed) {
-      std::optional<Output>& first = output.verdict == Verdict::fail ? share.failed : share.excused;
+      std::optional<TensorOutput>& first = output.verdict == Verdict::fail ? share.failed : share.excused;
       if (!first) first = output;
     }
-    if (mismatched || trial_.check != Check::bounded) return;
+    if (mismatched || trial_.check != TrialKind::bounded) return;
     largest.absolute = std::max(largest.absolute, error.absolute);
     if (findings.bound_share && !unbounded && output.bound > 0)
       findings.bound_share =
@@ -142,7 +144,7 @@ class Judge {
 
   // A declared arithmetic gives each output an absolute limit of its own. Where that is 0, the bits must
   // match.
-  Rule rule_for(const Output& output, bool is_representable) const {
+  Rule rule_for(const TensorOutput& output, bool is_representable) const {
     Rule rule{held_to_limit_ ? terms_.promise.limit : Limit{}, terms_.ceiling.limit};
     rule.promise.allowed_mismatches = terms_.promise.limit.allowed_mismatches;
     rule.promise.bit_exact |= promised_ && output.bound == 0;
@@ -161,7 +163,7 @@ class Judge {
   bool has_meaningful_size_;
 };
 
-reports::Sample sample_of(const Output& output, const Problem& problem, Type type, const Trial& trial) {
+reports::Sample sample_of(const TensorOutput& output, const Problem& problem, Type type, const Trial& trial) {
   constexpr std::array check_names{"exact", "bounded", "probed"};
   const Exact exact = output.truth.exact();
   reports::Sample sample;
@@ -182,11 +184,12 @@ reports::Sample sample_of(const Output& output, const Problem& problem, Type typ
   return sample;
 }
 
-Findings summed(std::vector<Share>& shares, const Problem& problem, Type type, const Trial& trial) {
-  Findings total;
-  Share shown;
-  for (Share& share : shares) {
-    Findings& more = share.findings;
+CallFindings summed(std::vector<PartialFindings>& shares, const Problem& problem, Type type,
+                    const Trial& trial) {
+  CallFindings total;
+  PartialFindings shown;
+  for (PartialFindings& share : shares) {
+    CallFindings& more = share.findings;
     if (!shown.failed) shown.failed = share.failed;
     if (!shown.excused) shown.excused = share.excused;
     if (more.tally.largest.ulp > total.tally.largest.ulp) shown.worst = share.worst;
@@ -196,7 +199,7 @@ Findings summed(std::vector<Share>& shares, const Problem& problem, Type type, c
     total.largest_loss = std::max(total.largest_loss, more.largest_loss);
     total.digest += more.digest;
   }
-  for (const std::optional<Output>& output : {shown.failed, shown.excused, shown.worst}) {
+  for (const std::optional<TensorOutput>& output : {shown.failed, shown.excused, shown.worst}) {
     if (output) total.tally.worst.push_back(sample_of(*output, problem, type, trial));
   }
   return total;
@@ -204,21 +207,21 @@ Findings summed(std::vector<Share>& shares, const Problem& problem, Type type, c
 
 }  // namespace
 
-Findings judge(const Stage& stage, const Problem& problem, Type type, const Terms& terms,
-               const Trial& trial) {
+CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type type, const Terms& terms,
+                   const Trial& trial) {
   // Outputs whose truth is computed together, and that are downloaded together.
   constexpr std::int64_t block = 256;
   const std::int64_t piece = block * std::clamp<std::int64_t>((1 << 13) / (problem.terms() + 8), 1, 256);
   const std::int64_t count = problem.output.size();
-  std::vector<Share> shares((count + piece - 1) / piece);
+  std::vector<PartialFindings> shares((count + piece - 1) / piece);
   with_encoding(type, [&]<class Coder>(Coder) {
-    const Judge<Coder> judge(problem, terms, trial, stage.lead().peak * stage.other().peak);
-    download_in_pieces<typename Coder::Word>(stage, count, piece, [&](std::int64_t begin, auto words) {
-      Share share;
+    const OutputComparer<Coder> judge(problem, terms, trial, on_device.lead().peak * on_device.other().peak);
+    download_in_pieces<typename Coder::Word>(on_device, count, piece, [&](std::int64_t begin, auto words) {
+      PartialFindings share;
       std::array<Folded, block> truths;
       for (std::int64_t first = 0; first < std::ssize(words); first += block) {
         const std::int64_t length = std::min(block, std::ssize(words) - first);
-        fold(problem.fold, stage.lead().grid, stage.other().grid, begin + first,
+        fold(problem.fold, on_device.lead().grid, on_device.other().grid, begin + first,
              std::span(truths).first(length));
         const bool pushes = terms.push_past_bound && begin + first == 0;
         judge.take(begin + first, pushes ? judge.past_bound(words[0], truths[0]) : words[first], truths[0],
@@ -232,20 +235,20 @@ Findings judge(const Stage& stage, const Problem& problem, Type type, const Term
   return summed(shares, problem, type, trial);
 }
 
-Findings judge_alone(Bits got, const Folded& truth, const Problem& problem, Type type, const Terms& terms,
-                     const Trial& trial) {
-  std::vector<Share> shares(1);
+CallFindings judge_alone(Bits got, const Folded& truth, const Problem& problem, Type type, const Terms& terms,
+                         const Trial& trial) {
+  std::vector<PartialFindings> shares(1);
   with_encoding(type, [&]<class Coder>(Coder) {
-    Judge<Coder>(problem, terms, trial, 1)
+    OutputComparer<Coder>(problem, terms, trial, 1)
         .take(0, static_cast<typename Coder::Word>(got), truth, shares.front());
   });
   return summed(shares, problem, type, trial);
 }
 
-Bits digest_of_outputs(const Stage& stage, const Problem& problem, Type type) {
+Bits digest_of_outputs(const DeviceOperands& on_device, const Problem& problem, Type type) {
   std::atomic<Bits> total = 0;
   with_encoding(type, [&]<class Coder>(Coder) {
-    download_in_pieces<typename Coder::Word>(stage, problem.output.size(), 1 << 17,
+    download_in_pieces<typename Coder::Word>(on_device, problem.output.size(), 1 << 17,
                                              [&](std::int64_t offset, auto words) {
                                                Bits digest = 0;
                                                for (const Bits word : words)

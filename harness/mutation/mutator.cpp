@@ -1,4 +1,4 @@
-#include "harness/mutation/spoiler.hpp"
+#include "harness/mutation/mutator.hpp"
 
 #include <cmath>
 #include <vector>
@@ -29,7 +29,7 @@ Bits mutated(Mutation mutation, const HostArray& array, Bits bits, bool only_ord
 
 }  // namespace
 
-class Spoiler::Arguments {
+class Mutator::Arguments {
  public:
   Arguments(const Backend& backend, std::span<const ulpgate_view> inputs) {
     for (const ulpgate_view& input : inputs) arrays_.emplace_back(backend, input);
@@ -47,7 +47,7 @@ class Spoiler::Arguments {
   std::vector<HostArray> arrays_;
 };
 
-Kernel Spoiler::kernel() {
+Kernel Mutator::kernel() {
   return Kernel([this](const KernelCall& call) {
     const auto& [inputs, outputs, attributes, own_output] = call;
     // A complex function has half as many arrays as arguments, and is spoiled as a tensor is.
@@ -64,7 +64,7 @@ Kernel Spoiler::kernel() {
 
 // For a function, the seed chooses among the binades from 1/4 to 4, where nearly all have ordinary values.
 // Otherwise it is the binade of the first ordinary output.
-bool Spoiler::is_in_the_binade(double value) {
+bool Mutator::is_in_the_binade(double value) {
   if (value == 0 || !is_finite(value)) return !only_ordinary_;
   const int binade = std::ilogb(value);
   if (only_ordinary_ && subject_.function != nullptr)
@@ -73,7 +73,7 @@ bool Spoiler::is_in_the_binade(double value) {
   return binade == binade_of_outputs_;
 }
 
-void Spoiler::spoil(HostArray& output, const HostArray& before, const std::optional<Arguments>& arguments) {
+void Mutator::spoil(HostArray& output, const HostArray& before, const std::optional<Arguments>& arguments) {
   const Mutation mutation = request_.mutation;
   const std::optional<Format> format = output.format();
   int changed = 0;

@@ -1,4 +1,4 @@
-#include "harness/packet/bit_ledger.hpp"
+#include "harness/packet/bit_result_builder.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,12 +23,12 @@ budgets::Region region_of(const budgets::Budget& budget, const Element& element,
   return budget.region_of(doubles, source);
 }
 
-reports::Sample to_sample(const BitRule& rule, const Shape& shape, const Row& row, const Outcome& outcome,
-                          const Judgement& judgement) {
+reports::Sample to_sample(const BitRule& rule, const Shape& shape, const PacketOperands& row,
+                          const RowOutcome& outcome, const Judgement& judgement) {
   std::vector<std::string> got;
   std::vector<std::string> expected;
   for (std::size_t i = 0; i < outcome.wanted.size(); ++i) {
-    if (outcome.wanted[i].kind != Want::Kind::value) continue;
+    if (outcome.wanted[i].kind != ExpectedElement::Requirement::value) continue;
     got.push_back(shape.to.text(outcome.got[i]));
     expected.push_back(shape.to.text(outcome.wanted[i].bits));
   }
@@ -68,8 +68,8 @@ void keep_if_among_worst(std::vector<reports::Sample>& worst, Verdict verdict, c
 
 }  // namespace
 
-Judgement BitLedger::judge(const Shape& shape, const Row& row, const Want& wanted, Bits got,
-                           const Rule& limits) const {
+Judgement BitResultBuilder::judge(const Shape& shape, const PacketOperands& row,
+                                  const ExpectedElement& wanted, Bits got, const Rule& limits) const {
   const Element& element = shape.to;
   Error error{Mismatch::bits};
   if (got == poison_for(element, wanted)) {
@@ -84,7 +84,7 @@ Judgement BitLedger::judge(const Shape& shape, const Row& row, const Want& wante
                     {shape.from.value(wanted.source[0]), element.value(got), element.value(wanted.bits)});
 }
 
-void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) {
+void BitResultBuilder::add(const Shape& shape, const PacketOperands& row, const RowOutcome& outcome) {
   Bits key = 0;
   for (const int part : {shape.shift, shape.count, shape.offset, shape.stride})
     key = scramble(key + part + 1);
@@ -96,8 +96,8 @@ void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) 
                         [&] { return to_sample(rule_, shape, row, outcome, judgement); });
   };
   for (std::size_t i = 0; i < outcome.wanted.size(); ++i) {
-    const Want& wanted = outcome.wanted[i];
-    if (wanted.kind != Want::Kind::value) continue;
+    const ExpectedElement& wanted = outcome.wanted[i];
+    if (wanted.kind != ExpectedElement::Requirement::value) continue;
     const Bits got = outcome.got[i];
     const bool any_nan = rule_.by_value && shape.to.is_nan(got);
     digest_ += scramble(scramble(key + i) ^ (any_nan ? shape.to.format().quiet_nan() : got));
@@ -114,8 +114,8 @@ void BitLedger::add(const Shape& shape, const Row& row, const Outcome& outcome) 
   keep(tallies_.worst, {Verdict::fail, {Mismatch::overrun}});
 }
 
-reports::Case BitLedger::conclude(const std::string& id) const {
-  reports::Case result = conclusion(id, budget_, tallies_);
+reports::CaseResult BitResultBuilder::conclude(const std::string& id) const {
+  reports::CaseResult result = conclusion(id, budget_, tallies_);
   result.digest = fmt::format("{:016x}", digest_);
   result.input_digest = fmt::format("{:016x}", input_digest_);
   return result;

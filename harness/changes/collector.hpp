@@ -11,13 +11,16 @@
 
 namespace ulpgate::harness {
 
-class ChangeBook {
+class ChangeCollector {
  public:
-  explicit ChangeBook(const Case& subject) : subject_(subject) {}
+  explicit ChangeCollector(const Case& subject) : subject_(subject) {}
 
   // With no times, it is only a candidate for the lists: the screen has counted it.
-  Lean add(const Point& point, const Answer& before, const Answer& after, std::uint64_t times);
-  void add_count(Lean lean, std::uint64_t count) { counts_.at(static_cast<std::size_t>(lean)) += count; }
+  ChangeDirection add(const Point& point, const KeptOutput& before, const KeptOutput& after,
+                      std::uint64_t times);
+  void add_count(ChangeDirection direction, std::uint64_t count) {
+    counts_.at(static_cast<std::size_t>(direction)) += count;
+  }
 
   // The runner is asked for the truth of the listed inputs, as their case writes it.
   reports::Changes conclude(Runner& runner, std::uint64_t compared) const;
@@ -25,13 +28,13 @@ class ChangeBook {
  private:
   struct Listed {
     Point point;
-    Answer before;
-    Answer after;
+    KeptOutput before;
+    KeptOutput after;
   };
 
   const Case& subject_;
-  std::array<std::uint64_t, decided_leans + 1> counts_{};
-  std::array<std::vector<Listed>, decided_leans> lists_;
+  std::array<std::uint64_t, decided_directions + 1> counts_{};
+  std::array<std::vector<Listed>, decided_directions> lists_;
 };
 
 }  // namespace ulpgate::harness
