@@ -274,6 +274,7 @@ struct RunOptions {
   std::vector<std::string> command{};  // for a user's own cases, which `run` and `eval` do not know
   std::optional<std::uint64_t> search{};
   std::vector<std::string> search_from{};
+  bool allow_ftz = false;
 };
 
 struct Shard {
@@ -293,6 +294,7 @@ struct Report {
   RunOptions options{};
   std::map<std::string, std::string> fingerprints{};  // of whatever else decides the results
   std::optional<Shard> shard{};
+  std::string date{};  // the day on which it ran, as 2026-12-29, in UTC; older reports lack it
 
   std::size_t count(Status status) const {
     std::size_t found = 0;

@@ -8,18 +8,18 @@
 namespace ulpgate::reports {
 namespace {
 
-const Grid& f32_grid() { return Grid::named("f32"); }
+const CellGrid& f32_grid() { return CellGrid::named("f32"); }
 
-Case with_status(std::string id, Status status) {
-  Case result;
+CaseResult with_status(std::string id, Status status) {
+  CaseResult result;
   result.id = std::move(id);
   result.status = status;
   return result;
 }
 
 // Exhaustive, with 0.8 ulp everywhere but for 1e7 from 2^20 to 2^21.
-Case swept() {
-  Case result = with_status("a/b/c/f32", Status::measured);
+CaseResult swept() {
+  CaseResult result = with_status("a/b/c/f32", Status::measured);
   result.exhaustive = true;
   result.digest = "old";
   result.figures.inputs = 1ULL << 32;
@@ -30,7 +30,7 @@ Case swept() {
   return result;
 }
 
-Case with_other_bits(Case result, double x, double ulp) {
+CaseResult with_other_bits(CaseResult result, double x, double ulp) {
   const std::size_t cell = f32_grid().cell_of(x);
   result.digest = "new";
   result.cells->digests[8 * cell] = '2';
@@ -38,13 +38,13 @@ Case with_other_bits(Case result, double x, double ulp) {
   return result;
 }
 
-Change change_of(const Case& before, const Case& after, double slack = 0) {
+Change change_of(const CaseResult& before, const CaseResult& after, double slack = 0) {
   return compare(&before, &after, true, slack)->change;
 }
 
 TEST(Cells, EveryValueLiesBetweenTheEndsOfItsCell) {
   for (const auto& [name, size] : {std::pair("f16", 64), std::pair("f32", 512), std::pair("f64", 500)}) {
-    const Grid& grid = Grid::named(name);
+    const CellGrid& grid = CellGrid::named(name);
     ASSERT_EQ(grid.size(), size);
     for (std::size_t cell = 1; grid.is_finite(cell); ++cell) {
       EXPECT_EQ(grid.cell_of(grid.inner(cell)), cell);
@@ -56,8 +56,9 @@ TEST(Cells, EveryValueLiesBetweenTheEndsOfItsCell) {
 }
 
 TEST(Compare, AHugeErrorInOneCornerHidesNoRegressionInAnother) {
-  const Case before = swept();
-  const Case after = with_other_bits(with_other_bits(with_other_bits(before, 0x1p20, 5), -1, 1.3), -2, 0.8);
+  const CaseResult before = swept();
+  const CaseResult after =
+      with_other_bits(with_other_bits(with_other_bits(before, 0x1p20, 5), -1, 1.3), -2, 0.8);
   const Comparison found = *compare(&before, &after, true, 0);
   EXPECT_EQ(found.change, Change::worse);
   EXPECT_EQ(found.reason, "0.8 ulp became 1.3 for x in (-2, -1]");
@@ -71,45 +72,45 @@ TEST(Compare, AHugeErrorInOneCornerHidesNoRegressionInAnother) {
 }
 
 TEST(Compare, ANewMismatchOrFlushIsWorseWhateverTheSlack) {
-  const Case before = swept();
-  Case mismatched = with_other_bits(before, 1, 0);
+  const CaseResult before = swept();
+  CaseResult mismatched = with_other_bits(before, 1, 0);
   mismatched.cells->mismatches["nan"][f32_grid().cell_of(1)] = 1;
   EXPECT_EQ(change_of(before, mismatched, 1e9), Change::worse);
   EXPECT_EQ(change_of(mismatched, before), Change::better);
-  Case mended_badly = with_other_bits(before, 1, 50);
+  CaseResult mended_badly = with_other_bits(before, 1, 50);
   mended_badly.digest = "newer";
   mended_badly.cells->digests[8 * f32_grid().cell_of(1)] = '3';
   EXPECT_EQ(change_of(mismatched, mended_badly), Change::better);
   mismatched.cells->failed[f32_grid().cell_of(1)] = mended_badly.cells->failed[f32_grid().cell_of(1)] = 1;
   EXPECT_EQ(change_of(mismatched, mended_badly), Change::worse);
 
-  Case flushed = with_other_bits(before, 0, 0);
+  CaseResult flushed = with_other_bits(before, 0, 0);
   flushed.cells->flushed[f32_grid().cell_of(0)] = 1;
   EXPECT_EQ(change_of(before, flushed, 1e9), Change::worse);
-  Case in_one_lane = before;  // which no digest covers
+  CaseResult in_one_lane = before;  // which no digest covers
   in_one_lane.figures.mismatches["zero_sign"] = 1;
   EXPECT_EQ(change_of(before, in_one_lane), Change::worse);
   EXPECT_EQ(change_of(in_one_lane, in_one_lane), Change::identical);
-  Case overrun = before;
+  CaseResult overrun = before;
   overrun.figures.mismatches["overrun"] = 1;
   EXPECT_EQ(change_of(before, overrun), Change::worse);
 }
 
 TEST(Compare, AnUndefinedCastIsNoRegression) {
-  Case before = swept();
+  CaseResult before = swept();
   before.id = "elementwise/libm/to_i8/f32";
-  Case after = with_other_bits(before, 0x1p10, 2e9);
+  CaseResult after = with_other_bits(before, 0x1p10, 2e9);
   EXPECT_EQ(change_of(before, after), Change::changed);
   after.figures.mismatches["bits"] = 1;
   EXPECT_EQ(change_of(before, after), Change::worse);
 }
 
 TEST(Compare, ALuckierSearchIsNotWorse) {
-  Case before = swept();
+  CaseResult before = swept();
   before.exhaustive = false;
   before.input_digest = "fixed";
   before.by_input = {{"y", "0x1p+0", "0x1p+1", 5, 0, 1, 0}};
-  Case lucky = before;
+  CaseResult lucky = before;
   lucky.figures.inputs += 1000;
   lucky.search.emplace();
   lucky.figures.max_ulp = 2e7;
@@ -121,26 +122,26 @@ TEST(Compare, ALuckierSearchIsNotWorse) {
 }
 
 TEST(Compare, OtherInputsAreNeverIdentical) {
-  const Case before = swept();
-  Case sampled = before;
+  const CaseResult before = swept();
+  CaseResult sampled = before;
   sampled.exhaustive = false;
   sampled.input_digest = "some";
   EXPECT_EQ(change_of(before, sampled), Change::incomparable);
   EXPECT_EQ(compare_sample(before, with_other_bits(sampled, 1, 0.7), 0).change, Change::changed);
   EXPECT_EQ(compare_sample(before, with_other_bits(sampled, 1, 0.9), 0).reason,
             "0.8 ulp became 0.9 for x in [1, 2)");
-  Case undecided = with_other_bits(before, 1, 0.6);
+  CaseResult undecided = with_other_bits(before, 1, 0.6);
   undecided.figures.undecided = 1;
   EXPECT_EQ(change_of(before, undecided), Change::incomparable);
 }
 
 TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
-  Case before = with_status("reduction/x/sum/f32", Status::pass);
+  CaseResult before = with_status("reduction/x/sum/f32", Status::pass);
   before.figures.inputs = 10;
   before.digest = "exact";
   before.budget.emplace().arithmetic.accumulator_bits = 24;
   before.tensor = {1, 1000, 1, 0.01, {}, 24, {}, false, "one"};
-  Case after = before;
+  CaseResult after = before;
   after.tensor->rounded_digest = "other";
   after.tensor->bound_share = 0.05;
   EXPECT_EQ(change_of(before, after), Change::changed);
@@ -174,9 +175,9 @@ TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
 }
 
 // Such as a packet's bit rule or a fill, which have no cells.
-Case without_cells(const std::string& digest, std::uint64_t mismatches,
-                   const std::vector<std::string>& listed) {
-  Case result = with_status("packet/x/pand/f32", mismatches == 0 ? Status::pass : Status::fail);
+CaseResult without_cells(const std::string& digest, std::uint64_t mismatches,
+                         const std::vector<std::string>& listed) {
+  CaseResult result = with_status("packet/x/pand/f32", mismatches == 0 ? Status::pass : Status::fail);
   result.digest = digest;
   result.input_digest = "rows";
   result.figures.inputs = 100;
@@ -191,10 +192,10 @@ Case without_cells(const std::string& digest, std::uint64_t mismatches,
 }
 
 TEST(Compare, WithoutCellsOnlyListedMismatchesCanBeShownToHaveShrunk) {
-  const Case two = without_cells("old", 2, {"a", "b"});
+  const CaseResult two = without_cells("old", 2, {"a", "b"});
   EXPECT_EQ(change_of(two, without_cells("new", 1, {"b"})), Change::better);
   EXPECT_EQ(change_of(two, without_cells("new", 1, {"c"})), Change::worse);
-  const Case many = without_cells("old", 9, {"a", "b", "c"});
+  const CaseResult many = without_cells("old", 9, {"a", "b", "c"});
   EXPECT_EQ(change_of(many, without_cells("new", 9, {"a", "b", "c"})), Change::incomparable);
   EXPECT_EQ(change_of(many, without_cells("new", 1, {"d"})), Change::incomparable);
   EXPECT_EQ(change_of(many, without_cells("new", 0, {})), Change::better);
@@ -202,12 +203,12 @@ TEST(Compare, WithoutCellsOnlyListedMismatchesCanBeShownToHaveShrunk) {
 }
 
 TEST(Compare, AFailingTensorIsHeldToItsCountOfFailures) {
-  Case before = with_status("reduction/x/sum/f32", Status::fail);
+  CaseResult before = with_status("reduction/x/sum/f32", Status::fail);
   before.figures.inputs = 1000;
   before.figures.failed = 1;
   before.digest = "exact";
   before.tensor = {1, 1000, 1, 50, {}, 24, {}, true, "one"};
-  Case after = before;
+  CaseResult after = before;
   after.tensor->rounded_digest = "other";
   after.tensor->bound_share = 5;
   EXPECT_EQ(change_of(before, after), Change::better);
@@ -223,10 +224,10 @@ TEST(Compare, AFailingTensorIsHeldToItsCountOfFailures) {
 }
 
 TEST(Compare, EdgesThatOnlyTheNewRunJudgedAreNoRegression) {
-  Case before = swept();
+  CaseResult before = swept();
   before.figures.worst.emplace_back().args = {"1"};
   before.left_out = {{"non_finite", 1 << 24}, {"singular", 5}};
-  Case same_bits = swept();
+  CaseResult same_bits = swept();
   same_bits.status = Status::fail;
   same_bits.figures.inputs += 5;
   same_bits.figures.failed = same_bits.figures.mismatches["nan"] = 2;
@@ -246,13 +247,13 @@ TEST(Compare, EdgesThatOnlyTheNewRunJudgedAreNoRegression) {
 TEST(Compare, AddedInputsExplainOnlyAsManyErrors) {
   const auto change_with = [](std::uint64_t wrong) {
     Report before;
-    Case& old_case = before.cases.emplace_back(swept());
+    CaseResult& old_case = before.cases.emplace_back(swept());
     old_case.exhaustive = false;
     old_case.input_digest = "first";
     old_case.cells->inputs = 5000;
     old_case.histogram = {{0, 4991}, {1, 9}};
     Report after = before;
-    Case& new_case = after.cases.front();
+    CaseResult& new_case = after.cases.front();
     new_case.input_digest = "second";
     new_case.cells->inputs += 100;
     new_case.cells->steps =

@@ -132,7 +132,7 @@ TEST_F(NotRun, OnlyALibraryThatIsAbsentIsUnsupported) {
     try {
       kernels::LoadedLibrary(file).find<void()>(function);
       return ULPGATE_OK;
-    } catch (const kernels::Refusal& refusal) {
+    } catch (const kernels::LibraryError& refusal) {
       return refusal.status;
     }
   };
@@ -141,6 +141,10 @@ TEST_F(NotRun, OnlyALibraryThatIsAbsentIsUnsupported) {
   EXPECT_EQ(status_of(folder / "sound.so", "g"), ULPGATE_FAULT);
   EXPECT_EQ(status_of(folder / "needy.so", "f"), ULPGATE_FAULT);
   EXPECT_EQ(status_of(folder / "cut.so", "f"), ULPGATE_FAULT);
+
+  const kernels::LoadedLibrary sound(folder / "sound.so");
+  EXPECT_NO_THROW(sound.require_part("sound.so"));
+  EXPECT_THROW(sound.require_part("libpart.so"), kernels::LibraryError);
 }
 
 TEST_F(NotRun, LinuxShowsWhetherThereIsAGpu) {

@@ -13,7 +13,7 @@ namespace {
 using references::Big;
 using references::Folded;
 
-ScaledIntegers grid_of(const Operands::Side& side, std::int64_t length) {
+ScaledIntegers grid_of(const Operands::OperandData& side, std::int64_t length) {
   Bits used = 0;
   for (std::int64_t i = 0; i < length; ++i) used |= std::abs(side.counts[i]);
   return {side.counts, side.exponent, static_cast<int>(std::bit_width(used))};
@@ -66,7 +66,7 @@ void expect_as_mpfr(const Problem& problem, Type type, const ScaledIntegers& lea
 }
 
 TEST(Fold, AgreesWithMpfrOnDataThatEveryTypeHoldsExactly) {
-  Storage storage;
+  OperandStorage storage;
   for (const Problem& problem : varied_problems()) {
     for (const Type type : suites::all_widths) {
       for (const Signs signs : {Signs::positive, Signs::zero_mean, Signs::cancelling}) {
@@ -86,7 +86,7 @@ TEST(Fold, AgreesWithMpfrOnDataThatEveryTypeHoldsExactly) {
 }
 
 TEST(Fold, CancellingDataCancel) {
-  Storage storage;
+  OperandStorage storage;
   const Problem problem = contraction(Layout::column_major, {1, 1000}, {1000, 1}, {1, 0});
   Operands operands(problem, storage);
   write_reals(Signs::cancelling, format_of(Type::f32), {1}, operands);
@@ -97,7 +97,7 @@ TEST(Fold, CancellingDataCancel) {
 }
 
 TEST(ExactData, CoverTheShareThatTheyClaimAndCannotRound) {
-  Storage storage;
+  OperandStorage storage;
   for (const std::int64_t terms : {1, 2, 255, 256, 257, 512, 513, 1000, 70'000}) {
     for (const std::int64_t passes : {2, 3, 256}) {
       const Problem problem = reduction(Combine::sum, NanRule::kept, Layout::column_major, {terms}, {0});
@@ -125,7 +125,7 @@ TEST(Bound, IsNearlyReachedByTheWorstSum) {
   constexpr std::int64_t terms = 100;
   const Problem problem = reduction(Combine::sum, NanRule::kept, Layout::column_major, {terms}, {0});
   const double error = (terms - 1) * 0x1p-24;
-  const double bound = bound_for({24}, format_of(Type::f32), problem, {Check::bounded, "", terms}, 1)
+  const double bound = bound_for({24}, format_of(Type::f32), problem, {TrialKind::bounded, "", terms}, 1)
                            .at({1 + error, 0, 1 + error}, false);
   EXPECT_GE(bound, error);
   EXPECT_LT(bound, error * 1.001);
