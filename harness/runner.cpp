@@ -160,7 +160,7 @@ reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& ker
   if (screen) result = sweeper_.sweep(subject, kernel, *screen, request.budget, request.seed);
   if (screen && subject.other_path.empty()) return result;
 
-  // A sweep keeps no outputs, so there the twin is compared on a sample.
+  // A sweep keeps no outputs, so a swept case is compared with its other path on a sample.
   const std::vector<JudgedOutput>& inputs =
       inputs_with_truth(subject, screen ? Effort::quick : request.effort, request.seed);
   const Outputs outputs = evaluate_case(backend_, kernel, subject, inputs);

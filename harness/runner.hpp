@@ -34,7 +34,7 @@ class Runner {
   Digests digests_for(const Case& subject) const { return {subject.signature, kept_outputs_}; }
   const Backend& backend() const { return backend_; }
   reports::CaseResult run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
-  // None if the case has no twin, or the backend lacks it.
+  // None if the case has no `other_path`, or the backend lacks that kernel.
   std::optional<Outputs> outputs_of_other_path(const Case& subject,
                                                std::span<const JudgedOutput> inputs) const;
   // The case's fixed inputs with their truth. The last answer is kept, since a case's variants ask in a row.

@@ -38,8 +38,8 @@ class Big {
   mpfr_t value_;
 };
 
-// `value` has `exact_bits` bits and was rounded toward zero; `ternary` is MPFR's word on whether that was
-// exact.
+// `value` has `exact_bits` bits and was rounded toward zero; `ternary` is MPFR's return value, which is 0 if
+// that was exact.
 Exact from_truncated(mpfr_srcptr value, int ternary);
 
 // For a value that is a hair larger, or smaller, in magnitude than a nonzero double: less than 2^-106 of it.

@@ -1,4 +1,4 @@
-// Weighs two backends' outputs for the same inputs. The screen has two kernels for it, which serve every
+// Compares two backends' outputs for the same inputs. The screen has two kernels for it, which serve every
 // function, since the function's own `enclose` runs between them:
 //
 //   differ  inputs: the old results, the new; outputs: a zeroed ChangeTally, the indices at which they differ
@@ -42,7 +42,7 @@ struct ChangeTally {
   std::uint64_t changed = 0;
   std::uint64_t undecided = 0;  // the length of the list of DeferredChanges, had there been room for all
   std::array<std::uint64_t, decided_directions> counts{};
-  std::array<RecordKey, decided_directions> keys{};  // the largest stake of each lean
+  std::array<RecordKey, decided_directions> keys{};  // the largest `stake_of` in each direction
 };
 
 struct DeferredChange {

@@ -1,4 +1,4 @@
-// How many outputs met each fate.
+// How many outputs had each verdict, each kind of mismatch and each size of error.
 #pragma once
 
 #include <array>

@@ -1,8 +1,16 @@
-// What a screen says of a function's true value, and the words that screens are written in.
+// Enclosures, which are what a screen knows of a function's true value, and the helpers that build them.
 //
-// An enclosure is two doubles, in either order, between which lies the truth rounded to odd: a double whose
-// last bit is set stands for everything between its two neighbours. So "just under 1" ends at the double
-// before 1, however close the truth comes, and is never mistaken for 1.
+// An enclosure is two doubles, in either order, between which lies the truth rounded to odd. To round to odd
+// is to keep a value that is exactly a double, and to replace any other by whichever of its two neighbouring
+// doubles has its last bit set. So an even end stands for itself, and an odd end for everything strictly
+// between its neighbours.
+//
+// A plain interval would not do, because many functions come closer to a number than a double can show.
+// tanh(30) is under 1 by about 2e-26. An interval of doubles that holds it must hold 1 too, and then cannot
+// show whether rounding downward gives 1, or in which binade the ulp is to be taken. Here the upper end is
+// the double before 1, which is odd, and so means "under 1, however slightly". The numbers of the formats
+// that are screened, and the midpoints between them, are short enough to be even doubles, so the gap that an
+// odd end stands for never holds one.
 #pragma once
 
 #include "screens/protocol.hpp"

@@ -74,7 +74,9 @@ ULPGATE_DEVICE void enclose_batch(std::uint32_t first, Batch<double>& one, Batch
 
 namespace detail {
 
-// An odd end, moved out to just inside its even neighbour.
+// An odd end stands for the whole gap between its two even neighbours (enclosure.hpp), but `judge` needs a
+// definite value. This gives the value in that gap that is farthest from the opposite end: just inside the
+// even neighbour.
 ULPGATE_PORTABLE Exact outermost(double end, double opposite) {
   const Bits bits = bit_cast<Bits>(end);
   if ((bits & 1) == 0) return exactly(end);

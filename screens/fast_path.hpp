@@ -1,8 +1,20 @@
-// The fast path: a branch-free look at a batch of outputs. It settles the batch only when there is nothing to
-// say but figures; anything else goes to `judge`.
+// The fast path of the screen.
 //
-// Conditions are joined by & and |, since && would branch, and all compare 32-bit values, or GCC would not
-// vectorise the loop.
+// A sweep has 2^32 outputs, and nearly all of them are ordinary: a finite number close to the truth, and well
+// within its limit. `judge` (judge.hpp) can give a verdict on any output, but it is full of branches, and too
+// slow to call for each. So a lane, which is one thread of the device, first tries a whole batch of outputs
+// with the branch-free code here. That code asks one question: is every output of the batch certainly
+// acceptable? If so, all that remains is to add the batch to the counts, the digest and the largest errors.
+// If there is any doubt about any output, nothing is added, and the whole batch takes the slow path, where
+// `judge` sees each output in turn.
+//
+// So the fast path never fails an output, and needs to know nothing of known failures, flushing or the kinds
+// of mismatch. It may decline as often as it likes, at a cost only in time. What it must never do is accept
+// an output that `judge` would fail. That is why every comparison here errs towards declining, and why the
+// sweep also checks a sample of the outputs without the screen (harness/sweep/sweep.cpp).
+//
+// Conditions are joined by & and |, since && and || would branch. They all compare 32-bit values, or GCC
+// would not vectorise the loop.
 #pragma once
 
 #include <algorithm>
@@ -14,11 +26,16 @@
 
 namespace ulpgate::screen {
 
-// A lane counts five bins of the histogram in one word.
+// A lane keeps five bins of the histogram of steps (`least_steps` in counts.hpp) in one 64-bit word, with 12
+// bits for each, so that one addition updates them all. SpanScreener gives a lane too few inputs for a bin to
+// overflow.
 constexpr int first_packed_bin = 2;
 constexpr int packed_bins = 5;
 constexpr int packed_bin_bits = 12;
 
+// What one lane has found so far. It is added to the shared ScreenTally only once, at the end, since on a GPU
+// that takes atomic operations. The three keys name the lane's largest errors (see RecordKey in
+// protocol.hpp).
 struct LaneTotals {
   std::uint32_t inputs = 0;
   std::uint32_t misrounded = 0;
@@ -26,7 +43,7 @@ struct LaneTotals {
   RecordKey ulp = 0;
   RecordKey steps = 0;
   RecordKey absolute = 0;
-  std::uint64_t bins = 0;  // only glances add to these
+  std::uint64_t bins = 0;  // only the fast path adds to these; the slow path counts in the tally
   std::uint32_t mismatch_keys = 0;
 
   ULPGATE_DEVICE void merge(const LaneTotals& other) {
@@ -40,7 +57,10 @@ struct LaneTotals {
   }
 };
 
-// A task as a glance needs it. A figure under any one of the three limits meets the promise.
+// A Task, reduced to what the fast path compares with. The three limits are Figures (protocol.hpp), and an
+// error meets one if its own figure is strictly less. A figure drops the low bits of a size, so two equal
+// figures do not show which size is larger, and that case is left to the slow path. A limit of 0 is one that
+// nothing meets. `lowest` and `highest` are the ends of the function's range.
 struct FastPathLimits {
   Figure ulp;
   Figure steps;
@@ -50,23 +70,28 @@ struct FastPathLimits {
   Rounding rounding;
 };
 
+// A limit in ulps of the function's size nearby can stand in as a limit in plain ulps, because the nearby ulp
+// is never the smaller of the two. The fast path does not compute relative errors, so under a relative limit
+// it accepts only a batch whose absolute figures are all 0.
 inline FastPathLimits fast_path_limits(const Task& task) {
   const Limit& promise = task.rule.promise;
   FastPathLimits limits{
-      figure_of(std::max(promise.max_ulp, promise.max_nearby_ulp)),  // no error is more of the latter
+      figure_of(std::max(promise.max_ulp, promise.max_nearby_ulp)),
       static_cast<Figure>(std::clamp(promise.max_steps + 1, promise.bit_exact ? 1.0 : 0.0, 4e9)),
       figure_of(promise.max_abs),
       static_cast<float>(task.conventions.lowest),
       static_cast<float>(task.conventions.highest),
       task.rounding};
   if (!promise.is_bounded()) limits.steps = ~Figure{0};
-  if (promise.max_rel >= 0) {  // no glance measures it, so only a batch without error is settled
+  if (promise.max_rel >= 0) {
     limits.ulp = limits.steps = 0;
     limits.absolute = 1;
   }
   return limits;
 }
 
+// The encoding of `value`, rounded to the type. A directed rounding starts from the nearest number, and moves
+// one encoding away from zero or towards it if the nearest lies on the wrong side of `value`.
 template <Type type, bool directed>
 ULPGATE_DEVICE std::uint32_t round_quickly(double value, Rounding rounding) {
   const std::uint32_t nearest = narrow<type>(value);
@@ -88,7 +113,19 @@ struct QuickError {
   Figure absolute;
 };
 
-// The truth lies between `one` and `other`.
+// The error of one output, `got`, whose truth lies between `one` and `other`. The fast path understands three
+// situations, and anything else sets `needs_slow_path`:
+//
+// - `both_nan`: the truth and the output are both NaN, and the output is not the poison that an unwritten
+//   element holds.
+// - `both_infinite`: both ends round to the same infinity, and the output is that infinity.
+// - `sized`: the error is an ordinary distance. Both ends must round to the same finite number, so that the
+//   correctly rounded result is known, and lie in one binade (between the same two powers of two), so that
+//   the ulp is known. The output must be finite, within the function's range, and not a zero of the wrong
+//   sign.
+//
+// The first two have no error. In the third, the error is measured from the farther end, so it is never too
+// small.
 template <Type type, bool directed>
 ULPGATE_DEVICE QuickError quick_error_of(const FastPathLimits& limits, std::uint32_t got, double one,
                                          double other) {
@@ -117,9 +154,12 @@ ULPGATE_DEVICE QuickError quick_error_of(const FastPathLimits& limits, std::uint
 
   const double from_one = magnitude(value - one);
   const double from_other = magnitude(value - other);
-  // The small term is for an odd end, which stands for the whole gap around it.
+  // An odd end stands for everything up to its neighbouring doubles (enclosure.hpp), and the term in 2^-51
+  // covers that. Adding `least_size` keeps an error of 0 within the range of a Figure.
   const Figure absolute = figure_in_range((from_one > from_other ? from_one : from_other) +
                                           (magnitude(one) * 0x1p-51 + least_size));
+  // An ulp is a power of two, so to divide by it is to add to the figure's exponent. Subnormal results have
+  // the ulp of the lowest normal binade.
   const std::int32_t binade = std::max(truth_size >> 20, format.emin() + 1023);
   const Figure ulp = absolute + (static_cast<Figure>(1022 + format.precision - binade) << figure_bits);
   const Figure steps = static_cast<Figure>(larger) + static_cast<Figure>(opposite ? smaller : -smaller);
@@ -127,7 +167,8 @@ ULPGATE_DEVICE QuickError quick_error_of(const FastPathLimits& limits, std::uint
   return {(sized | both_nan | both_infinite) ? 0U : 1U, ulp & kept, steps & kept, absolute & kept};
 }
 
-// Few batches set a record, so only those are searched for the input that did.
+// Raises `record` to the batch's largest figure, at the first input that has it. The key for `first` is the
+// greatest that this batch could give, so most batches are dismissed without a search for that input.
 ULPGATE_DEVICE void keep_record(RecordKey& record, Figure largest, const Batch<Figure>& figures,
                                 std::uint32_t first) {
   if (key_of(largest, first) <= record) return;
@@ -152,6 +193,9 @@ ULPGATE_DEVICE std::uint64_t pack_bins(const Batch<Figure>& steps) {
   return packed;
 }
 
+// `most` holds the largest figure of each kind in a batch. An output needs to meet only one of the limits,
+// but here the whole batch must meet the same one. A batch whose outputs meet different limits takes the slow
+// path.
 ULPGATE_DEVICE bool is_within(const FastPathLimits& limits, const QuickError& most) {
   const bool allowed = most.steps < limits.steps || most.ulp < limits.ulp || most.absolute < limits.absolute;
   return most.needs_slow_path == 0 && allowed;
@@ -165,8 +209,9 @@ ULPGATE_DEVICE std::uint32_t without_payload(std::uint32_t got) {
                                                              : got;
 }
 
-// For the inputs first, first + group_size, ..., all past those already in `total`. Adds them to it and
-// answers true, or leaves them to `judge`.
+// Tries the batch of inputs first, first + group_size, and so on. If all their outputs are acceptable, it
+// adds them to `total` and returns true. Otherwise it leaves `total` as it was, and the caller must take the
+// slow path.
 template <Type type, bool directed>
 ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t first,
                                   const Batch<std::uint32_t>& got, const Batch<double>& one,
@@ -204,7 +249,7 @@ ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t fir
   return true;
 }
 
-// A plateau is a batch that has one output and one enclosure.
+// A plateau is a batch whose inputs all have the same output and the same enclosure.
 ULPGATE_DEVICE Bits plateau_digest(std::uint32_t first, std::uint32_t output) {
   Bits digest = 0;
   for (std::uint32_t k = 0; k < platform::batch_size; ++k)
@@ -212,7 +257,7 @@ ULPGATE_DEVICE Bits plateau_digest(std::uint32_t first, std::uint32_t output) {
   return digest;
 }
 
-// As `try_fast_path`, but one look stands for all.
+// As `try_fast_path`, for a plateau. All its inputs have the same error, so that is computed only once.
 template <Type type, bool directed>
 ULPGATE_DEVICE_COLD bool try_fast_path_on_plateau(const FastPathLimits& limits, std::uint32_t first,
                                                   std::uint32_t got, Ends ends, LaneTotals& total) {

@@ -204,7 +204,8 @@ struct FormulaScreener {
     total.digest += narrow_digest_term(index, without_payload<type>(got));
   }
 
-  // As `judge_by_formula`, for a batch with nothing to say but figures.
+  // The fast path (fast_path.hpp) for a formula. It returns false, and leaves the batch to the slow path,
+  // unless all its outputs are acceptable or the formula has no value at any of its inputs.
   ULPGATE_DEVICE bool try_batch(std::uint32_t start, const Truths& truths, LaneTotals& total,
                                 std::uint32_t& left_out) const {
     constexpr Format format = format_of(type);

@@ -1,4 +1,13 @@
-// Judges a span of outputs on the device, and leaves a ScreenTally.
+// Judges a span of outputs on the device, and leaves a ScreenTally (protocol.hpp).
+//
+// A span is the consecutive inputs of one call of the kernel under test. It is divided among groups of lanes:
+// a lane is one thread, and on the host a group has only one. The lanes of a group take neighbouring inputs,
+// so that a GPU's reads are coalesced, and one lane's batch is therefore every `group_size`th input.
+//
+// Each batch takes the cheapest of three ways that can deal with it: as a plateau, by the fast path
+// (fast_path.hpp), or by the slow path, which calls `judge` for each output. Only where even `judge` cannot
+// decide, because the enclosure is too wide, is an output deferred: listed for the reference to judge on the
+// host.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +29,9 @@ struct Span {
   std::uint64_t deferred_capacity;
 };
 
-// Enters one judgement of the slow path: the uncommon in the tally, the rest in the summary that it returns.
+// Records one judgement of the slow path. What is rare, such as a failure or a deferred output, goes straight
+// into the shared tally. What every output has is returned, for the lane to add to its own totals. A mismatch
+// has no size, and is given the greatest figure so that it ranks above every other failure.
 template <Type type>
 ULPGATE_DEVICE_COLD LaneTotals record_judgement(const Span<type>& span, std::uint32_t index,
                                                 std::uint32_t got, const Judgement& judgement) {
@@ -56,8 +67,10 @@ ULPGATE_DEVICE_COLD LaneTotals record_judgement(const Span<type>& span, std::uin
   return summary;
 }
 
-// A library that does not check a domain gives billions of numbers for NaN. That verdict is the same at every
-// input of a plateau, unless its argument may be flushed.
+// A library that does not check its domain returns a number at billions of inputs where the truth is NaN, and
+// the slow path would be far too slow for them. On a plateau they all have the same verdict, so the first is
+// judged, and counted for all. That does not hold where flushing is allowed, since the verdict then depends
+// on the argument too.
 template <Type type>
 ULPGATE_DEVICE_COLD bool record_plateau_outside_domain(const Span<type>& span, std::uint32_t first,
                                                        std::uint32_t got, Ends ends, LaneTotals& total) {
@@ -102,8 +115,10 @@ struct SpanScreener {
     }
   };
 
-  // Most inputs of exp give 0, 1 or infinity. Where the function is monotone, an enclosure that both ends of
-  // a batch share holds for all between them.
+  // Most inputs of exp give 0, 1 or infinity. If a function is monotone, and the first and last inputs of a
+  // batch have the same enclosure, then the truth of every input between them lies in it too. So two
+  // evaluations of the function serve for the whole batch. The outputs are under test and need not be
+  // monotone, so every one is still compared.
   ULPGATE_DEVICE bool try_plateau(const Storage<type>* results, std::uint32_t first,
                                   LaneTotals& total) const {
     constexpr std::uint32_t last = per_batch - platform::group_size;
@@ -166,7 +181,9 @@ struct SpanScreener {
   }
 };
 
-// Runs after SpanScreener: fetches the outputs that set records, and looks at the guards.
+// Runs after SpanScreener, when the records are final. A key names only an input, so this fetches the output
+// there for the reference to judge. It also counts the guard elements, on both sides of the results, that
+// were overwritten.
 template <Type type>
 struct SpanCloser {
   Span<type> span;

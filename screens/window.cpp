@@ -54,6 +54,7 @@ struct Slices {
   }
 };
 
+// Writes one argument of every input of the slices, so that no array of inputs has to be uploaded.
 template <class Word>
 struct WindowWriter {
   Slices all;
@@ -71,6 +72,7 @@ struct WindowWriter {
   }
 };
 
+// Finds each slice's worst input.
 template <class Value>
 struct WindowScanner {
   Slices all;
@@ -93,6 +95,8 @@ struct WindowScanner {
   }
 };
 
+// Runs after WindowScanner, when the worst inputs are final, and fetches their outputs for the reference to
+// judge.
 template <class Value>
 struct WindowCloser {
   Slices all;

@@ -44,7 +44,7 @@ class LoadedLibrary {
   }
 
   // For a library that this one opens as it needs it, from its own folder or from the search path. Throws
-  // Refusal if that would fail.
+  // LibraryError if that would fail.
   void require_part(const std::string& file) const {
     std::array<char, PATH_MAX> folder{};
     dlinfo(handle_, RTLD_DI_ORIGIN, folder.data());

@@ -29,7 +29,7 @@ struct BuildStep {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildStep, inputs, outputs)
 
 struct Record {
-  std::vector<std::string> settings;  // CMake's command, and the digest of the surroundings
+  std::vector<std::string> settings;  // CMake's command, and the digest of the build's environment
   std::vector<BuildStep> steps;       // the first is CMake's
   bool is_finished = false;
 };

@@ -15,7 +15,7 @@ class ChangeCollector {
  public:
   explicit ChangeCollector(const Case& subject) : subject_(subject) {}
 
-  // With no times, it is only a candidate for the lists: the screen has counted it.
+  // If `times` is 0, the screen has counted this change already, and it is only a candidate for the lists.
   ChangeDirection add(const Point& point, const KeptOutput& before, const KeptOutput& after,
                       std::uint64_t times);
   void add_count(ChangeDirection direction, std::uint64_t count) {

@@ -10,7 +10,7 @@
 namespace ulpgate::harness {
 namespace {
 
-// The reference's word on outputs that the screen saw.
+// Has the reference judge outputs that the screen compared.
 std::vector<Both<KeptOutput>> answers_for(const Case& subject,
                                           const std::vector<screen::DeferredChange>& changes) {
   std::vector<Both<KeptOutput>> answers(changes.size());
@@ -75,7 +75,8 @@ std::vector<CellChanges> ChangeCounter::sweep(const Case& subject, const std::ve
         found[i].deferred = std::vector<screen::DeferredChange>();
     }
   });
-  // Which part of them was kept would depend on timing.
+  // With too many deferred changes, none is kept, since which of them were listed would depend on the timing
+  // of the threads.
   if (undecided > most_deferred) {
     for (CellChanges& cell : found) cell.deferred.clear();
   }

@@ -17,7 +17,7 @@ class CellTable {
   std::size_t cell_of(const Point& point) const;
 
   void add_digest(const Point& point, Bits term) { totals_[cell_of(point)].digest += term; }
-  // With no times, only the size of the error is taken: the screen has counted the output.
+  // If `times` is 0, the screen has counted the output already, and only the size of its error is taken.
   void add(const JudgedOutput& judged, std::uint64_t times);
   // What the screen counted in the point's cell, and the sum of its mismatches' keys.
   void add_screened(const Point& point, const Counts& counts, Bits mismatch_keys);

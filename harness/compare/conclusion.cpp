@@ -3,8 +3,8 @@
 namespace ulpgate::harness {
 namespace {
 
-// The entry that speaks for the case as a whole: the first promise that bounds anything, or else what stands
-// in for one.
+// The entry that is reported for the case as a whole: the first promise that bounds anything, or else what
+// stands in for one.
 std::optional<budgets::Entry> main_limit(const std::vector<reports::RegionResult>& regions) {
   for (const bool only_promises : {true, false}) {
     for (const reports::RegionResult& region : regions) {

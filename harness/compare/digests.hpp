@@ -21,7 +21,7 @@ using OutputsByInput = std::map<Point, KeptOutput>;
 
 class Digests {
  public:
-  // Every answer goes into the transcript, if there is one.
+  // Unless `kept_outputs` is null, every output is also stored there.
   Digests(const Signature& signature, OutputsByInput* kept_outputs)
       : signature_(signature), cells_(signature), kept_outputs_(kept_outputs) {}
 

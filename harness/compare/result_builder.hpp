@@ -1,4 +1,4 @@
-// Adds up what was judged, region by region, and draws the case's status from it.
+// Adds up what was judged, region by region, into a case's figures. The gate decides the status from those.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +20,9 @@ class ResultBuilder {
 
   // An output that only the reference judged.
   void add(const JudgedOutput& judged, std::uint64_t times = 1);
-  // What the screen counted, and the reference's word on an output among those. Figures come only from the
-  // latter.
+  // A sweep adds the screen's counts, and then its witnesses: the screen's worst outputs, as the reference
+  // judged them. A witness has been counted already, so it adds only its error. The result's largest errors
+  // are thus always the reference's.
   void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
   void add_witness(const JudgedOutput& judged);
   // Inputs from `first` to `last` that the screen could not decide, and that are too many for the reference.

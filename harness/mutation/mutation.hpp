@@ -1,4 +1,4 @@
-// The ways in which `selftest --mutate` spoils a sound kernel's outputs.
+// The ways in which `selftest --mutate` changes a sound kernel's outputs.
 #pragma once
 
 #include <array>

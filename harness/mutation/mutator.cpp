@@ -50,7 +50,7 @@ class Mutator::Arguments {
 Kernel Mutator::kernel() {
   return Kernel([this](const KernelCall& call) {
     const auto& [inputs, outputs, attributes, own_output] = call;
-    // A complex function has half as many arrays as arguments, and is spoiled as a tensor is.
+    // A complex function has half as many arrays as arguments, and is mutated as a tensor is.
     std::optional<Arguments> arguments;
     if (only_ordinary_ && subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
       arguments.emplace(backend_, inputs);

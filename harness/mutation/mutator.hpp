@@ -1,4 +1,4 @@
-// Runs a case's kernel and then spoils what it wrote. It goes through the platform's copies, so it serves any
+// Runs a case's kernel and then alters what it wrote. It goes through the platform's copies, so it serves any
 // backend.
 #pragma once
 
@@ -17,7 +17,7 @@ class Mutator {
   Mutator(const Backend& backend, const Kernel& sound, const Case& subject, const Request& request)
       : backend_(backend), sound_(sound), subject_(subject), request_(request) {}
 
-  // At first only ordinary numbers are spoiled: any gate would notice a NaN, and the question is whether it
+  // At first only ordinary numbers are changed: any gate would notice a NaN, and the question is whether it
   // notices a number that is wrong. After this, zeros and masks are too, for a kernel that gives nothing
   // else.
   void spoil_any_output() { only_ordinary_ = false; }

@@ -44,7 +44,7 @@ class InputCoverage {
   std::vector<std::uint64_t> times_;
 };
 
-// Where in the file the failure is that the ledger lists first.
+// Where in the file the failure is that the case's result lists first.
 class WorstFailure {
  public:
   void add(const OutputRow& row, const Judgement& judgement) {

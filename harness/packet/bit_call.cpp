@@ -82,7 +82,8 @@ std::vector<RowOutcome> call_once(const Backend& backend, const Kernel& kernel, 
   for (std::size_t r = 0; r < rows.size(); ++r) outcomes[r].wanted = rule.define(shape, rows[r]);
 
   const std::size_t width = outcomes.front().wanted.size();
-  // Unlike, or a copy that ran past the end of both would leave the output's guards as they were.
+  // The input's guards differ from the output's. Otherwise a copy that ran past the end of both would leave
+  // the output's guards as they were.
   GuardedRows input(shape.from, rows.size(), rows.front().size(), shape, poison_for(shape.from, {}) + 2);
   GuardedRows output(shape.to, rows.size(), width, shape, poison_for(shape.to, {}));
   for (std::size_t r = 0; r < rows.size(); ++r) {

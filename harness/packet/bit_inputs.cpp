@@ -117,7 +117,7 @@ std::vector<PacketOperands> rows_for(const BitRule& rule, const Shape& shape, st
   const std::size_t length = rule.length(shape);
   std::vector<PacketOperands> rows;
   add_rows(all, rule.operands, length, (all.size() / length) | 1, rows);
-  // Where lanes are combined, it matters what meets what.
+  // Where lanes are combined, the result depends on which values share a packet.
   if (rule.by_value && length > 1 && shape.from.code == shape.to.code) {
     add_rows(others, rule.operands, length, 1, rows);
     for (const std::size_t step : {std::size_t{0}, std::size_t{1}, specials.size() / 2})

@@ -1,4 +1,5 @@
-// Checks a type's packet traits: that they describe the packet, and that each flag they set is accounted for.
+// Checks a type's packet traits: that they describe the packet, and that each flag they set is tested or
+// exempt.
 #pragma once
 
 #include <memory>

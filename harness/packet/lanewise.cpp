@@ -31,12 +31,12 @@ Point neighbour_of(const Signature& signature, const Point& point) {
   return neighbour;
 }
 
-// Each point goes through each lane, and is entered with its worst result.
+// Each point goes through each lane, and is recorded with its worst result.
 reports::CaseResult judge_in_every_lane(const Backend& backend, const Kernel& kernel, const Case& subject,
                                         const budgets::Budget& budget, std::span<const Point> points,
                                         std::size_t lanes) {
-  // Alone among ordinary values, as `eval` can repeat it. The crossed points of three arguments are too many
-  // for that, and keep each other company.
+  // Each point is alone in a packet of ordinary values, so that `eval` can repeat it. The crossed points of
+  // three arguments are too many for that, and share their packets.
   const std::size_t count = points.size();
   const bool alone = count * lanes * lanes <= std::size_t{1} << 18;
   const auto place_of = [&](std::size_t i, std::size_t lane) {

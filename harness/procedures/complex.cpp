@@ -145,7 +145,7 @@ void push_past_limit(const ComplexFunction& function, const Case& subject, const
   }
 }
 
-// The ledger knows only the worse part.
+// The ResultBuilder was given only the worse part of each result, so its samples lack the other.
 void show_both_parts(Type type, const Whole& whole, std::span<const Bits> got, reports::Sample& sample) {
   if (got.size() == 1) return;
   sample.got = value_text(type, got[0]) + " " + value_text(type, got[1]);

@@ -1,4 +1,4 @@
-// A function of complex numbers. Each part of a result is judged, and the worse speaks for the input.
+// A function of complex numbers. Each part of a result is judged, and the input has the worse verdict.
 #pragma once
 
 #include "harness/procedure.hpp"

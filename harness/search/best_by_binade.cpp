@@ -25,7 +25,8 @@ double share_of(const Limit& limit, const Error& error) {
 void BestByBinade::add(const JudgedOutput& find) {
   const Judgement& judgement = find.judgement;
   if (judgement.error.steps == 0 || judgement.verdict == Verdict::flushed || !find.truth) return;
-  // A window may hold its parent, and would pass that luck on as its own.
+  // A window that is placed near a parent may contain it, and find it again. That says nothing new about the
+  // place, and would keep one lucky input among the latest finds for ever.
   if (parents_so_far_.contains(find.point)) return;
   const Signature& signature = subject_.signature;
   const BinadeKey key{find.region, find.point[0] / format_of(signature.arguments[0]).min_normal(),

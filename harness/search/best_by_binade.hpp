@@ -1,5 +1,9 @@
-// Where a search looks next. Finds compete only within their niche, and niches get equal shares while they
-// last: a place that is sampled more has luckier finds, and would otherwise crowd out a better one.
+// Chooses the finds near which a search goes on.
+//
+// To follow only the largest errors so far would go wrong. A place that is sampled more has luckier finds, so
+// it would be sampled still more, and would crowd out a place whose errors are really larger. So finds
+// compete only within a group, which is roughly a binade of the first argument (see BinadeKey), and all the
+// groups that a round follows get an equal share of its windows.
 #pragma once
 
 #include <map>
@@ -11,7 +15,7 @@
 
 namespace ulpgate::harness {
 
-// The best finds of each niche that is still in the running.
+// For each group that is still followed, its best finds. The next round places its windows near these.
 using Parents = std::vector<std::vector<Point>>;
 
 class BestByBinade {
@@ -22,7 +26,9 @@ class BestByBinade {
   void add(const JudgedOutput& find);
   bool empty() const { return binades_.empty(); }
 
-  // The `count` best niches, taken from the budget's regions in turn. Starts their next generation.
+  // The `count` best groups, taken from the budget's regions in turn. A turn is always completed, so there
+  // may be a few more, and no region is left out. Each gives its best find so far, and the best sixteenth of
+  // its finds since the last call.
   Parents select(std::size_t count);
 
  private:
@@ -36,7 +42,7 @@ class BestByBinade {
     Scored best;
     std::vector<Scored> latest;
   };
-  // The first argument's sign and exponent, and whether the result is subnormal.
+  // A group: the region, the first argument's sign and exponent, and whether the result is subnormal.
   using BinadeKey = std::tuple<budgets::Region, Bits, bool>;
 
   const Case& subject_;

@@ -9,8 +9,14 @@ namespace {
 constexpr double largest_bound = 0x1p-8;
 constexpr Bits narrowest = 64;  // representable values; fewer are not worth the seven references
 
-// Seven nodes, at u = -3 to 3. The polynomial goes through 0, ±2 and ±3. Its error is largest beside ±1, so
-// those two give the bound.
+// One attempt to fit a polynomial to a window of a given width.
+//
+// The reference is asked at seven evenly spaced inputs, u = -3 to 3, which span the window. Five values fix a
+// polynomial of degree 4, and those at u = 0, ±2 and ±3 are used. For a smooth function, the polynomial's
+// error is then nearly a multiple of u (u^2 - 4) (u^2 - 9), which is largest very close to u = ±1. So the two
+// values that were not used show how good the fit is, and four times the larger difference there is taken as
+// its bound. That is an estimate and no proof: the function may jump between two of the seven, which is why
+// the search checks each window's worst input against the reference.
 class FitAttempt {
  public:
   FitAttempt(const Case& subject, const Point& middle, int argument, Bits width, std::uint32_t length,
@@ -53,6 +59,8 @@ class FitAttempt {
       if (change > most_change) return too_wide(std::min(change / most_change, 0x1p12));
     }
 
+    // The polynomial's odd and even parts are fitted apart. odd(u) is c1 + c3 u^2, and even(u) is c2 + c4
+    // u^2, so their values at u = 2 and u = 3 give all four coefficients.
     const auto odd = [&](int u) { return (rise.at(3 + u) - rise.at(3 - u)) / (2 * u); };
     const auto even = [&](int u) { return (rise.at(3 + u) + rise.at(3 - u)) / (2 * u * u); };
     const double cubic = (odd(3) - odd(2)) / 5;
@@ -101,7 +109,9 @@ class FitAttempt {
     window_.factors = is_negative(middle.head) ? std::array{0.5, 2.0} : std::array{2.0, 0.5};
   }
 
-  // Under directed rounding, the right results lie within half an ulp of the truth plus this.
+  // Under directed rounding the right result may be a whole ulp from the truth, and a wrong one nearer. The
+  // right results lie within half an ulp of the truth plus this shift, so with it the farthest output is
+  // again the worst.
   double direction(const Exact& middle) const {
     if (subject_.rounding == Rounding::nearest) return 0;
     const bool up = subject_.rounding == Rounding::upward ||

@@ -9,8 +9,8 @@
 
 namespace ulpgate::harness {
 
-// Near one of the parents of the niche whose turn it is: from a binade away down to `closest` representable
-// values, with every scale as likely.
+// A place near one of the parents of the group whose turn it is. The scale of the distance is anything from
+// `closest` representable values up to a whole binade, and each power of two between those is as likely.
 Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Bits closest,
                     Random& random);
 

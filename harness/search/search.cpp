@@ -16,14 +16,16 @@
 namespace ulpgate::harness {
 namespace {
 
-// One round of a start. The shares are of the plan's figures.
+// One round of a start: how many groups of finds it follows (see BestByBinade), and the number and the length
+// of its windows, as multiples of those in the Plan.
 struct Generation {
   std::size_t binades;
   double share_of_windows;
   double share_of_length;
 };
 
-// Many short windows find the places. Few long ones then tell apart those whose rare errors are largest.
+// The early rounds have many short windows, to find the places where errors are large. The late rounds have a
+// few long ones, since it takes many inputs to show which of those places has the largest of the rare errors.
 constexpr auto generations = std::to_array<Generation>({
     {256, 1, 0.25},
     {256, 0.25, 1},
@@ -60,7 +62,10 @@ Plan plan_for(const Backend& backend, const Case& subject) {
   return brief ? Plan{1 << 11, 1 << 18} : Plan{1 << 14, 1 << 20};
 }
 
-// Whether the reference finds the error that the device did.
+// Whether the whole window was scanned, and the reference finds the error that the device did, to within the
+// fit's bound. If not, the window is counted as refuted and not as scanned. Its find stands either way, since
+// the reference judged it. Under directed rounding the polynomial is shifted by half an ulp (fit.cpp), so an
+// ulp more is allowed.
 bool bears_out(const Case& subject, const JudgedOutput& find, const Fit& fit, const screen::Slice& slice) {
   const Error& error = find.judgement.error;
   if (slice.compared < fit.window.count || !find.truth) return false;
@@ -111,7 +116,8 @@ class Searcher {
   }
 
  private:
-  // Gives each turn its place, and may draw more from the same stream.
+  // A round has a number of turns, each of which tries one place. This chooses the place. Every turn has a
+  // random stream of its own, so that what it tries does not depend on which thread runs it.
   using Placer = std::function<Point(std::size_t turn, Random&)>;
 
   reports::CaseResult conclude(std::uint64_t starts) {
@@ -145,7 +151,8 @@ class Searcher {
     }
   }
 
-  // Each turn gives its window's worst input, or else its place.
+  // Returns a find for each turn: the worst input of the window around its place or, where no window fits,
+  // the place itself.
   std::vector<JudgedOutput> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
                                        std::uint64_t first_item) {
     const Random streams(request_.seed, subject_.inputs_id, Purpose::search);

@@ -14,12 +14,14 @@
 namespace ulpgate::harness {
 namespace {
 
+// A screen does not tell apart the values beyond `huge`, or those below `tiny`, so neither does the audit.
 double saturated(double value) {
   if (value == 0 || !is_finite(value)) return value;
   const double size = std::clamp(magnitude(value), screen::tiny, screen::huge);
   return value < 0 ? -size : size;
 }
 
+// The truth in the form that an enclosure is defined to hold (screens/enclosure.hpp).
 double rounded_to_odd(const Exact& exact) {
   if (!is_ordinary(exact)) return exact.head;
   const auto head = bit_cast<double>(bit_cast<Bits>(exact.head) | (exact.tail != 0 ? 1 : 0));

@@ -30,7 +30,8 @@ struct Screen {
 std::string own_screen_of(const Case& subject);
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject);
 
-// Throws FailedAudit unless the screen encloses the truth at each input for which the reference found it.
+// Asks the screen, on the device, for its enclosure at each of the inputs. Throws FailedAudit unless that
+// holds the truth, wherever the reference found one. The kernel's outputs play no part in this.
 void audit(const Backend& backend, const Screen& screen, const Case& subject,
            std::span<const JudgedOutput> inputs);
 

@@ -21,7 +21,8 @@ namespace {
 // The first index of a cell, and a region in it.
 using Cell = std::pair<std::uint32_t, budgets::Region>;
 
-// An output on which the screen staked a record.
+// What the screen says of one of its records: by which measure that input is the worst, and how large its
+// error is.
 struct Claim {
   screen::Record record;
   screen::RecordKey key;
@@ -32,10 +33,11 @@ bool is_close(double claimed, double certified) {
   return magnitude(claimed - certified) <= 0x1p-7 + claimed * 0x1p-20;
 }
 
-// A screen knows the truth to about 2^-18 ulp, which for a large value is more than any absolute limit. Left
-// at that, it could decide nothing wherever a function hugs a number of the format, as SiLU hugs x. So it
-// lets such outputs through: they are correctly rounded, and no kernel could do better. The reference still
-// holds the worst of each cell to the limit itself.
+// A screen knows the truth to about 2^-18 ulp, which for a large value is more than any absolute limit.
+// Wherever a function stays very close to a number of the format, as SiLU(x) does to a large x, the screen
+// could then not tell whether the limit is met, and would defer every input. So under an absolute limit it
+// also accepts an error of up to this many ulps. Such an output is correctly rounded, and no kernel could do
+// better. The reference still holds the worst output of each cell to the limit itself.
 constexpr double below_the_screens_sight = 0x1p-16;
 
 bool is_out_of_sight(const JudgedOutput& judged) {
@@ -57,6 +59,8 @@ bool may_be_doubled(const Screen& screen, const JudgedOutput& witness) {
          magnitude(witness.truth->head) < 1 + 0x1p-32;
 }
 
+// Whether the reference bears out a claim. `witness` is the record's output as the reference judged it. For
+// the absolute and relative records, it is checked only that the error has a size.
 bool confirms(const Screen& screen, const JudgedOutput& witness, const Claim& claim) {
   const Judgement& judgement = witness.judgement;
   if (judgement.verdict == Verdict::undecided || judgement.verdict == Verdict::left_out) return false;
@@ -106,6 +110,8 @@ Candidates deferred_inputs(const Signature& signature, std::span<const screen::D
   return candidates;
 }
 
+// Throws FailedAudit if the reference contradicts the screen at a record: if it does not confirm the claim,
+// or if it fails an output of a cell and region in which the screen counted no failure.
 void check_claims(const Screen& screen, const Signature& signature,
                   const std::vector<JudgedOutput>& witnesses, const std::vector<Claim>& claims,
                   const std::map<Cell, screen::ScreenTally>& tallies) {
@@ -136,8 +142,9 @@ std::vector<JudgedOutput> judge_audit_sample(const Backend& backend, const Kerne
   return certify(subject, budget, points, outputs.values);
 }
 
-// A screen may enclose the truth well and still wave outputs through, if a compiler has broken its fast path.
-// What the reference finds wrong therefore counts, whatever the screen counted.
+// The audit runs the screen's `enclose` kernel, which is not the code that counts. A screen could pass it and
+// still accept wrong outputs, if a compiler had broken its fast path. So where the reference finds a failure,
+// or a known failure, in a region for which none has been counted, that output is added to the result.
 void add_what_the_screen_missed(std::span<const JudgedOutput> certified, ResultBuilder& builder,
                                 CellTable& cells) {
   std::vector<const JudgedOutput*> missed;
@@ -196,7 +203,9 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
         findings.deferred.insert(findings.deferred.end(), deferred.begin(), deferred.end());
     }
   });
-  // Which part of them was kept would depend on timing. Of a formula's, those in pieces with few are kept.
+  // If the list does not hold every undecided input, then which ones it holds depends on the timing of the
+  // threads, and a result must not. So the list is dropped. A formula's sweep keeps those of the pieces that
+  // had no more than their share of `most_deferred`, and reports the other pieces as unscreened.
   if (findings.deferred.size() != findings.undecided) {
     findings.deferred = std::move(sparse);
     findings.unscreened = std::move(dense);

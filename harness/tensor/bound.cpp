@@ -7,7 +7,9 @@
 namespace ulpgate::harness::tensor {
 namespace {
 
-// A product of factors 1 + d, each with its own limit on |d|.
+// Each rounding multiplies a value by some 1 + d, where |d| is at most a unit. This collects such factors,
+// and `excess` is the most by which their product can differ from 1. It is kept as a logarithm, because 1 +
+// 2^-53 is not a double, and a sum may have millions of roundings.
 class ErrorFactor {
  public:
   ErrorFactor& by(double unit, double times) {
@@ -20,6 +22,9 @@ class ErrorFactor {
   double logarithm_ = 0;
 };
 
+// The error of a convolution by Winograd's algorithm or by FFT, as a multiple of the largest term. These mix
+// all the inputs of a tile, so an output's own terms do not bound its error. docs/bounds.md derives the
+// constants.
 double transform_error(const budgets::Arithmetic& declared, const Windows& windows, double unit) {
   const auto channels = static_cast<double>(windows.channels);
   const auto area = static_cast<double>(windows.image_area);
@@ -34,6 +39,13 @@ double transform_error(const budgets::Arithmetic& declared, const Windows& windo
 
 }  // namespace
 
+// Any order of summation is a tree with the terms as its leaves. A term meets at most n - 1 additions on its
+// way to the root, and one more rounding if it is a product. So the error is at most the excess of that many
+// factors, times the sum of the terms' magnitudes. An arithmetic that truncates has twice the unit, and up to
+// twice as many roundings.
+//
+// None of that applies if the declared arithmetic has all the bits that the trial's data need. The sum is
+// then exact, and only its conversion to the result's type, or a mean's division, may round.
 Bound bound_for(const budgets::Arithmetic& declared, Format format, const Problem& problem,
                 const Trial& trial, double peak) {
   const int input_bits =

@@ -7,11 +7,15 @@
 
 namespace ulpgate::harness::tensor {
 
+// An output may be off by `of_size` times the sum of its terms' magnitudes, plus `of_value` times the
+// magnitude of its truth, plus `absolute`. The first part is for the roundings within the sum, which do not
+// shrink when terms cancel. The second is for the roundings of the finished sum, and the third for underflow
+// and for transforms.
 struct Bound {
   double of_size = 0;
   double of_value = 0;
   double absolute = 0;
-  bool only_the_result_rounds = false;  // so one that the type holds must be met
+  bool only_the_result_rounds = false;  // so a truth that the type can hold must be met exactly
 
   double at(const references::Folded& truth, bool is_representable) const {
     if (only_the_result_rounds && is_representable) return 0;

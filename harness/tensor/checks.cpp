@@ -10,12 +10,29 @@
 namespace ulpgate::harness::tensor {
 namespace {
 
-// In terms and elements.
+// Work is counted in terms and elements. A shape with more than `most_quick_work` runs only at full effort.
+// The spare work is shared among a case's shapes and pays for further calls, so that a small shape gets many
+// and a large one few.
 constexpr std::int64_t most_quick_work = 5'000'000;
 constexpr std::int64_t work_of_a_call = 1 << 14;
 constexpr std::int64_t spare_work(Effort effort) { return effort == Effort::quick ? 1 << 21 : 1 << 22; }
 
-// The checks of one shape.
+// The four checks of one shape.
+//
+// A sum may be evaluated in any order, and each order rounds differently, so there is no single right result.
+// A bound that holds for every order is wide, and for a long sum it would hide a dropped term, or an
+// accumulator with too few bits. So the bound is only one of four checks, and the others choose data that
+// leave a kernel no such freedom:
+//
+// - Exact: small integers, which no order of evaluation rounds. A term that is lost, repeated or taken from
+//   the wrong place changes the result, and any change fails.
+// - Bounded: numbers that use every bit, held to the bound for the arithmetic that the budget declares
+//   (bound.hpp).
+// - Probed: data that need a chosen number of bits, to measure how many the kernel really keeps (probes.hpp).
+// - Repeated: the same call again, to see whether it gives the same bits.
+//
+// All of them go through `attempt`, which runs the kernel on the operands as they stand and judges every
+// output.
 class ShapeChecker {
  public:
   ShapeChecker(const Backend& backend, const Kernel& kernel, Type type, const Problem& problem,
@@ -45,13 +62,20 @@ class ShapeChecker {
   }
 
  private:
-  // Returns the share of positions covered.
+  // Returns the share of the terms' positions that were tested. A narrow accumulator can add only a few
+  // integers exactly, so one call of a long sum tests only some positions, and `passes` calls may not reach
+  // them all.
   double check_exact(std::int64_t passes) {
     double covered = try_integers(declared_, passes);
-    // A weaker arithmetic's bound may be wide enough to hide a lost term, so it gets integers of its own.
+    // A known failure may declare a weaker arithmetic, which rounds the integers above. Its bound for them
+    // may be wide enough to excuse a lost term, so the kernel is also given integers that even the weaker
+    // arithmetic adds exactly.
     const budgets::Arithmetic& ceiling = terms_.ceiling.arithmetic;
     if (ceiling.is_declared() && bits_of(ceiling) != bits_of(declared_)) try_integers(ceiling, passes);
 
+    // The integers above had to have a sum that the result's type holds. An accumulator that is wider than
+    // the type can take an integer at every position, provided that the second half of the terms cancels the
+    // first.
     const int bits = declared_.accumulator_bits;
     if (problem_.sums() && is_direct(declared_) && bits > format_.precision && covered < 1 &&
         problem_.terms() >> bits == 0) {
@@ -63,7 +87,8 @@ class ShapeChecker {
     if (problem_.tries_infinities) attempt(write_infinities(operands_));
     const bool has_nan_rule =
         !problem_.other && problem_.fold.nan_rule != NanRule::free && problem_.output.size() != 0;
-    // What the largest of NaNs alone is, is left open.
+    // A minimum or maximum that drops NaNs has no defined result if its only term is one, so it needs two
+    // terms.
     if (has_nan_rule && problem_.terms() > (problem_.fold.nan_rule == NanRule::dropped ? 1 : 0)) {
       for (const std::int64_t term : places_to_visit(
                problem_.terms(), problem_.compares() ? passes : std::min<std::int64_t>(passes - 1, 4)))
@@ -72,6 +97,9 @@ class ShapeChecker {
     return terms_.promise.is_bounded() ? covered : 0;
   }
 
+  // A repeat with the same digest has the same outputs, which have been judged already. One that differs is
+  // judged too, since it must still keep within the bound. The difference itself fails only if the budget
+  // declares `repeatable`.
   void check_bounded_and_repeated(std::int64_t repeats) {
     attempt(write_reals(Signs::positive, format_, next_noise(), operands_));
     if (problem_.sums()) attempt(write_reals(Signs::cancelling, format_, next_noise(), operands_));
@@ -92,7 +120,9 @@ class ShapeChecker {
     const Probed probed = probe(format_, declared_, next_noise(), operands_,
                                 [&](const Trial& trial) { return attempt(trial).largest_loss; });
     builder_.probed.lower_to(probed);
-    // Sound transforms lose three or four bits. Their bounds would allow a whole narrower type.
+    // A sound FFT or Winograd convolution loses three or four bits, but its bound is so wide that a kernel
+    // which computed in a narrower type would meet it. So a loss of more than 8 bits is noted, and keeps the
+    // case from a `pass`.
     const int through = probed.through_transform.bits;
     const auto [inputs, sums] = bits_of(declared_);
     builder_.transform_loses_bits |= through != 0 && through < std::min(inputs, sums) - 8;
@@ -110,7 +140,10 @@ class ShapeChecker {
 
   Noise next_noise() { return noise_ = noise_.split(0xd1ce); }
 
-  // A transform's bound grows with the largest input, and shows a lost term only while it is under a half.
+  // Runs the exact check on integers that suit this arithmetic, and returns the share of positions that it
+  // tested. A transform rounds even integers, and its bound grows with the largest input, so it is given none
+  // larger than 1. A lost term then changes an output by 1, which is sure to show only if the bound is under
+  // a half.
   double try_integers(const budgets::Arithmetic& arithmetic, std::int64_t passes) {
     const auto [input_bits, accumulator_bits] = bits_of(arithmetic);
     const ExactData data(problem_, format_, is_direct(arithmetic) ? std::min(5, input_bits) : 0,
@@ -134,7 +167,8 @@ class ShapeChecker {
   CallFindings attempt(const Trial& trial) {
     builder_.broken_guards += on_device_.run(operands_);
     CallFindings findings = judge_outputs(trial);
-    // Which probes are tried depends on their answers.
+    // Which probes are tried depends on the kernel's earlier answers. They are left out of the digests, which
+    // two backends could otherwise not compare.
     if (trial.check == TrialKind::probed) return findings;
     Bits& digest = trial.check == TrialKind::exact ? builder_.exact_digest : builder_.rounded_digest;
     digest = scramble(digest + findings.digest + 1);

@@ -55,6 +55,17 @@ struct PartialFindings {
   std::optional<TensorOutput> worst;
 };
 
+// Judges the outputs of one call, one at a time.
+//
+// The verdict comes from `verdict_on`, as a pointwise function's does, but here each output has a limit of
+// its own. If the budget declares an arithmetic, that limit is the bound for this output's terms
+// (`promised_`), and a known failure may declare a weaker arithmetic in the same way (`ceiling_`). A budget
+// may also give an ordinary limit, such as `max_ulp`. That applies only to the bounded check's data in which
+// nothing cancels (`held_to_limit_`), since after cancellation a sound kernel can be any number of ulps off.
+//
+// For a long sum in a narrow type, the bound can be as large as the sum of the terms' magnitudes, so that
+// even a result of 0 would meet it. Such a bound is "vacuous". An output that meets it is counted as
+// unbounded, so that it cannot earn the case a `pass`.
 template <class Coder>
 class OutputComparer {
  public:
@@ -99,6 +110,8 @@ class OutputComparer {
   }
 
  private:
+  // For an output that is not exactly the truth. Only the bounded check adds to the largest errors, because
+  // the data of the other checks are contrived, and a probe is meant to lose bits.
   [[gnu::noinline]] void take_inexact(TensorOutput output, bool unbounded, PartialFindings& share) const {
     const Exact exact = output.truth.exact();
     const Bits expected = round_to(format, exact);

@@ -11,12 +11,14 @@
 
 namespace ulpgate::harness::tensor {
 
-// Either may be empty.
+// The two entries of the budget that apply to a shape: its limit, and the ceiling of a known failure. Either
+// may be empty. (These are not the terms of a sum.)
 struct Terms {
   budgets::Entry promise;
   budgets::Entry ceiling;
-  // For the selftest. A mean and a transform have a bound even on exact data, which one step does not pass.
-  // Only the judge knows that bound, so it moves the first output past it.
+  // For the selftest. A mean and a transform have a bound even on exact data, so an output that is one step
+  // off may rightly pass. That bound is known only while outputs are compared, so this asks for the first
+  // output to be moved past it there.
   bool push_past_bound = false;
 };
 
@@ -28,6 +30,7 @@ struct CallFindings {
   Bits digest = 0;
 };
 
+// Judges every output of the kernel's latest call, whose data `trial` describes.
 CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type type, const Terms& terms,
                    const Trial& trial);
 

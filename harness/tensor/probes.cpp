@@ -11,7 +11,9 @@ namespace {
 
 constexpr int fewest_bits = 5;
 
-// The most bits that are kept. A large tensor's trials are dear, so the search starts from what is expected.
+// The largest number of bits, up to `most`, for which `keeps` is true. Each question runs the kernel, which
+// is slow for a large tensor. So the expected number and the one after it are tried first, and bisection is
+// needed only after a surprise.
 Measured search_bits(int expected, int most, const std::function<bool(int)>& keeps) {
   if (most < fewest_bits) return {};
   int kept = fewest_bits - 1;
@@ -47,7 +49,10 @@ class Prober {
     return std::min(visible_bits(), format_.precision - (is_mean() ? bits_hidden_by_mean : 0));
   }
 
-  // One term of each output is 1 + 2^(1 - bits): first by its last input, then by the other.
+  // Whether inputs keep this many bits. Each output has a single term that matters, 1 + 2^(1 - bits) times a
+  // power of two, so that no addition can round and only the input itself can lose its last bit. Where a term
+  // is the product of two inputs, each takes its turn to hold that bit, since a kernel may round only one of
+  // them.
   bool inputs_keep(int bits) const {
     const std::int64_t one = std::int64_t{1} << (bits - 1);
     const int top = is_mean() ? top_ : 0;
@@ -64,9 +69,15 @@ class Prober {
     return true;
   }
 
-  // The terms are 2^(bits - 1), 1 and minus the first, at two neighbouring places and a distant one.
-  // Whichever two are added first, one of three turns puts the first two there. A fourth has 1 at every power
-  // of two from the large term, for a thread's own accumulator.
+  // Whether partial sums keep this many bits. The terms are L = 2^(bits - 1), 1 and -L, and the rest are 0.
+  // Their sum is 1, but L + 1 needs `bits` bits, so a narrower accumulator loses the 1 if it adds those two
+  // first.
+  //
+  // The kernel's order is not known. So the three terms go to two neighbouring places and a distant one, and
+  // are rotated among those in three turns: whichever two places are added first, one turn has L and 1 there.
+  // A GPU's thread often adds up every 2^k-th term in an accumulator of its own, before the threads' sums are
+  // joined. To reach that accumulator, a fourth turn puts further ones at distances from L that are powers of
+  // two.
   bool sums_keep(int bits) const {
     constexpr std::int64_t turns = 4;
     constexpr int most_ones = 12;
@@ -94,7 +105,8 @@ class Prober {
     return true;
   }
 
-  // Two factors of half as many bits.
+  // Whether partial products keep this many bits. Two factors of about half as many have a product that needs
+  // them all.
   bool products_keep(int bits) const {
     const std::int64_t one = std::int64_t{1} << (bits / 2);
     operands_.fill_lead(-(bits / 2), one);
@@ -109,6 +121,8 @@ class Prober {
  private:
   bool is_mean() const { return problem_.fold.combine == Combine::mean; }
 
+  // Runs the trial, and says whether the bit worth 2^last_bit survived: whether every error is under half of
+  // it. A mean divides that bit by the number of terms.
   bool shows(const Trial& trial, int last_bit) const {
     const double divisor = is_mean() ? static_cast<double>(problem_.terms()) : 1;
     return attempt_(trial) < power_of_two(last_bit - 1) / divisor;
@@ -173,7 +187,8 @@ Probed probe(Format format, const budgets::Arithmetic& declared, Noise noise, Op
   if (problem.fold.combine == Combine::product && problem.terms() >= 2)
     found.accumulator =
         search_bits(expected, format.precision, [&](int bits) { return prober.products_keep(bits); });
-  // A narrow accumulator rounds a lone term too, and then nothing shows of the inputs.
+  // A narrow accumulator rounds even a single term, which looks just like a rounded input. So the loss is put
+  // down to the inputs only if the accumulator was seen to keep more bits, or if the operation only compares.
   const bool can_tell = problem.compares() || found.accumulator.bits > inputs.bits;
   found.inputs = {inputs.bits, inputs.is_exact && can_tell};
   return found;

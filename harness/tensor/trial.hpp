@@ -1,4 +1,6 @@
-// What the judge is told of the data of one call.
+// A trial is one call of a tensor kernel, on data that were made for one of the checks. Whatever writes the
+// data also describes them in a Trial, from which `bound_for` works out how large an error each output may
+// have.
 #pragma once
 
 #include <cstdint>
@@ -12,12 +14,14 @@ struct Trial {
   static constexpr int unlimited = 1000;
 
   TrialKind check = TrialKind::exact;
-  std::string data;
-  std::int64_t terms = 0;  // the most in one output that are not 0, or in a product 1 or -1
-  // With this many bits of each input, and of each partial result, no order of evaluation rounds.
+  std::string data;        // in words, for a message
+  std::int64_t terms = 0;  // the most in any output, not counting zeros, or 1 and -1 in a product
+  // An arithmetic that keeps this many bits of each input, and of each partial result, computes these data
+  // with no rounding in any order. So if the budget declares at least as many, and no transform, the sum
+  // itself must be exact.
   int input_bits = unlimited;
   int accumulator_bits = unlimited;
-  bool cancels = true;  // where nothing does, an error in ulps has a meaning
+  bool cancels = true;  // whether terms may cancel; if so, an error in the result's ulps means little
 };
 
 }  // namespace ulpgate::harness::tensor

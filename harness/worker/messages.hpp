@@ -1,5 +1,6 @@
-// What ulpgate and its worker say: the worker greets, then answers each order with a result. One line each.
-// A worker with two backends answers with the changes between them, as the result's comparison.
+// The messages between ulpgate and its worker, one line each. The worker first sends a WorkerDescription, and
+// then answers each Order with a result. A worker with two backends answers with the changes between them, as
+// the result's comparison.
 #pragma once
 
 #include <map>

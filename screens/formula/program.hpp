@@ -1,6 +1,6 @@
 // A formula, compiled for the screen. The screen module has these kernels for it:
 //
-//   judge/formula/RESULT   as judge/FUNCTION/SHAPE
+//   screen/formula/RESULT  as screen/FUNCTION/SHAPE
 //   enclose/formula        as enclose/FUNCTION/SHAPE; where the formula has no value, the ends are inf, -inf
 //
 // Both take the Program as the attribute `program_attribute`.

@@ -39,7 +39,7 @@ ULPGATE_PORTABLE void waive_sign(Format format, Bits got, FormulaTruth& formula_
 
 }  // namespace detail
 
-// `own` is for this input. `saying_at(point)` is asked about others only where flushing is allowed.
+// `own` is for this input. `formula_truth_at(point)` is asked about others only where flushing is allowed.
 template <class TruthSource>
 ULPGATE_PORTABLE Judgement judge_by_formula(const Task& task, const Point& point, Bits got, FormulaTruth own,
                                             const TruthSource& formula_truth_at) {

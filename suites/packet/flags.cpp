@@ -61,7 +61,7 @@ std::vector<harness::packet::TestedFlag> covers() {
   };
 }
 
-// A gap counts only where the flag has no case that runs.
+// A flag is reported as untested only where it has no case that runs.
 std::vector<harness::packet::UntestedFlag> gaps() {
   return {
       {"HasShift", "set by default, but shifts are for integer packets"},

@@ -1,4 +1,4 @@
-// What accounts for each flag of Eigen's packet traits.
+// For each flag of Eigen's packet traits, the cases that test it, or why none does.
 #pragma once
 
 #include <vector>

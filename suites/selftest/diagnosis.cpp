@@ -49,7 +49,7 @@ std::string worst_place(const reports::CaseResult& result) {
       has_lanes ? wrong_lanes(worst) : fmt::format("at ({})", fmt::join(worst.eval_args, ", "));
   if (!result.tensor) return text;
   text += ", " + worst.check.substr(0, worst.check.find(" of "));
-  // Of the probes' answers, only a loss is news.
+  // A probe's answer is shown only if it found a loss of bits.
   const reports::Tensor& tensor = *result.tensor;
   const int declared = result.budget ? result.budget->arithmetic.accumulator_bits : 0;
   if (tensor.input_bits || tensor.accumulator_bits.value_or(declared) < declared)

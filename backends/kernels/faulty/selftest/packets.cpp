@@ -147,7 +147,7 @@ ulpgate_status tell_size(const ulpgate_call* call, ulpgate_message* message) {
   return tell(size, "", call, message);
 }
 
-// HasFloor has a case here, and HasShift is a listed gap.
+// HasFloor has a case here, and HasShift is listed as an UntestedFlag.
 template <bool untested>
 ulpgate_status tell_flags(const ulpgate_call* call, ulpgate_message* message) {
   return tell(lanes, untested ? "HasFloor HasShift HasTan HasNovelty " : "HasFloor HasShift ", call, message);
