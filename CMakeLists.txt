@@ -30,6 +30,8 @@ ulpgate_unity_by_folder(ulpgate_core)
 # little. With GNU's extensions on, a newer Boost would need libquadmath.
 set_source_files_properties(references/boost_math.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-std=c++20")
+# Left out since it takes as long as the rest of its folder.
+set_source_files_properties(reports/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
 file(GLOB platform_descriptions CONFIGURE_DEPENDS backends/platforms/*/platform.json)

@@ -106,8 +106,8 @@ using Policy = math::policies::policy<math::policies::max_series_iterations<100'
                                       math::policies::max_root_iterations<50>>;
 constexpr Policy policy;
 
-using Value = std::optional<BoostNumber>;
-using Arguments = std::array<double, max_arity>;
+using BoostValue = std::optional<BoostNumber>;
+using BoostArguments = std::array<double, max_arity>;
 
 // The work grows as the square root of a large shape. For a small one Boost.Math computes 1 + shape, and
 // loses as many bits as the shape is small.
@@ -115,24 +115,28 @@ bool is_moderate_shape(double shape) { return shape >= 0x1p-150 && shape <= 1e7;
 
 BoostNumber root_two() { return math::constants::root_two<BoostNumber>(); }
 
-Value rcbrt(const Arguments& at) { return 1 / math::cbrt(BoostNumber(at[0]), policy); }
+BoostValue rcbrt(const BoostArguments& at) { return 1 / math::cbrt(BoostNumber(at[0]), policy); }
 
 // Boost 1.74 holds the whole part of x in an int, and gives the wrong sign from 2^31. The remainder is exact.
-Value sinpi(const Arguments& at) { return math::sin_pi(BoostNumber(std::fmod(at[0], 2)), policy); }
-Value cospi(const Arguments& at) { return math::cos_pi(BoostNumber(std::fmod(at[0], 2)), policy); }
+BoostValue sinpi(const BoostArguments& at) { return math::sin_pi(BoostNumber(std::fmod(at[0], 2)), policy); }
+BoostValue cospi(const BoostArguments& at) { return math::cos_pi(BoostNumber(std::fmod(at[0], 2)), policy); }
 
-Value sigmoid(const Arguments& at) {
+BoostValue sigmoid(const BoostArguments& at) {
   return cdf(math::logistic_distribution<BoostNumber, Policy>(), BoostNumber(at[0]));
 }
 
-Value erf(const Arguments& at) { return math::erf(BoostNumber(at[0]), policy); }
-Value erfc(const Arguments& at) { return math::erfc(BoostNumber(at[0]), policy); }
-Value normcdf(const Arguments& at) { return math::erfc(-BoostNumber(at[0]) / root_two(), policy) / 2; }
-Value erfinv(const Arguments& at) { return math::erf_inv(BoostNumber(at[0]), policy); }
-Value erfcinv(const Arguments& at) { return math::erfc_inv(BoostNumber(at[0]), policy); }
-Value normcdfinv(const Arguments& at) { return -root_two() * math::erfc_inv(2 * BoostNumber(at[0]), policy); }
+BoostValue erf(const BoostArguments& at) { return math::erf(BoostNumber(at[0]), policy); }
+BoostValue erfc(const BoostArguments& at) { return math::erfc(BoostNumber(at[0]), policy); }
+BoostValue normcdf(const BoostArguments& at) {
+  return math::erfc(-BoostNumber(at[0]) / root_two(), policy) / 2;
+}
+BoostValue erfinv(const BoostArguments& at) { return math::erf_inv(BoostNumber(at[0]), policy); }
+BoostValue erfcinv(const BoostArguments& at) { return math::erfc_inv(BoostNumber(at[0]), policy); }
+BoostValue normcdfinv(const BoostArguments& at) {
+  return -root_two() * math::erfc_inv(2 * BoostNumber(at[0]), policy);
+}
 
-Value erfcx(const Arguments& at) {
+BoostValue erfcx(const BoostArguments& at) {
   // A little further out, the two factors leave MPFR's range of exponents.
   if (magnitude(at[0]) > 2e4) return std::nullopt;
   const BoostNumber x(at[0]);
@@ -140,7 +144,7 @@ Value erfcx(const Arguments& at) {
 }
 
 template <int order, bool scaled>
-Value bessel_i(const Arguments& at) {
+BoostValue bessel_i(const BoostArguments& at) {
   // The work grows as the square root of x.
   if (magnitude(at[0]) > 1e6) return std::nullopt;
   const BoostNumber x(at[0]);
@@ -148,10 +152,10 @@ Value bessel_i(const Arguments& at) {
   return scaled ? value * exp(-abs(x)) : value;
 }
 
-Value lgamma(const Arguments& at) { return math::lgamma(BoostNumber(at[0]), policy); }
-Value tgamma(const Arguments& at) { return math::tgamma(BoostNumber(at[0]), policy); }
+BoostValue lgamma(const BoostArguments& at) { return math::lgamma(BoostNumber(at[0]), policy); }
+BoostValue tgamma(const BoostArguments& at) { return math::tgamma(BoostNumber(at[0]), policy); }
 
-Value polygamma(const Arguments& at) {
+BoostValue polygamma(const BoostArguments& at) {
   const double order = at[0];
   const double x = at[1];
   // The work grows with the order, and for a negative x so does a table, as its square.
@@ -162,22 +166,22 @@ Value polygamma(const Arguments& at) {
   return math::polygamma(static_cast<int>(order), BoostNumber(x), policy);
 }
 
-Value digamma(const Arguments& at) { return polygamma({0, at[0]}); }
+BoostValue digamma(const BoostArguments& at) { return polygamma({0, at[0]}); }
 
 // Boost.Math lacks Hurwitz's function. But at q = 1 that is Riemann's, and for a whole s it is a multiple of
 // polygamma(s - 1, q).
-Value zeta(const Arguments& at) {
+BoostValue zeta(const BoostArguments& at) {
   const double s = at[0];
   if (s <= 1) return std::nullopt;
   if (at[1] == 1) return math::zeta(BoostNumber(s), policy);
-  const Value derivative = polygamma({s - 1, at[1]});
+  const BoostValue derivative = polygamma({s - 1, at[1]});
   if (!derivative) return std::nullopt;
   const auto order = static_cast<unsigned>(s - 1);
   return (order % 2 == 1 ? *derivative : -*derivative) / math::factorial<BoostNumber>(order, policy);
 }
 
 template <bool upper>
-Value incomplete_gamma(const Arguments& at) {
+BoostValue incomplete_gamma(const BoostArguments& at) {
   if (!is_moderate_shape(at[0])) return std::nullopt;
   const BoostNumber a(at[0]);
   const BoostNumber x(at[1]);
@@ -190,7 +194,7 @@ bool needs_more_than_50_terms(double a, double b, double x) {
   return a > 15 && a < 40 && b > 1 && b < 40 && b * x > 0.69 && x < 0.3;
 }
 
-Value betainc(const Arguments& at) {
+BoostValue betainc(const BoostArguments& at) {
   const double a = at[0];
   const double b = at[1];
   const double x = at[2];
@@ -201,7 +205,7 @@ Value betainc(const Arguments& at) {
 
 struct BoostFunction {
   std::string_view name;
-  Value (*evaluate)(const Arguments&);
+  BoostValue (*evaluate)(const BoostArguments&);
 };
 
 constexpr auto table = std::to_array<BoostFunction>({
@@ -239,7 +243,7 @@ std::vector<std::string_view> boost_math_functions() {
   return names;
 }
 
-std::optional<Exact> boost_math_value(std::string_view function, const Arguments& arguments) {
+std::optional<Exact> boost_math_value(std::string_view function, const BoostArguments& arguments) {
   const auto row = std::ranges::find(table, function, &BoostFunction::name);
   // At an infinity or a NaN the value is a convention, and Boost.Math's need not be ours.
   if (row == table.end() || !std::ranges::all_of(arguments, [](double x) { return is_finite(x); }))
@@ -250,7 +254,7 @@ std::optional<Exact> boost_math_value(std::string_view function, const Arguments
   const std::scoped_lock lock(guard);
   Big truncated(exact_bits);
   try {
-    const Value value = row->evaluate(arguments);
+    const BoostValue value = row->evaluate(arguments);
     if (!value || mpfr_number_p(value->backend().data()) == 0) return std::nullopt;
     const int ternary = mpfr_set(truncated, value->backend().data(), MPFR_RNDZ);
     return from_truncated(truncated, ternary);

@@ -77,14 +77,14 @@ struct ChangeFinder {
   }
 };
 
-struct Weight {
+struct MeasuredChange {
   ChangeDirection direction;
   double stake;
 };
 
 // For ordinary numbers, the truth is on the nearer one's side of their midpoint.
 template <Type type>
-ULPGATE_DEVICE Weight weigh_quickly(const Task& task, double before, double after, Ends truth) {
+ULPGATE_DEVICE MeasuredChange weigh_quickly(const Task& task, double before, double after, Ends truth) {
   constexpr Format format = format_of(type);
   const auto is_plain = [&](double value) {
     return value != 0 && magnitude(value) < power_of_two(format.emax()) && value >= task.conventions.lowest &&
@@ -106,7 +106,7 @@ ULPGATE_DEVICE Weight weigh_quickly(const Task& task, double before, double afte
 }
 
 // Decided only if both ends of the enclosure say the same.
-ULPGATE_DEVICE_COLD Weight weigh_closely(const Task& task, DeferredChange change, Ends ends) {
+ULPGATE_DEVICE_COLD MeasuredChange weigh_closely(const Task& task, DeferredChange change, Ends ends) {
   const Bracket truth = bracket_of(ends);
   if (!truth.decided) return {ChangeDirection::undecided, 0};
   const Point point = point_at(task.signature, change.index);
@@ -117,7 +117,7 @@ ULPGATE_DEVICE_COLD Weight weigh_closely(const Task& task, DeferredChange change
   const ChangeDirection direction = direction_of(before.error, after.error, task.rounding);
   const bool agreed = before.expected == also_before.expected &&
                       direction == direction_of(also_before.error, also_after.error, task.rounding);
-  return {agreed ? direction : ChangeDirection::undecided, stake_of(before.error, after.error)};
+  return {agreed ? direction : ChangeDirection::undecided, larger_error_of(before.error, after.error)};
 }
 
 template <Type type>
@@ -147,7 +147,7 @@ struct ChangeMeasurer {
     for (std::uint32_t i = begin + lane; i < count && i < begin + per_group; i += platform::group_size) {
       const std::uint32_t place = indices[i] - results.first;
       const DeferredChange change{indices[i], results.before[place], results.after[place]};
-      Weight weight =
+      MeasuredChange weight =
           weigh_quickly<type>(task, widen<type>(change.before), widen<type>(change.after), ends[i]);
       if (weight.direction == ChangeDirection::undecided) weight = weigh_closely(task, change, ends[i]);
       if (weight.direction == ChangeDirection::undecided) {

@@ -31,7 +31,7 @@ ULPGATE_PORTABLE ChangeDirection direction_of(const Error& before, const Error& 
 }
 
 // The larger of the two errors, in ulp, by which changes are ranked.
-ULPGATE_PORTABLE double stake_of(const Error& before, const Error& after) {
+ULPGATE_PORTABLE double larger_error_of(const Error& before, const Error& after) {
   if (before.mismatch != Mismatch::none || after.mismatch != Mismatch::none) return inf;
   return before.ulp > after.ulp ? before.ulp : after.ulp;
 }
@@ -42,7 +42,7 @@ struct ChangeTally {
   std::uint64_t changed = 0;
   std::uint64_t undecided = 0;  // the length of the list of DeferredChanges, had there been room for all
   std::array<std::uint64_t, decided_directions> counts{};
-  std::array<RecordKey, decided_directions> keys{};  // the largest `stake_of` in each direction
+  std::array<RecordKey, decided_directions> keys{};  // the largest `larger_error_of` in each direction
 };
 
 struct DeferredChange {

@@ -319,7 +319,7 @@ ulpgate_status screen_formula(const ulpgate_call* call, ulpgate_message* message
   if (job == nullptr || program == nullptr) return refuse_job(message);
   const FormulaScreener<type> body{span_of<type>(*call, *job), *program};
   platform::launch((body.span.count + body.per_group - 1) / body.per_group, body);
-  platform::launch(1, SpanCloser<type>{body.span});
+  platform::launch(1, SpanOutputFetcher<type>{body.span});
   return platform::finish(message);
 }
 

@@ -21,7 +21,7 @@ Span<type> span_of(const ulpgate_call& call, const Job& job) {
 }
 
 template <class Function, Type type, Type argument>
-ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
+ulpgate_status run_screen(const ulpgate_call* call, ulpgate_message* message) {
   const Job* job = find_job(*call);
   if (job == nullptr) return refuse_job(message);
   const Span<type> span = span_of<type>(*call, *job);
@@ -32,7 +32,7 @@ ulpgate_status run_judge(const ulpgate_call* call, ulpgate_message* message) {
   } else {
     return abi::answer(message, ULPGATE_FAULT, "this screen is for rounding to nearest only");
   }
-  platform::launch(1, SpanCloser<type>{span});
+  platform::launch(1, SpanOutputFetcher<type>{span});
   return platform::finish(message);
 }
 
@@ -59,10 +59,10 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
 
 }  // namespace ulpgate::screen
 
-#define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                             \
-  const abi::KernelRegistration screen_##name##_##argument(                               \
-      "screen/" #name "/" shape, run_judge<name##_screen, Type::result, Type::argument>); \
-  const abi::KernelRegistration enclose_##name##_##argument("enclose/" #name "/" shape,   \
+#define ULPGATE_SCREEN_KERNELS(name, result, argument, shape)                              \
+  const abi::KernelRegistration screen_##name##_##argument(                                \
+      "screen/" #name "/" shape, run_screen<name##_screen, Type::result, Type::argument>); \
+  const abi::KernelRegistration enclose_##name##_##argument("enclose/" #name "/" shape,    \
                                                             Encloser<name##_screen, Type::argument>::run);
 
 #define ULPGATE_UNARY_SCREEN(name, directed, one_way, at_nan, result, shape) \

@@ -185,7 +185,7 @@ struct SpanScreener {
 // there for the reference to judge. It also counts the guard elements, on both sides of the results, that
 // were overwritten.
 template <Type type>
-struct SpanCloser {
+struct SpanOutputFetcher {
   Span<type> span;
 
   ULPGATE_DEVICE void operator()(std::int64_t /*group*/, int lane) const {

@@ -98,7 +98,7 @@ struct WindowScanner {
 // Runs after WindowScanner, when the worst inputs are final, and fetches their outputs for the reference to
 // judge.
 template <class Value>
-struct WindowCloser {
+struct WindowOutputFetcher {
   Slices all;
   const Value* results;
 
@@ -132,7 +132,7 @@ ulpgate_status scan_windows(const ulpgate_call* call, ulpgate_message* message) 
   const Slices all(*call->outputs, *call->inputs);
   const auto* results = static_cast<const Value*>(call->inputs->data);
   platform::launch(all.count * all.groups_each(), WindowScanner<Value>{all, results});
-  platform::launch(1, WindowCloser<Value>{all, results});
+  platform::launch(1, WindowOutputFetcher<Value>{all, results});
   return platform::finish(message);
 }
 

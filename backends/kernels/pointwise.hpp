@@ -71,7 +71,7 @@ struct Pointwise<Operation, Result(Arguments...)> {
   struct tag {                                                        \
     static ULPGATE_DEVICE T apply parameters { return (expression); } \
   };                                                                  \
-  const ::ulpgate::abi::Kernel tag##_row(id, ::ulpgate::kernels::Pointwise<tag>::run);
+  const ::ulpgate::abi::KernelRegistration tag##_row(id, ::ulpgate::kernels::Pointwise<tag>::run);
 
 // Rows for the cases ULPGATE_LIBRARY/operation/T. The expression is in x, y and z.
 #define ULPGATE_ROW(operation, T, parameters, expression) \

@@ -28,12 +28,12 @@ struct BuildStep {
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildStep, inputs, outputs)
 
-struct Record {
+struct BuildRecord {
   std::vector<std::string> settings;  // CMake's command, and the digest of the build's environment
   std::vector<BuildStep> steps;       // the first is CMake's
   bool is_finished = false;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, settings, steps, is_finished)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildRecord, settings, steps, is_finished)
 
 bool all_hold(const FileStates& states) {
   return std::ranges::all_of(states,
@@ -43,15 +43,16 @@ bool all_hold(const FileStates& states) {
 bool is_current(const BuildStep& step) { return all_hold(step.outputs) && all_hold(step.inputs); }
 
 // MessagePack takes any bytes in a path, where JSON takes only UTF-8.
-Record read_record(const fs::path& tree) {
+BuildRecord read_record(const fs::path& tree) {
   try {
-    return nlohmann::json::from_msgpack(std::ifstream(tree / record_name, std::ios::binary)).get<Record>();
+    return nlohmann::json::from_msgpack(std::ifstream(tree / record_name, std::ios::binary))
+        .get<BuildRecord>();
   } catch (const nlohmann::json::exception&) {
     return {};
   }
 }
 
-void write_record(const fs::path& tree, const Record& record) {
+void write_record(const fs::path& tree, const BuildRecord& record) {
   std::string bytes;
   nlohmann::json::to_msgpack(record, bytes);
   reports::OutputFile(tree / record_name).replace_with(bytes);
@@ -97,7 +98,7 @@ bool remove_products_of_no_step(const fs::path& tree, const std::vector<std::str
 }
 
 bool configure_afresh(const fs::path& tree, const std::vector<std::string>& configure,
-                      const std::vector<std::string>& kept, Record& record) {
+                      const std::vector<std::string>& kept, BuildRecord& record) {
   record.steps.clear();
   record.is_finished = false;
   for (const auto& item : fs::directory_iterator(tree)) {
@@ -114,7 +115,7 @@ bool configure_afresh(const fs::path& tree, const std::vector<std::string>& conf
 }
 
 // Even a build that fails or is interrupted keeps the steps that it finished.
-bool make_what_is_missing(const fs::path& tree, Record& record) {
+bool make_what_is_missing(const fs::path& tree, BuildRecord& record) {
   record.is_finished = false;
   write_record(tree, record);
   const Trace trace =
@@ -142,7 +143,7 @@ bool update_tree(const fs::path& tree, const std::vector<std::string>& configure
                  const std::vector<std::string>& kept) {
   std::vector<std::string> settings = configure;
   settings.push_back(digest_of_build_environment());
-  Record record = read_record(tree);
+  BuildRecord record = read_record(tree);
   if (record.settings != settings || record.steps.empty() || !is_current(record.steps.front())) {
     record.settings = settings;
     return configure_afresh(tree, configure, kept, record) && make_what_is_missing(tree, record);

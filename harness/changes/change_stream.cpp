@@ -20,13 +20,13 @@ ChangeStream::ChangeStream(const Both<const Backend*>& backends)
       span_length_(std::min(comparer().span_length(), longest_change_span)),
       streams_{Stream(*backends[0], span_length_), Stream(*backends[1], span_length_)},
       differ_(comparer().find("differ")),
-      weigh_(comparer().find("weigh")),
+      measure_changes_(comparer().find("weigh")),
       tally_(comparer().allocate(sizeof(screen::ChangeTally))),
       indices_(comparer().allocate(span_length_ * sizeof(std::uint32_t))),
       ends_(comparer().allocate(span_length_ * 2 * sizeof(double))),
       deferred_(comparer().allocate(span_length_ * sizeof(screen::DeferredChange))),
-      visiting_(comparer().allocate(span_length_ * sizeof(std::uint32_t))) {
-  if (differ_ == nullptr || weigh_ == nullptr)
+      copied_results_(comparer().allocate(span_length_ * sizeof(std::uint32_t))) {
+  if (differ_ == nullptr || measure_changes_ == nullptr)
     throw Refusal("its screen.so is from an earlier release; remove it to use this one's", ULPGATE_FAULT);
 }
 
@@ -36,8 +36,8 @@ ulpgate_view ChangeStream::on_comparing_device(const ulpgate_view& results, std:
   if (maker.description().toolchain.platform == comparer().description().toolchain.platform) return results;
   in_transit_.resize(span_length_ * element_size);
   maker.download(in_transit_.data(), results.data, in_transit_.size());
-  comparer().upload(visiting_.get(), in_transit_.data(), in_transit_.size());
-  return vector_view(visiting_.get(), results.type, span_length_);
+  comparer().upload(copied_results_.get(), in_transit_.data(), in_transit_.size());
+  return vector_view(copied_results_.get(), results.type, span_length_);
 }
 
 CellChanges ChangeStream::sweep(const Both<Kernel>& kernels, const Both<Screen>& screens, const Task& task,
@@ -51,13 +51,13 @@ CellChanges ChangeStream::sweep(const Both<Kernel>& kernels, const Both<Screen>&
           on_comparing_device(streams_[side].evaluate(kernels[side], screens[side], job, span_length_), side,
                               size_of(task.signature.result));
     }
-    weigh(results, screens[comparer_], job, found);
+    measure_changes(results, screens[comparer_], job, found);
   }
   return found;
 }
 
-void ChangeStream::weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
-                         CellChanges& found) {
+void ChangeStream::measure_changes(const Both<ulpgate_view>& results, const Screen& screen,
+                                   const screen::Job& job, CellChanges& found) {
   const std::array attributes{attribute_for(job)};
   screen::ChangeTally tally;
   const ulpgate_view tally_view = vector_view(tally_.get(), ULPGATE_U8, sizeof tally);
@@ -69,7 +69,7 @@ void ChangeStream::weigh(const Both<ulpgate_view>& results, const Screen& screen
   const ulpgate_view indices = vector_view(indices_.get(), ULPGATE_U32, tally.changed);
   const ulpgate_view ends = vector_view(ends_.get(), ULPGATE_F64, 2 * tally.changed);
   screen.enclose({{indices}}, {{ends}});
-  (*weigh_)(
+  (*measure_changes_)(
       {{results[0], results[1], indices, ends}},
       {{tally_view, vector_view(deferred_.get(), ULPGATE_U8, span_length_ * sizeof(screen::DeferredChange))}},
       attributes);

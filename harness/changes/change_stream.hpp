@@ -34,20 +34,20 @@ class ChangeStream {
  private:
   const Backend& comparer() const { return *backends_[comparer_]; }
   ulpgate_view on_comparing_device(const ulpgate_view& results, std::size_t side, std::size_t element_size);
-  void weigh(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
-             CellChanges& found);
+  void measure_changes(const Both<ulpgate_view>& results, const Screen& screen, const screen::Job& job,
+                       CellChanges& found);
 
   Both<const Backend*> backends_;
   std::size_t comparer_;
   std::size_t span_length_;
   Both<Stream> streams_;
   const Kernel* differ_;
-  const Kernel* weigh_;
+  const Kernel* measure_changes_;
   Buffer tally_;
   Buffer indices_;
   Buffer ends_;
   Buffer deferred_;
-  Buffer visiting_;  // results that were made on another platform
+  Buffer copied_results_;  // results that were made on another platform
   std::vector<std::byte> in_transit_;
 };
 

@@ -31,7 +31,7 @@ ChangeDirection ChangeCollector::add(const Point& point, const KeptOutput& befor
 
   // The input breaks ties, so that no order of arrival shows.
   const auto rank = [](const Listed& each) {
-    return std::pair(-stake_of(each.before.judgement.error, each.after.judgement.error), each.point);
+    return std::pair(-larger_error_of(each.before.judgement.error, each.after.judgement.error), each.point);
   };
   const Listed entry{point, before, after};
   std::vector<Listed>& list = lists_.at(static_cast<std::size_t>(direction));

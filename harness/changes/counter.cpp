@@ -11,8 +11,8 @@ namespace ulpgate::harness {
 namespace {
 
 // Has the reference judge outputs that the screen compared.
-std::vector<Both<KeptOutput>> answers_for(const Case& subject,
-                                          const std::vector<screen::DeferredChange>& changes) {
+std::vector<Both<KeptOutput>> judged_outputs_for(const Case& subject,
+                                                 const std::vector<screen::DeferredChange>& changes) {
   std::vector<Both<KeptOutput>> answers(changes.size());
   tbb::parallel_for(std::size_t{0}, changes.size(), [&](std::size_t i) {
     JudgedOutput judged;
@@ -114,7 +114,7 @@ reports::Changes ChangeCounter::in_cells(const Case& subject, const std::vector<
     claims.resize(asked.size(), ChangeDirection::undecided);
   }
 
-  const std::vector<Both<KeptOutput>> answers = answers_for(subject, asked);
+  const std::vector<Both<KeptOutput>> answers = judged_outputs_for(subject, asked);
   for (std::size_t i = 0; i < asked.size(); ++i) {
     const Point point = point_at(subject.signature, asked[i].index);
     const bool deferred = claims[i] == ChangeDirection::undecided;

@@ -42,7 +42,7 @@ struct Check{number} {{
     ));
   }}
 }};
-const ::ulpgate::abi::Kernel row{number}("{id}", ::ulpgate::kernels::Pointwise<Check{number}>::run);
+const ::ulpgate::abi::KernelRegistration row{number}("{id}", ::ulpgate::kernels::Pointwise<Check{number}>::run);
 )",
                      fmt::arg("number", number), fmt::arg("result", name_of(signature.result)),
                      fmt::arg("parameters", fmt::join(parameters, ", ")), fmt::arg("id", subject.id),

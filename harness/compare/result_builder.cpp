@@ -136,7 +136,7 @@ void ResultBuilder::add_missed(const JudgedOutput& judged) {
   if (!counted_finds_.insert(judged.point).second) return;
   Counts& counts = regions_[judged.region].tally.counts;
   ++(judged.judgement.verdict == Verdict::fail ? counts.failed : counts.known);
-  add_witness(judged);
+  add_certified_record(judged);
 }
 
 void ResultBuilder::add_unconfirmed(const JudgedOutput& judged) {
@@ -161,7 +161,7 @@ void ResultBuilder::merge(const ResultBuilder& other) {
   indeterminate_ += other.indeterminate_;
 }
 
-void ResultBuilder::add_witness(const JudgedOutput& judged) {
+void ResultBuilder::add_certified_record(const JudgedOutput& judged) {
   if (judged.judgement.verdict == Verdict::left_out) return;
   regions_[judged.region].consider(judged);
   bands_.add(judged.point, judged.judgement.error, 0);

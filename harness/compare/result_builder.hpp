@@ -24,7 +24,7 @@ class ResultBuilder {
   // judged them. A witness has been counted already, so it adds only its error. The result's largest errors
   // are thus always the reference's.
   void add_counts(budgets::Region region, const Point& first_of_cell, const Counts& counts);
-  void add_witness(const JudgedOutput& judged);
+  void add_certified_record(const JudgedOutput& judged);
   // Inputs from `first` to `last` that the screen could not decide, and that are too many for the reference.
   void add_unscreened(budgets::Region region, const Point& first, const Point& last, std::uint64_t count);
   // An output that the screen counted as sound, and that is not.

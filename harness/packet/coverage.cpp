@@ -27,8 +27,8 @@ bool has_suite_of(const Backend& backend, std::string_view prefix) {
 
 class Coverage : public Procedure {
  public:
-  Coverage(const Element& element, std::vector<TestedFlag> covers, std::vector<UntestedFlag> gaps)
-      : element_(element), covers_(std::move(covers)), gaps_(std::move(gaps)) {}
+  Coverage(const Element& element, std::vector<TestedFlag> tested_flags, std::vector<UntestedFlag> gaps)
+      : element_(element), tested_flags_(std::move(tested_flags)), untested_flags_(std::move(gaps)) {}
 
   void check_arguments(const Case& subject, const std::vector<std::string>& /*arguments*/) const override {
     throw BadInput(fmt::format("{} has no input; use `run`", subject.id));
@@ -61,10 +61,10 @@ class Coverage : public Procedure {
     std::map<std::string_view, std::vector<std::string>> gaps;
     std::istringstream flags(traits.flags.data());
     for (std::string flag; flags >> flag;) {
-      const auto cover = std::ranges::find(covers_, flag, &TestedFlag::flag);
-      const bool covered = cover != covers_.end() && can_run(backend, *cover);
+      const auto cover = std::ranges::find(tested_flags_, flag, &TestedFlag::flag);
+      const bool covered = cover != tested_flags_.end() && can_run(backend, *cover);
       std::string_view why = covered ? "" : listed_gap(flag);
-      if (why.empty() && cover != covers_.end() && !has_suite_of(backend, cover->prefixes.front()))
+      if (why.empty() && cover != tested_flags_.end() && !has_suite_of(backend, cover->prefixes.front()))
         why = "tested by another suite, which this backend was built without";
       if (!why.empty()) gaps[why].push_back(flag);
       check(covered || !why.empty(), flag + " is set, but has neither a case that runs nor a listed gap");
@@ -87,20 +87,20 @@ class Coverage : public Procedure {
   }
 
   std::string_view listed_gap(std::string_view flag) const {
-    const auto gap = std::ranges::find(gaps_, flag, &UntestedFlag::flag);
-    return gap == gaps_.end() ? "" : gap->why;
+    const auto gap = std::ranges::find(untested_flags_, flag, &UntestedFlag::flag);
+    return gap == untested_flags_.end() ? "" : gap->why;
   }
 
   Element element_;
-  std::vector<TestedFlag> covers_;
-  std::vector<UntestedFlag> gaps_;
+  std::vector<TestedFlag> tested_flags_;
+  std::vector<UntestedFlag> untested_flags_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> covers,
+std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> tested_flags,
                                           std::vector<UntestedFlag> gaps) {
-  return std::make_shared<Coverage>(element, std::move(covers), std::move(gaps));
+  return std::make_shared<Coverage>(element, std::move(tested_flags), std::move(gaps));
 }
 
 }  // namespace ulpgate::harness::packet

@@ -23,7 +23,7 @@ struct UntestedFlag {
   std::string_view why;
 };
 
-std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> covers,
+std::shared_ptr<const Procedure> coverage(const Element& element, std::vector<TestedFlag> tested_flags,
                                           std::vector<UntestedFlag> gaps);
 
 }  // namespace ulpgate::harness::packet

@@ -18,7 +18,7 @@ namespace {
 using references::ComplexFunction;
 using references::ComplexTruth;
 
-struct Whole {
+struct BothParts {
   JudgedOutput worse_part;
   std::array<Bits, 2> expected{};
   std::array<Exact, 2> exact{};
@@ -76,14 +76,14 @@ double modulus_of(const std::array<double, 2>& parts) {
   return std::min(std::hypot(parts[0], parts[1]), largest_figure);
 }
 
-Whole judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
-                  const Point& point, std::span<const Bits> got) {
+BothParts judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
+                      const Point& point, std::span<const Bits> got) {
   const Type type = subject.signature.result;
   const Format format = format_of(type);
   const budgets::Region region = budget.region_of(subject.signature, point);
   const Task task = subject.task(budget.rule_for(region));
   const ComplexTruth truth = function.truth_at(type, point);
-  Whole whole;
+  BothParts whole;
   std::array<Judgement, 2> parts{};
   for (std::size_t i = 0; i < got.size(); ++i) {
     whole.exact.at(i) = part_of(truth, i, format, got[i]);
@@ -146,7 +146,7 @@ void push_past_limit(const ComplexFunction& function, const Case& subject, const
 }
 
 // The ResultBuilder was given only the worse part of each result, so its samples lack the other.
-void show_both_parts(Type type, const Whole& whole, std::span<const Bits> got, reports::Sample& sample) {
+void show_both_parts(Type type, const BothParts& whole, std::span<const Bits> got, reports::Sample& sample) {
   if (got.size() == 1) return;
   sample.got = value_text(type, got[0]) + " " + value_text(type, got[1]);
   sample.expected = value_text(type, whole.expected[0]) + " " + value_text(type, whole.expected[1]);
@@ -169,7 +169,7 @@ reports::CaseResult Complex::run(Runner& runner, const Case& subject, const Kern
   if (request.mutation == Mutation::past_limit)
     push_past_limit(function_, subject, request.budget, points, outputs.values);
   const auto got = [&](std::size_t i) { return std::span(outputs.values).subspan(i * parts, parts); };
-  std::vector<Whole> wholes(points.size());
+  std::vector<BothParts> wholes(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
     wholes[i] = judge_whole(function_, subject, request.budget, points[i], got(i));
   });

@@ -66,7 +66,8 @@ Plan plan_for(const Backend& backend, const Case& subject) {
 // fit's bound. If not, the window is counted as refuted and not as scanned. Its find stands either way, since
 // the reference judged it. Under directed rounding the polynomial is shifted by half an ulp (fit.cpp), so an
 // ulp more is allowed.
-bool bears_out(const Case& subject, const JudgedOutput& find, const Fit& fit, const screen::Slice& slice) {
+bool reference_confirms(const Case& subject, const JudgedOutput& find, const Fit& fit,
+                        const screen::Slice& slice) {
   const Error& error = find.judgement.error;
   if (slice.compared < fit.window.count || !find.truth) return false;
   if (error.mismatch != Mismatch::none || !is_finite(slice.worst_error())) return true;
@@ -95,7 +96,7 @@ class Searcher {
     std::vector<Point> seeds;
     for (const std::vector<std::string>& seed : request_.seeds)
       seeds.push_back(parse_point(subject_.signature, seed));
-    enter(judge_alone(seeds), first);
+    record_finds(judge_alone(seeds), first);
     if (request_.starts == 0) return conclude(0);
     // Every shard judges the seeds, and only the first counts them.
     if (request_.first_start != 0) certified_ = 0;
@@ -147,7 +148,8 @@ class Searcher {
       };
       const auto turns =
           static_cast<std::size_t>(static_cast<double>(plan_.windows) * generation.share_of_windows);
-      enter(try_places(place, turns, length, (start * generations.size() + round) * plan_.windows), binades);
+      record_finds(try_places(place, turns, length, (start * generations.size() + round) * plan_.windows),
+                   binades);
     }
   }
 
@@ -195,7 +197,7 @@ class Searcher {
     find.point = fit.point_at(slice.worst_index() % fit.window.count);
     find.truth = subject_.truth_at(find.point);
     judge_output(subject_, request_.budget, slice.output, find);
-    if (bears_out(subject_, find, fit, slice)) {
+    if (reference_confirms(subject_, find, fit, slice)) {
       scanned_ += fit.window.count;
     } else {
       ++refuted_;
@@ -212,7 +214,7 @@ class Searcher {
     return certify(subject_, request_.budget, points, outputs.values);
   }
 
-  void enter(const std::vector<JudgedOutput>& finds, BestByBinade& binades) {
+  void record_finds(const std::vector<JudgedOutput>& finds, BestByBinade& binades) {
     for (const JudgedOutput& find : finds) {
       if (find.judgement.verdict == Verdict::undecided || find.judgement.verdict == Verdict::left_out)
         continue;

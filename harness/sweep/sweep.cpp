@@ -38,17 +38,17 @@ bool is_close(double claimed, double certified) {
 // could then not tell whether the limit is met, and would defer every input. So under an absolute limit it
 // also accepts an error of up to this many ulps. Such an output is correctly rounded, and no kernel could do
 // better. The reference still holds the worst output of each cell to the limit itself.
-constexpr double below_the_screens_sight = 0x1p-16;
+constexpr double screen_resolution_ulp = 0x1p-16;
 
-bool is_out_of_sight(const JudgedOutput& judged) {
+bool is_below_screen_resolution(const JudgedOutput& judged) {
   const Error& error = judged.judgement.error;
-  return error.mismatch == Mismatch::none && error.ulp <= below_the_screens_sight;
+  return error.mismatch == Mismatch::none && error.ulp <= screen_resolution_ulp;
 }
 
 Task task_for_screen(const Case& subject, const Rule& rule) {
   Task task = subject.task(rule);
   Limit& limit = task.rule.promise;
-  if (limit.max_abs > 0) limit.max_ulp = std::max(limit.max_ulp, below_the_screens_sight);
+  if (limit.max_abs > 0) limit.max_ulp = std::max(limit.max_ulp, screen_resolution_ulp);
   return task;
 }
 
@@ -124,7 +124,7 @@ void check_claims(const Screen& screen, const Signature& signature,
     const auto tally = tallies.find({cell, witness.region});
     const bool missed_failure =
         tally == tallies.end() || (witness.judgement.verdict == Verdict::fail &&
-                                   tally->second.counts.failed == 0 && !is_out_of_sight(witness));
+                                   tally->second.counts.failed == 0 && !is_below_screen_resolution(witness));
     if (missed_failure || !confirms(screen, witness, claims[i])) {
       throw FailedAudit(fmt::format("the reference does not confirm its verdict at {}",
                                     point_text(signature, witness.point)));
@@ -248,7 +248,7 @@ reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, co
   check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
   for (const JudgedOutput& witness : witnesses) {
     if (witness.judgement.verdict == Verdict::undecided) builder.add_unconfirmed(witness);
-    builder.add_witness(witness);
+    builder.add_certified_record(witness);
     cells.add(witness, 0);
   }
 

@@ -50,7 +50,7 @@ class ShapeChecker {
     terms_.push_past_bound = request.mutation == Mutation::past_limit;
   }
 
-  void examine(std::int64_t passes) {
+  void run_checks(std::int64_t passes) {
     const double covered = check_exact(passes);
     check_bounded_and_repeated(std::min<std::int64_t>(passes - 1, 4));
     check_probed();
@@ -157,7 +157,7 @@ class ShapeChecker {
   }
 
   CallFindings judge_outputs(const Trial& trial) {
-    CallFindings findings = judge(on_device_, problem_, type_, terms_, trial);
+    CallFindings findings = judge_call(on_device_, problem_, type_, terms_, trial);
     add_to(builder_.regions[region_], findings.tally);
     builder_.vacuous += findings.vacuous;
     builder_.tensor.bound_share = std::max(builder_.tensor.bound_share, findings.bound_share);
@@ -182,7 +182,7 @@ class ShapeChecker {
   const Problem& problem_;
   Noise noise_;
   budgets::Region region_;
-  Terms terms_;
+  BudgetEntries terms_;
   const budgets::Arithmetic& declared_;
   DeviceOperands on_device_;
   Operands operands_;
@@ -212,7 +212,7 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
 
   // A small shape spends its time waiting for the device, so shapes are examined side by side.
   const Noise noise{random.bits()};
-  std::vector<TensorResultBuilder> accounts(problems.size());
+  std::vector<TensorResultBuilder> builders(problems.size());
   std::vector<std::optional<Refusal>> refusals(problems.size());
   in_pieces(std::ssize(problems), 1, [&](std::int64_t i, std::int64_t /*end*/) {
     const Problem& problem = problems[i];
@@ -221,15 +221,15 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
     OperandStorage own;
     try {
       ShapeChecker(runner.backend(), kernel, type, problem, request, noise.split(i), i == 0 ? storage : own,
-                   accounts[i])
-          .examine(passes);
+                   builders[i])
+          .run_checks(passes);
     } catch (const Refusal& refusal) {
       refusals[i] = refusal;
     }
   });
 
   TensorResultBuilder total;
-  for (const TensorResultBuilder& builder : accounts) total.merge(builder);
+  for (const TensorResultBuilder& builder : builders) total.merge(builder);
   reports::CaseResult result = total.conclude(subject.id, type, request.budget);
   for (std::size_t i = 0; i < problems.size(); ++i) {
     if (refusals[i] && refusals[i]->status == ULPGATE_FAULT)

@@ -71,7 +71,7 @@ class OutputComparer {
  public:
   static constexpr Format format = Coder::format;
 
-  OutputComparer(const Problem& problem, const Terms& terms, const Trial& trial, double peak)
+  OutputComparer(const Problem& problem, const BudgetEntries& terms, const Trial& trial, double peak)
       : terms_(terms), trial_(trial) {
     for (const auto& [entry, bound] :
          {std::pair(&terms.promise, &promised_), std::pair(&terms.ceiling, &ceiling_)}) {
@@ -167,7 +167,7 @@ class OutputComparer {
     return rule;
   }
 
-  const Terms& terms_;
+  const BudgetEntries& terms_;
   const Trial& trial_;
   std::optional<Bound> promised_;
   std::optional<Bound> ceiling_;
@@ -220,15 +220,16 @@ CallFindings summed(std::vector<PartialFindings>& shares, const Problem& problem
 
 }  // namespace
 
-CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type type, const Terms& terms,
-                   const Trial& trial) {
+CallFindings judge_call(const DeviceOperands& on_device, const Problem& problem, Type type,
+                        const BudgetEntries& terms, const Trial& trial) {
   // Outputs whose truth is computed together, and that are downloaded together.
   constexpr std::int64_t block = 256;
   const std::int64_t piece = block * std::clamp<std::int64_t>((1 << 13) / (problem.terms() + 8), 1, 256);
   const std::int64_t count = problem.output.size();
   std::vector<PartialFindings> shares((count + piece - 1) / piece);
   with_encoding(type, [&]<class Coder>(Coder) {
-    const OutputComparer<Coder> judge(problem, terms, trial, on_device.lead().peak * on_device.other().peak);
+    const OutputComparer<Coder> comparer(problem, terms, trial,
+                                         on_device.lead().peak * on_device.other().peak);
     download_in_pieces<typename Coder::Word>(on_device, count, piece, [&](std::int64_t begin, auto words) {
       PartialFindings share;
       std::array<Folded, block> truths;
@@ -237,10 +238,10 @@ CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type
         fold(problem.fold, on_device.lead().grid, on_device.other().grid, begin + first,
              std::span(truths).first(length));
         const bool pushes = terms.push_past_bound && begin + first == 0;
-        judge.take(begin + first, pushes ? judge.past_bound(words[0], truths[0]) : words[first], truths[0],
-                   share);
+        comparer.take(begin + first, pushes ? comparer.past_bound(words[0], truths[0]) : words[first],
+                      truths[0], share);
         for (std::int64_t i = 1; i < length; ++i)
-          judge.take(begin + first + i, words[first + i], truths[i], share);
+          comparer.take(begin + first + i, words[first + i], truths[i], share);
       }
       shares[begin / piece] = share;
     });
@@ -248,8 +249,8 @@ CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type
   return summed(shares, problem, type, trial);
 }
 
-CallFindings judge_alone(Bits got, const Folded& truth, const Problem& problem, Type type, const Terms& terms,
-                         const Trial& trial) {
+CallFindings judge_alone(Bits got, const Folded& truth, const Problem& problem, Type type,
+                         const BudgetEntries& terms, const Trial& trial) {
   std::vector<PartialFindings> shares(1);
   with_encoding(type, [&]<class Coder>(Coder) {
     OutputComparer<Coder>(problem, terms, trial, 1)

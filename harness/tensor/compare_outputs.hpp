@@ -13,7 +13,7 @@ namespace ulpgate::harness::tensor {
 
 // The two entries of the budget that apply to a shape: its limit, and the ceiling of a known failure. Either
 // may be empty. (These are not the terms of a sum.)
-struct Terms {
+struct BudgetEntries {
   budgets::Entry promise;
   budgets::Entry ceiling;
   // For the selftest. A mean and a transform have a bound even on exact data, so an output that is one step
@@ -31,12 +31,12 @@ struct CallFindings {
 };
 
 // Judges every output of the kernel's latest call, whose data `trial` describes.
-CallFindings judge(const DeviceOperands& on_device, const Problem& problem, Type type, const Terms& terms,
-                   const Trial& trial);
+CallFindings judge_call(const DeviceOperands& on_device, const Problem& problem, Type type,
+                        const BudgetEntries& terms, const Trial& trial);
 
 // For the one output of a problem whose inputs the host does not have.
 CallFindings judge_alone(Bits got, const references::Folded& truth, const Problem& problem, Type type,
-                         const Terms& terms, const Trial& trial);
+                         const BudgetEntries& terms, const Trial& trial);
 
 // The same digest, with nothing judged.
 Bits digest_of_outputs(const DeviceOperands& on_device, const Problem& problem, Type type);

@@ -165,8 +165,8 @@ Trial write_opposites(bool mirrored, int bits, Noise noise, Operands& operands) 
   const int widest = std::min(2, bits - bits_in(terms));
   operands.fill_other(0, 1);
   operands.set_lead(std::min(0, 14 - widest - bits_in(terms)), [=](std::int64_t line, std::int64_t term) {
-    const std::int64_t twin = term < half ? term : mirrored ? terms - 1 - term : term - half;
-    return with_sign(small_integer(noise.at(line, twin), widest, false), term < half ? 0 : 1);
+    const std::int64_t opposite_term = term < half ? term : mirrored ? terms - 1 - term : term - half;
+    return with_sign(small_integer(noise.at(line, opposite_term), widest, false), term < half ? 0 : 1);
   });
   return {TrialKind::exact, "small integers, then their negatives", terms, 2, bits, true};
 }

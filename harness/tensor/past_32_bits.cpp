@@ -14,7 +14,7 @@ reports::CaseResult Past32Bits::run(Runner& runner, const Case& subject, const K
                                     const Request& request) const {
   if (request.effort == Effort::quick) return for_full_effort(subject.id);
   try {
-    return examine(runner.backend(), subject, kernel, request.budget);
+    return run_checks(runner.backend(), subject, kernel, request.budget);
   } catch (const Refusal& refusal) {
     if (refusal.status != ULPGATE_OUT_OF_MEMORY) throw;
     return short_of_memory(runner.backend(), subject.id,
@@ -22,8 +22,8 @@ reports::CaseResult Past32Bits::run(Runner& runner, const Case& subject, const K
   }
 }
 
-reports::CaseResult SumPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                           const budgets::Budget& budget) const {
+reports::CaseResult SumPast32Bits::run_checks(const Backend& backend, const Case& subject,
+                                              const Kernel& kernel, const budgets::Budget& budget) const {
   constexpr std::int64_t period = 1021;
   const Type type = subject.signature.result;
   const Format format = format_of(type);
@@ -57,8 +57,8 @@ reports::CaseResult SumPast32Bits::examine(const Backend& backend, const Case& s
   return builder.conclude(subject.id, type, budget);
 }
 
-reports::CaseResult AbsPast32Bits::examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                           const budgets::Budget& budget) const {
+reports::CaseResult AbsPast32Bits::run_checks(const Backend& backend, const Case& subject,
+                                              const Kernel& kernel, const budgets::Budget& budget) const {
   const Type type = subject.signature.result;
   const Format format = format_of(type);
   // Normal numbers under 2.

@@ -17,8 +17,8 @@ class Past32Bits : public WholeTensor {
   std::int64_t length() const { return length_; }
 
  private:
-  virtual reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                                      const budgets::Budget& budget) const = 0;
+  virtual reports::CaseResult run_checks(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                         const budgets::Budget& budget) const = 0;
   virtual std::int64_t arrays() const = 0;
 
   std::int64_t length_;
@@ -30,8 +30,8 @@ class SumPast32Bits : public Past32Bits {
   using Past32Bits::Past32Bits;
 
  private:
-  reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                              const budgets::Budget& budget) const override;
+  reports::CaseResult run_checks(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                 const budgets::Budget& budget) const override;
   std::int64_t arrays() const override { return 1; }
 };
 
@@ -41,8 +41,8 @@ class AbsPast32Bits : public Past32Bits {
   using Past32Bits::Past32Bits;
 
  private:
-  reports::CaseResult examine(const Backend& backend, const Case& subject, const Kernel& kernel,
-                              const budgets::Budget& budget) const override;
+  reports::CaseResult run_checks(const Backend& backend, const Case& subject, const Kernel& kernel,
+                                 const budgets::Budget& budget) const override;
   std::int64_t arrays() const override { return 2; }
 };
 

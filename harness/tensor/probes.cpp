@@ -14,7 +14,7 @@ constexpr int fewest_bits = 5;
 // The largest number of bits, up to `most`, for which `keeps` is true. Each question runs the kernel, which
 // is slow for a large tensor. So the expected number and the one after it are tried first, and bisection is
 // needed only after a surprise.
-Measured search_bits(int expected, int most, const std::function<bool(int)>& keeps) {
+MeasuredBits search_bits(int expected, int most, const std::function<bool(int)>& keeps) {
   if (most < fewest_bits) return {};
   int kept = fewest_bits - 1;
   int lost = most + 1;
@@ -25,7 +25,7 @@ Measured search_bits(int expected, int most, const std::function<bool(int)>& kee
   narrow(kept + 1);
   while (kept + 1 < lost) narrow((kept + lost) / 2);
   // What loses even the fewest is wrong in some other way.
-  return kept < fewest_bits ? Measured{} : Measured{kept, lost <= most};
+  return kept < fewest_bits ? MeasuredBits{} : MeasuredBits{kept, lost <= most};
 }
 
 class Prober {
@@ -142,9 +142,9 @@ std::string format_with(int bits) {
 
 }  // namespace
 
-void Measured::lower_to(const Measured& other) {
+void MeasuredBits::lower_to(const MeasuredBits& other) {
   // A small shape, or a mean of many terms, lets a probe see less far. That lowers no finding of a loss.
-  const auto order = [](const Measured& measured) {
+  const auto order = [](const MeasuredBits& measured) {
     return std::tuple(measured.bits == 0, !measured.is_exact, measured.bits);
   };
   if (order(other) < order(*this)) *this = other;
@@ -176,7 +176,7 @@ Probed probe(Format format, const budgets::Arithmetic& declared, Noise noise, Op
   if (problem.terms() == 0 || problem.output.size() == 0) return found;
   const Prober prober(format, noise, operands, attempt);
   const int expected = declared.is_declared() ? declared.accumulator_bits : format.precision;
-  const Measured inputs =
+  const MeasuredBits inputs =
       search_bits(std::min(expected, declared.input_bits == 0 ? format.precision : declared.input_bits),
                   prober.most_input_bits(), [&](int bits) { return prober.inputs_keep(bits); });
   if (declared.transform != budgets::Transform::none) return {{}, {}, inputs};

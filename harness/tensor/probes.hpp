@@ -20,17 +20,17 @@ namespace ulpgate::harness::tensor {
 // A probe can miss a loss, since the kernel's order of evaluation may avoid the partial result that would be
 // rounded. But it cannot find one that is not there. So `lower_to` keeps the fewest bits at which any shape
 // has shown a loss.
-struct Measured {
+struct MeasuredBits {
   int bits = 0;           // 0 where it could not tell
   bool is_exact = false;  // one bit more was lost
 
-  void lower_to(const Measured& other);
+  void lower_to(const MeasuredBits& other);
 };
 
 struct Probed {
-  Measured inputs;
-  Measured accumulator;
-  Measured through_transform;
+  MeasuredBits inputs;
+  MeasuredBits accumulator;
+  MeasuredBits through_transform;
 
   void lower_to(const Probed& other);
   // "inputs rounded to 11 bits (TF32)", "accumulates in 8 bits".

@@ -10,7 +10,7 @@ budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms) {
   return budget.region_of({Type::f64, 1, {Type::f64}}, {bit_cast<Bits>(static_cast<double>(terms))});
 }
 
-Terms terms_in(const budgets::Budget& budget, budgets::Region region) {
+BudgetEntries terms_in(const budgets::Budget& budget, budgets::Region region) {
   const auto entry_at = [&](int place) {
     return place == budgets::Region::none ? budgets::Entry{} : budget.entries[place];
   };

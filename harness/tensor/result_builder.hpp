@@ -11,7 +11,7 @@ namespace ulpgate::harness::tensor {
 
 // In a budget's range, x is the number of terms in one output.
 budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms);
-Terms terms_in(const budgets::Budget& budget, budgets::Region region);
+BudgetEntries terms_in(const budgets::Budget& budget, budgets::Region region);
 
 struct TensorResultBuilder {
   std::map<budgets::Region, Tally> regions;

@@ -150,7 +150,7 @@ void add_all(Cases& cases) {
   for (const Element& element : reals) {
     cases.push_back({.id = id_of("coverage", element, ""),
                      .signature = {*element.real, 0, {}},
-                     .procedure = harness::packet::coverage(element, covers(), gaps())});
+                     .procedure = harness::packet::coverage(element, tested_flags(), untested_flags())});
   }
   for (const PacketPrimitive& primitive : moving_primitives()) add_on_packets(cases, primitive);
   add_conversions(cases);

@@ -2,7 +2,7 @@
 
 namespace ulpgate::suites::packet {
 
-std::vector<harness::packet::TestedFlag> covers() {
+std::vector<harness::packet::TestedFlag> tested_flags() {
   return {
       {"HasAdd", {"packet/eigen/padd"}},
       {"HasSub", {"packet/eigen/psub"}},
@@ -62,7 +62,7 @@ std::vector<harness::packet::TestedFlag> covers() {
 }
 
 // A flag is reported as untested only where it has no case that runs.
-std::vector<harness::packet::UntestedFlag> gaps() {
+std::vector<harness::packet::UntestedFlag> untested_flags() {
   return {
       {"HasShift", "set by default, but shifts are for integer packets"},
       {"HasBlend", "pblend is not tested, and Eigen has dropped it for pselect"},

@@ -7,7 +7,7 @@
 
 namespace ulpgate::suites::packet {
 
-std::vector<harness::packet::TestedFlag> covers();
-std::vector<harness::packet::UntestedFlag> gaps();
+std::vector<harness::packet::TestedFlag> tested_flags();
+std::vector<harness::packet::UntestedFlag> untested_flags();
 
 }  // namespace ulpgate::suites::packet

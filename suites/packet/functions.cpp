@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "references/big.hpp"
+
 namespace ulpgate::suites::packet {
 namespace {
 
 using references::Function;
 using references::Question;
-using Truth = std::optional<Exact>;
+using references::Truth;
 
 Truth identity(const Question& question) { return exactly(question.arguments[0]); }
 Truth negation(const Question& question) { return exactly(-question.arguments[0]); }

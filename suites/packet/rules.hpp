@@ -11,9 +11,9 @@ namespace ulpgate::suites::packet {
 using harness::packet::BitRule;
 using harness::packet::Element;
 using harness::packet::ExpectedElement;
+using harness::packet::PacketOperands;
 using harness::packet::Shape;
 using harness::packet::want;
-using PacketOperands = harness::packet::PacketOperands;
 
 struct PacketPrimitive {
   std::string_view name;

@@ -16,7 +16,7 @@ namespace {
 using harness::Case;
 using harness::Effort;
 using references::largest_shape;
-using Arguments = std::array<double, 3>;
+using DrawnArguments = std::array<double, 3>;
 
 // Random values of one format. It uses only operations that IEEE 754 fixes, so every machine draws the same.
 class Draw {
@@ -65,10 +65,10 @@ class Draw {
 struct Stratum {
   std::size_t quick;
   std::size_t full;
-  Arguments (*draw)(Draw&);
+  DrawnArguments (*draw)(Draw&);
 };
 
-using Hazard = bool (*)(Type, const Arguments&);
+using Hazard = bool (*)(Type, const DrawnArguments&);
 
 // A narrow type may have too few values for a stratum. The next one then makes up for it.
 std::vector<Point> collect(const Case& subject, Effort effort, std::uint64_t seed,
@@ -78,7 +78,7 @@ std::vector<Point> collect(const Case& subject, Effort effort, std::uint64_t see
   const int arity = subject.signature.arity;
   std::set<Point> points;
   const auto add = [&](const Point& point) {
-    Arguments arguments{};
+    DrawnArguments arguments{};
     for (int i = 0; i < arity; ++i) arguments.at(i) = decode(type, point[i]);
     if (stalls == nullptr || !stalls(type, arguments)) points.insert(point);
   };
@@ -92,7 +92,7 @@ std::vector<Point> collect(const Case& subject, Effort effort, std::uint64_t see
     const std::size_t count = effort == Effort::quick ? stratum.quick : stratum.full;
     goal += count;
     for (std::size_t attempts = 8 * count; attempts > 0 && points.size() < goal; --attempts) {
-      const Arguments arguments = stratum.draw(draw);
+      const DrawnArguments arguments = stratum.draw(draw);
       Point point{};
       for (int i = 0; i < arity; ++i) point[i] = round_to(format_of(type), arguments.at(i));
       add(point);
@@ -104,7 +104,7 @@ std::vector<Point> collect(const Case& subject, Effort effort, std::uint64_t see
 bool is_whole(double x) { return x == std::floor(x); }
 
 // In f64, Eigen's zeta adds a term for each unit from q up to 9.
-bool zeta_stalls(Type type, const Arguments& arguments) {
+bool zeta_stalls(Type type, const DrawnArguments& arguments) {
   const double order = arguments[0];
   const double q = arguments[1];
   return type == Type::f64 && order >= 1 && is_whole(order) && q < -0x1p17 && !is_whole(q);
@@ -112,7 +112,7 @@ bool zeta_stalls(Type type, const Arguments& arguments) {
 
 // In f32, which also serves the 16-bit types, Eigen's power series for betainc has no limit on its steps.
 // With large and unequal shapes, rounding can send it an x just past the mean, where it diverges for ever.
-bool betainc_stalls(Type type, const Arguments& arguments) {
+bool betainc_stalls(Type type, const DrawnArguments& arguments) {
   const auto [a, b, x] = arguments;
   const auto [small, large] = std::minmax(a, b);
   if (type == Type::f64 || !(small > 10 && small < large / 2 && large > 0x1p16 && x > 0 && x < 1))
@@ -133,9 +133,11 @@ double negative_argument(Draw& draw) {
 
 double order(Draw& draw) { return draw.one_in(8) ? draw.whole(32, 200) : draw.whole(0, 31); }
 
-Arguments near_diagonal(Draw& draw, double a) { return {a, magnitude(a + draw.deviation() * std::sqrt(a))}; }
+DrawnArguments near_diagonal(Draw& draw, double a) {
+  return {a, magnitude(a + draw.deviation() * std::sqrt(a))};
+}
 
-Arguments near_mean(Draw& draw, double a, double b) {
+DrawnArguments near_mean(Draw& draw, double a, double b) {
   if (draw.one_in(2)) std::swap(a, b);
   const double mean = a / (a + b);
   const double x = magnitude(mean + draw.deviation() * std::sqrt(mean * (1 - mean) / (a + b + 1)));
@@ -174,14 +176,14 @@ std::vector<Point> zeta_inputs(const Case& subject, Effort effort, std::uint64_t
   return collect(
       subject, effort, seed, harness::special_points(subject.signature),
       {
-          {700, 25000, [](Draw& d) { return Arguments{2 + order(d), negative_argument(d)}; }},
-          {300, 15000, [](Draw& d) { return Arguments{2 + order(d), d.binades(-8, 12)}; }},
-          {200, 8000, [](Draw& d) { return Arguments{1 + d.nudge(), d.binades(-8, 24)}; }},
-          {100, 2000, [](Draw& d) { return Arguments{d.binades(4, 60), 1 + d.either_sign(d.nudge())}; }},
-          {100, 3000, [](Draw& d) { return Arguments{d.uniform(-4, 8), d.uniform(-8, 8)}; }},
-          {200, 7000, [](Draw& d) { return Arguments{d.any_size(), d.either_sign(d.any_size())}; }},
-          {400, 15000, [](Draw& d) { return Arguments{1 + d.binades(-4, 3), d.any_size()}; }},
-          {500, 25000, [](Draw& d) { return Arguments{1 + d.binades(-3, 6), d.binades(-6, 10)}; }},
+          {700, 25000, [](Draw& d) { return DrawnArguments{2 + order(d), negative_argument(d)}; }},
+          {300, 15000, [](Draw& d) { return DrawnArguments{2 + order(d), d.binades(-8, 12)}; }},
+          {200, 8000, [](Draw& d) { return DrawnArguments{1 + d.nudge(), d.binades(-8, 24)}; }},
+          {100, 2000, [](Draw& d) { return DrawnArguments{d.binades(4, 60), 1 + d.either_sign(d.nudge())}; }},
+          {100, 3000, [](Draw& d) { return DrawnArguments{d.uniform(-4, 8), d.uniform(-8, 8)}; }},
+          {200, 7000, [](Draw& d) { return DrawnArguments{d.any_size(), d.either_sign(d.any_size())}; }},
+          {400, 15000, [](Draw& d) { return DrawnArguments{1 + d.binades(-4, 3), d.any_size()}; }},
+          {500, 25000, [](Draw& d) { return DrawnArguments{1 + d.binades(-3, 6), d.binades(-6, 10)}; }},
       },
       zeta_stalls);
 }
@@ -194,13 +196,13 @@ std::vector<Point> polygamma_inputs(const Case& subject, Effort effort, std::uin
           {150, 4000,
            [](Draw& d) {
              const double n = std::floor(d.one_in(8) ? d.binades(13, 30) : d.binades(5, 13));
-             return Arguments{n, n / std::numbers::e + d.uniform(-8, 8)};
+             return DrawnArguments{n, n / std::numbers::e + d.uniform(-8, 8)};
            }},
-          {100, 3000, [](Draw& d) { return Arguments{d.either_sign(d.any_size()), d.any_size()}; }},
-          {700, 28000, [](Draw& d) { return Arguments{order(d), negative_argument(d)}; }},
-          {300, 10000, [](Draw& d) { return Arguments{d.whole(0, 4), d.either_sign(d.any_size())}; }},
-          {250, 10000, [](Draw& d) { return Arguments{order(d), d.any_size()}; }},
-          {1000, 45000, [](Draw& d) { return Arguments{order(d), d.binades(-6, 12)}; }},
+          {100, 3000, [](Draw& d) { return DrawnArguments{d.either_sign(d.any_size()), d.any_size()}; }},
+          {700, 28000, [](Draw& d) { return DrawnArguments{order(d), negative_argument(d)}; }},
+          {300, 10000, [](Draw& d) { return DrawnArguments{d.whole(0, 4), d.either_sign(d.any_size())}; }},
+          {250, 10000, [](Draw& d) { return DrawnArguments{order(d), d.any_size()}; }},
+          {1000, 45000, [](Draw& d) { return DrawnArguments{order(d), d.binades(-6, 12)}; }},
       },
       zeta_stalls);
 }
@@ -211,10 +213,10 @@ std::vector<Point> incomplete_gamma_inputs(const Case& subject, Effort effort, s
                      {40, 400, [](Draw& d) { return near_diagonal(d, d.large_shape()); }},
                      {20, 200, [](Draw& d) { return near_diagonal(d, d.huge_shape()); }},
                      {300, 12000, [](Draw& d) { return near_diagonal(d, d.binades(0, 13)); }},
-                     {200, 8000, [](Draw& d) { return Arguments{d.any_size(), d.any_size()}; }},
-                     {300, 14400, [](Draw& d) { return Arguments{d.shape(), d.any_size()}; }},
+                     {200, 8000, [](Draw& d) { return DrawnArguments{d.any_size(), d.any_size()}; }},
+                     {300, 14400, [](Draw& d) { return DrawnArguments{d.shape(), d.any_size()}; }},
                      {400, 25000, [](Draw& d) { return near_diagonal(d, d.shape()); }},
-                     {740, 40000, [](Draw& d) { return Arguments{d.shape(), d.binades(-10, 10)}; }},
+                     {740, 40000, [](Draw& d) { return DrawnArguments{d.shape(), d.binades(-10, 10)}; }},
                  });
 }
 
@@ -235,10 +237,10 @@ std::vector<Point> betainc_inputs(const Case& subject, Effort effort, std::uint6
              const double a = d.huge_shape();
              return near_mean(d, a, d.one_in(2) ? d.huge_shape() : d.shape());
            }},
-          {200, 8000, [](Draw& d) { return Arguments{d.any_size(), d.any_size(), d.under_one()}; }},
-          {250, 12000, [](Draw& d) { return Arguments{d.shape(), d.shape(), d.under_one()}; }},
-          {250, 12000, [](Draw& d) { return Arguments{d.shape(), d.shape(), 1 - d.nudge()}; }},
-          {500, 27200, [](Draw& d) { return Arguments{d.shape(), d.shape(), d.uniform(0, 1)}; }},
+          {200, 8000, [](Draw& d) { return DrawnArguments{d.any_size(), d.any_size(), d.under_one()}; }},
+          {250, 12000, [](Draw& d) { return DrawnArguments{d.shape(), d.shape(), d.under_one()}; }},
+          {250, 12000, [](Draw& d) { return DrawnArguments{d.shape(), d.shape(), 1 - d.nudge()}; }},
+          {500, 27200, [](Draw& d) { return DrawnArguments{d.shape(), d.shape(), d.uniform(0, 1)}; }},
           {740, 40000,
            [](Draw& d) {
              const double a = d.shape();
