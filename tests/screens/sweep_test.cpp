@@ -66,7 +66,7 @@ Stretch around(Bits index, Bits reach) {
 std::vector<std::string> screened_cases() {
   std::map<std::tuple<std::string_view, Type, Rounding>, std::string> ids;
   for (const Case* each : suites::select({"elementwise/*", "special/*"})) {
-    if (each->procedure || !each->twin.empty() || !find_screen(host(), *each)) continue;
+    if (each->procedure || !each->other_path.empty() || !find_screen(host(), *each)) continue;
     std::string& id = ids[{each->function->name, each->signature.result, each->rounding}];
     if (id.empty() || host().find(id) == nullptr) id = each->id;
   }

@@ -20,7 +20,8 @@ inline constexpr ulpgate_type type_code<std::int8_t> = ULPGATE_I8;
 namespace eigen {
 namespace {
 
-#define ULPGATE_ONE_PATH(tag, On, id, T) const Row<is_selected(id), tag, On, T> tag##_##On##_##T(id);
+#define ULPGATE_ONE_PATH(tag, On, id, T) \
+  const TensorRegistration<is_selected(id), tag, On, T> tag##_##On##_##T(id);
 #define ULPGATE_FORM(tag, On, operation, variant)                                  \
   ULPGATE_ONE_PATH(tag, On, ULPGATE_TENSOR_ID(operation, f16) "/" #variant, f16)   \
   ULPGATE_ONE_PATH(tag, On, ULPGATE_TENSOR_ID(operation, bf16) "/" #variant, bf16) \
