@@ -42,7 +42,7 @@ TEST_F(ShippedLimits, BesselsKnownFailureIsAboutItsZeros) {
 }
 
 TEST_F(ShippedLimits, AKnownFailureAdmitsOnlyTheSignThatItDescribes) {
-  make_kernel("elementwise/eigen/exp/f32", "float", "float", "x < -88 ? 1e-39f : expf(x)", eigen);
+  make_kernel("elementwise/eigen/exp/f32", "float", "float", "x < -100 ? 1e-39f : expf(x)", eigen);
   EXPECT_EQ(run_kernel(0)["status"], "known");
   make_kernel("elementwise/eigen/exp/f32", "float", "float", "x < -100 ? -1e-39f : expf(x)", eigen);
   run_kernel(1);
