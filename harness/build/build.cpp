@@ -5,7 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <fstream>
+#include <memory>
 #include <sstream>
 
 #include "harness/backend/installation.hpp"
@@ -85,16 +89,23 @@ std::vector<std::string> configure_command(const Recipe& recipe, const fs::path&
 
 fs::path modules_folder(const fs::path& tree) { return tree / "modules"; }
 
-void build_modules(const Recipe& recipe, const fs::path& tree) {
-  if (!update_tree(tree, configure_command(recipe, tree), {}))
-    throw Unavailable("the backend did not build; the cause is above", false);
+void build_modules(const Recipe& recipe, const fs::path& tree, const fs::path& log) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(log.c_str(), "we"), std::fclose);
+  if (!file)
+    throw BadInput(
+        fmt::format("cannot write '{}': {}", log.string(), std::generic_category().message(errno)));
+  if (update_tree(tree, configure_command(recipe, tree), {}, fileno(file.get()))) return;
+  std::ostringstream output;
+  output << std::ifstream(log, std::ios::binary).rdbuf();
+  std::fwrite(output.view().data(), 1, output.view().size(), stderr);
+  throw Unavailable("the backend did not build; the cause is above", false);
 }
 
 std::vector<std::string> build_backend(const Recipe& recipe, const fs::path& folder) {
   const fs::path tree = OutputFolder::tree_of(folder);
   const std::vector<std::string> configure = configure_command(recipe, tree);
   const OutputFolder output(folder, configure);
-  if (!update_tree(tree, configure, OutputFolder::own_files())) {
+  if (!update_tree(tree, configure, OutputFolder::own_files(), STDERR_FILENO)) {
     throw Unavailable(
         fmt::format("the backend did not build, and no module in '{}' was changed; the cause is above",
                     folder.string()),

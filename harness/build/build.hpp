@@ -29,9 +29,10 @@ struct Recipe {
 // Unavailable if the build fails; the folder's modules are then as they were.
 std::vector<std::string> build_backend(const Recipe& recipe, const std::filesystem::path& folder);
 
-// Builds in a tree that is wholly ulpgate's, whose path is canonical, and leaves the modules in it. Throws as
+// Builds in a tree that is wholly ulpgate's, whose path is canonical, and leaves the modules in it. The
+// tools' output replaces the file `log`, and goes to standard error only if they fail. Throws as
 // `build_backend` does.
-void build_modules(const Recipe& recipe, const std::filesystem::path& tree);
+void build_modules(const Recipe& recipe, const std::filesystem::path& tree, const std::filesystem::path& log);
 std::filesystem::path modules_folder(const std::filesystem::path& tree);
 
 }  // namespace ulpgate::harness

@@ -80,7 +80,7 @@ fs::path CachedBackend::update() {
   std::ostringstream stored;
   stored << std::ifstream(recipe_.check_source, std::ios::binary).rdbuf();
   if (stored.str() != source_) reports::OutputFile(recipe_.check_source).replace_with(source_);
-  build_modules(recipe_, tree_);
+  build_modules(recipe_, tree_, folder_ / "build.log");
   return modules_folder(tree_);
 }
 

@@ -173,7 +173,7 @@ class Tracer {
 
 // Starts the tool in a process group of its own, traced by the calling thread if the system allows it.
 pid_t start_traced(std::vector<std::string>& words, std::vector<std::string>& environment,
-                   const std::filesystem::path& working_folder) {
+                   const std::filesystem::path& working_folder, int output) {
   const auto refuse = [&](int error) {
     throw Unavailable(fmt::format("cannot start {}: {}", words[0], std::generic_category().message(error)),
                       false);
@@ -191,7 +191,8 @@ pid_t start_traced(std::vector<std::string>& words, std::vector<std::string>& en
   if (tool == 0) {
     close(sockets[0]);
     setpgid(0, 0);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
     environ = variables.data();
     if (TEMP_FAILURE_RETRY(read(sockets[1], &is_traced, 1)) == 1 && chdir(working_folder.c_str()) == 0) {
       // With the filter and no tracer, every call that it names would fail.
@@ -218,14 +219,14 @@ pid_t start_traced(std::vector<std::string>& words, std::vector<std::string>& en
 }  // namespace
 
 Trace run_traced(std::vector<std::string> words, std::vector<std::string> environment,
-                 const std::filesystem::path& working_folder, Grouping grouping) {
+                 const std::filesystem::path& working_folder, Grouping grouping, int output) {
   const ScratchFolder scratch;
   environment.push_back("TMPDIR=" + scratch.path());
   std::atomic<pid_t> tool = 0;
   // A thread of its own waits for no other child of this process, and its end kills what the tool left
   // running.
   std::future<Trace> trace = std::async(std::launch::async, [&] {
-    tool = start_traced(words, environment, working_folder);
+    tool = start_traced(words, environment, working_folder, output);
     return Tracer(tool, grouping, scratch.path()).follow();
   });
   while (trace.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {

@@ -31,9 +31,10 @@ enum class Grouping : std::uint8_t {
   by_shell_command  // each command that the tool gives to /bin/sh is one, and the tool itself is left out
 };
 
-// The tool's output goes to standard error. An interrupt ends it, and no process of it outlives this call.
-// It gets a TMPDIR of its own, which `environment` must not set. Throws Unavailable and std::system_error.
+// The tool's output goes to the file descriptor `output`. An interrupt ends it, and no process of it outlives
+// this call. It gets a TMPDIR of its own, which `environment` must not set. Throws Unavailable and
+// std::system_error.
 Trace run_traced(std::vector<std::string> words, std::vector<std::string> environment,
-                 const std::filesystem::path& working_folder, Grouping grouping);
+                 const std::filesystem::path& working_folder, Grouping grouping, int output);
 
 }  // namespace ulpgate::harness

@@ -98,13 +98,13 @@ bool remove_products_of_no_step(const fs::path& tree, const std::vector<std::str
 }
 
 bool configure_afresh(const fs::path& tree, const std::vector<std::string>& configure,
-                      const std::vector<std::string>& kept, BuildRecord& record) {
+                      const std::vector<std::string>& kept, BuildRecord& record, int output) {
   record.steps.clear();
   record.is_finished = false;
   for (const auto& item : fs::directory_iterator(tree)) {
     if (std::ranges::count(kept, item.path().filename().string()) == 0) fs::remove_all(item.path());
   }
-  const Trace trace = run_traced(configure, build_environment(), tree, Grouping::whole);
+  const Trace trace = run_traced(configure, build_environment(), tree, Grouping::whole, output);
   if (was_interrupted()) throw Interrupted();
   if (!trace.succeeded || trace.commands.empty()) return trace.succeeded;
   BuildStep& step = record.steps.emplace_back(step_of(trace.commands.front(), tree));
@@ -115,11 +115,11 @@ bool configure_afresh(const fs::path& tree, const std::vector<std::string>& conf
 }
 
 // Even a build that fails or is interrupted keeps the steps that it finished.
-bool make_what_is_missing(const fs::path& tree, BuildRecord& record) {
+bool make_what_is_missing(const fs::path& tree, BuildRecord& record, int output) {
   record.is_finished = false;
   write_record(tree, record);
   const Trace trace =
-      run_traced({"cmake", "--build", tree}, build_environment(), tree, Grouping::by_shell_command);
+      run_traced({"cmake", "--build", tree}, build_environment(), tree, Grouping::by_shell_command, output);
   // With no record of how the tree was configured, nothing in it can be used again.
   if (!record.steps.empty()) {
     // Ninja has also run again the steps that follow from those that were missing.
@@ -140,19 +140,21 @@ bool make_what_is_missing(const fs::path& tree, BuildRecord& record) {
 }  // namespace
 
 bool update_tree(const fs::path& tree, const std::vector<std::string>& configure,
-                 const std::vector<std::string>& kept) {
+                 const std::vector<std::string>& kept, int output) {
   std::vector<std::string> settings = configure;
   settings.push_back(digest_of_build_environment());
   BuildRecord record = read_record(tree);
   if (record.settings != settings || record.steps.empty() || !is_current(record.steps.front())) {
     record.settings = settings;
-    return configure_afresh(tree, configure, kept, record) && make_what_is_missing(tree, record);
+    return configure_afresh(tree, configure, kept, record, output) &&
+           make_what_is_missing(tree, record, output);
   }
   const auto stale = std::remove_if(record.steps.begin() + 1, record.steps.end(), std::not_fn(is_current));
   const bool are_all_current = stale == record.steps.end();
   record.steps.erase(stale, record.steps.end());
   const bool has_removed_any = remove_products_of_no_step(tree, kept, record.steps);
-  return (record.is_finished && are_all_current && !has_removed_any) || make_what_is_missing(tree, record);
+  return (record.is_finished && are_all_current && !has_removed_any) ||
+         make_what_is_missing(tree, record, output);
 }
 
 }  // namespace ulpgate::harness

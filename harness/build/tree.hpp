@@ -14,8 +14,9 @@
 namespace ulpgate::harness {
 
 // `configure` is the CMake command that sets the tree up. The files named in `kept` are the caller's, and are
-// left alone. Returns whether the build succeeded. Throws BadInput, Unavailable and Interrupted.
+// left alone. The tools write to the file descriptor `output`. Returns whether the build succeeded. Throws
+// BadInput, Unavailable and Interrupted.
 bool update_tree(const std::filesystem::path& tree, const std::vector<std::string>& configure,
-                 const std::vector<std::string>& kept);
+                 const std::vector<std::string>& kept, int output);
 
 }  // namespace ulpgate::harness

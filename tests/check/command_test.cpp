@@ -60,7 +60,7 @@ TEST_F(CheckCommand, KeepsAFileOfChecksUnderTheGateAndRebuildsWhenAHeaderChanges
   shell("cp report.json baseline.json");
 
   cases = checked(file + " '*/wide/*' --effort quick", 0);
-  EXPECT_THAT(last.err, Not(HasSubstr("Building")));
+  EXPECT_THAT(shell("cat the*/*/build.log").out, Not(HasSubstr("Building")));
   EXPECT_EQ(cases["wide/f64"]["exhaustive"], false);
   EXPECT_THAT(last.out, HasSubstr("not exhaustive"));
 

@@ -32,7 +32,7 @@ TEST_F(Rebuild, FollowsHeadersThatChangeAppearAndVanish) {
   const std::string flags = "--flags=\"-I$PWD/first -I$PWD/second\"";
   EXPECT_EQ(check_scale(flags), 0) << last.err;
   EXPECT_EQ(check_scale(flags, "SSH_TTY=another TMPDIR=$PWD/first"), 0);
-  EXPECT_EQ(last.err, "");
+  EXPECT_EQ(shell("cat R*/*/build.log 2>&1").out, "");
 
   write_scale("wrong.h", 3);
   must("touch -r second/scale.h wrong.h && cp -p wrong.h second/scale.h");
@@ -69,7 +69,7 @@ TEST_F(Rebuild, FollowsWhatIsLinked) {
   EXPECT_EQ(check_scale(flags), 0) << last.err;
   make_archive(3);
   EXPECT_EQ(check_scale(flags), 1);
-  EXPECT_THAT(last.err, Not(HasSubstr("Building")));
+  EXPECT_THAT(shell("cat R*/*/build.log").out, AllOf(HasSubstr("Linking"), Not(HasSubstr("Building"))));
 
   // The linker prefers a shared library. That is then the one to be loaded, whatever else has its name.
   make_library("our lib/libscale.so", "float scale(void) { return 2; }");
