@@ -1,4 +1,4 @@
-#include "cli/commands.hpp"
+#include "cli/printer.hpp"
 #include "cli/signals.hpp"
 #include "harness/backend/installation.hpp"
 #include "text/quoting.hpp"
@@ -11,7 +11,10 @@ ExitStatus build(const Options& options) {
     choose("library", library, as_strings(harness::buildable_libraries));
   catch_interrupts();
   const std::string& out = options.output.path.value();
+  RunPrinter printer(options);
+  printer.step_begins("building");
   const std::vector<std::string> modules = harness::build_backend(options.recipe, out);
+  printer.step_ends();
   // A bare name could be taken for a platform's.
   const std::string folder = out.find('/') == std::string::npos ? "./" + out : out;
   fmt::print("built {}; use them with --backend {}\n", fmt::join(modules, ", "),

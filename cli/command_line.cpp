@@ -87,9 +87,19 @@ CLI::Option* add_budgets(CLI::App& command, Options& options) {
                       "A budget file to lay over the shipped ones");
 }
 
-void add_point(CLI::App& command, Options& options) {
-  command.add_option("ARG", options.arguments, "Decimal, a hex float, inf, nan, or bits:0x...")->required();
+void add_point(CLI::App& command, Options& options, const std::string& help) {
+  command.add_option("ARG", options.arguments, help + "decimal, a hex float, inf, nan, or bits:0x...")
+      ->required();
   command.add_flag("--json", options.json, "Print JSON");
+}
+
+void add_allow_ftz(CLI::App& command, Options& options) {
+  command.add_flag("--allow-ftz", options.limit.allow_ftz,
+                   "Subnormal arguments and results may be taken as zero");
+}
+
+void add_all(CLI::App& command, Options& options) {
+  command.add_flag("--all", options.all, "Print a row for every case, even if there are more than 100");
 }
 
 void add_effort(CLI::App& command, Options& options) {
@@ -127,8 +137,7 @@ void add_gate(CLI::App& command, Options& options) {
   add_optional(command, "--out", options.output.path, "REPORT", "Write the JSON report");
 }
 
-// All of LIMITS but --budgets, which `add_effort` brings too; and --out.
-void add_limits(CLI::App& command, Options& options) {
+void add_largest_errors(CLI::App& command, Options& options) {
   harness::GivenLimit& limit = options.limit;
   add_optional(command, "--max-ulp", limit.max_ulp, "X", "Fail an error of more ulps than this");
   add_optional(command, "--max-steps", limit.max_steps, "X",
@@ -136,9 +145,14 @@ void add_limits(CLI::App& command, Options& options) {
   add_optional(command, "--max-abs", limit.max_abs, "X",
                "Fail a larger absolute error; of several limits, any one may be met");
   add_optional(command, "--max-rel", limit.max_rel, "X", "Fail a larger relative error");
+}
+
+// All of LIMITS but --budgets, which `add_effort` brings too; and --out.
+void add_limits(CLI::App& command, Options& options) {
+  add_largest_errors(command, options);
   add_repeated(command, "--require", options.cases.require, "GLOB",
                "Cases that fail unless all their inputs were held to a limit");
-  command.add_flag("--allow-ftz", limit.allow_ftz, "Subnormal arguments and results may be taken as zero");
+  add_allow_ftz(command, options);
   add_gate(command, options);
 }
 
@@ -175,33 +189,54 @@ void add_toolchain(CLI::App& command, Options& options) {
            "Such as sm_80 or gfx942; on the host, for -march");
 }
 
+// What a check is, and how it is compiled. reports/check_command.cpp must know each flag of `check` that
+// takes no value, and each that `eval` shares.
+void add_check(CLI::App& command, Options& options) {
+  command.add_option("--expr", options.expr, "An expression in x, y and z")->type_name("C++");
+  command.add_option("--truth", options.subject, "What it should be: a formula, or a function's name")
+      ->type_name("FORMULA");
+  command.add_option("--type", options.type, "Of the arguments: f16, bf16, f32 or f64")->type_name("TYPE");
+  command.add_option("--result", options.result_type, "The result's type, if it is another")
+      ->type_name("TYPE");
+  command.add_option("--name", options.name, "For the case's id")->type_name("NAME");
+  add_repeated(command, "--range", options.ranges, "[x=]LO:HI|finite",
+               "The inputs to try, as in --range=-8:8");
+  add_repeated(command, "--include", options.includes, "FILE", "A header that the expression needs");
+  add_repeated(command, "--include-dir", options.include_dirs, "DIR", "Where to look for other headers");
+  command
+      .add_option("--platform", options.recipe.platform, "By default a GPU if there is one, else the host")
+      ->type_name("host|cuda|hip");
+  add_toolchain(command, options);
+  add_optional(command, "--cache", options.cache, "DIR",
+               "For what was compiled; ~/.cache/ulpgate by default");
+}
+
 void declare_check(CLI::App& app, Options& options) {
   CLI::App& checking = *app.add_subcommand("check", "Compile your own function, and judge it on every input");
   checking.add_option_function<std::string>(
       "FILE", [&](const std::string& path) { options.files.push_back(path); },
       "A file of checks, in place of --expr");
   checking.add_option("GLOB", options.cases.globs, "Checks of that file, such as '*/gelu/*'; by default all");
-  checking.add_option("--expr", options.expr, "An expression in x, y and z")->type_name("C++");
-  checking.add_option("--truth", options.subject, "What it should be: a formula, or a function's name")
-      ->type_name("FORMULA");
-  checking.add_option("--type", options.type, "Of the arguments: f16, bf16, f32 or f64")->type_name("TYPE");
-  checking.add_option("--result", options.result_type, "The result's type, if it is another")
-      ->type_name("TYPE");
-  checking.add_option("--name", options.name, "For the case's id")->type_name("NAME");
-  add_repeated(checking, "--range", options.ranges, "[x=]LO:HI|finite",
-               "The inputs to try, as in --range=-8:8");
-  add_repeated(checking, "--include", options.includes, "FILE", "A header that the expression needs");
-  add_repeated(checking, "--include-dir", options.include_dirs, "DIR", "Where to look for other headers");
-  checking
-      .add_option("--platform", options.recipe.platform, "By default a GPU if there is one, else the host")
-      ->type_name("host|cuda|hip");
-  add_toolchain(checking, options);
-  add_optional(checking, "--cache", options.cache, "DIR",
-               "For what was compiled; ~/.cache/ulpgate by default");
+  add_check(checking, options);
   add_effort(checking, options);
   checking.get_option("--effort")
       ->description("full (the default) tries every input where it can; quick samples");
   add_limits(checking, options);
+  add_all(checking, options);
+}
+
+void declare_eval(CLI::App& app, Options& options, const std::string& backend_help) {
+  CLI::App& evaluating =
+      *app.add_subcommand("eval", "One input of one case or check: result, truth and error");
+  add_point(evaluating, options,
+            "First a case, such as elementwise/libm/exp/f32; or a file of checks and a check's id; or, with\n"
+            "--expr, neither. Then the input: ");
+  add_backend(evaluating, options, backend_help);
+  add_budgets(evaluating, options);
+  add_allow_ftz(evaluating, options);
+  evaluating.option_defaults()->group("Options for a check");
+  add_check(evaluating, options);
+  add_largest_errors(evaluating, options);
 }
 
 void declare_build(CLI::App& app, Options& options) {
@@ -241,6 +276,7 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
   CLI::App& merging = *app.add_subcommand("merge", "Join the shards of a run, and judge the whole");
   merging.add_option("REPORT", options.files, "One for each shard")->required();
   add_optional(merging, "--out", options.output.path, "REPORT", "Write the JSON report");
+  add_all(merging, options);
 
   CLI::App& rendering = *app.add_subcommand("render", "A report or a diff, for people or for other tools");
   add_file(rendering, options, "FILE", "A report or a diff");
@@ -259,7 +295,9 @@ void declare(CLI::App& app, Options& options) {
   add_effort(running, options);
   add_repeated(running, "--require", options.cases.require, "GLOB",
                "Cases that fail unless they ran, and all their inputs were held to a limit");
+  add_allow_ftz(running, options);
   add_gate(running, options);
+  add_all(running, options);
   add_optional(
       running, "--shard", options.long_run.shard, "I/N|auto",
       "Do only this share of the work, from 1; auto, the default under srun or mpirun, is the rank's");
@@ -270,17 +308,13 @@ void declare(CLI::App& app, Options& options) {
   listing.add_option("GLOB", options.cases.globs, glob_help);
   add_backend(listing, options, "Only the cases that this backend has");
 
-  CLI::App& evaluating = *app.add_subcommand("eval", "One input of one case: result, truth and error");
-  evaluating.add_option("CASE", options.subject, "Such as elementwise/libm/exp/f32")->required();
-  add_point(evaluating, options);
-  add_backend(evaluating, options, backend_help);
-  add_budgets(evaluating, options);
+  declare_eval(app, options, backend_help);
 
   CLI::App& asking = *app.add_subcommand("truth", "The correctly rounded value of a function");
   asking.add_option("FUNCTION", options.subject, "A C name without its suffix, such as exp; or a formula")
       ->required();
   asking.add_option("TYPE", options.type, "f16, bf16, f32, f64, c64 or c128")->required();
-  add_point(asking, options);
+  add_point(asking, options, "The input: ");
 
   CLI::App& proving = *app.add_subcommand("selftest", "Show that planted faults are caught");
   proving.add_option("GLOB", options.cases.globs, "Kinds of fault, or with --mutate cases; by default all");

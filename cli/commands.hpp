@@ -19,6 +19,7 @@ struct Options : gate::GateOptions {
   std::vector<std::string> files;  // reports, backends, or arrays
   std::vector<std::string> fail_on;
   std::string format;
+  bool all = false;  // print every case, however many there are
 
   harness::Recipe recipe;
   std::vector<std::string> includes;
@@ -26,12 +27,12 @@ struct Options : gate::GateOptions {
   std::optional<std::string> cache;
 
   std::string expr;
-  std::string subject;  // a case or a function
+  std::string subject;  // a function or a formula
   std::string type;
   std::string result_type;
   std::vector<std::string> ranges;
   std::string name;
-  std::vector<std::string> arguments;
+  std::vector<std::string> arguments;  // an input, and for `eval` first the words that name its case
   bool json = false;
   bool draft_limits = false;
   std::vector<std::string> other_reports;

@@ -1,8 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/checks.hpp"
 #include "cli/notice.hpp"
-#include "gate/session.hpp"
+#include "cli/printer.hpp"
+#include "cli/signals.hpp"
+#include "gate/compiled_checks.hpp"
+#include "gate/user_checks.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
@@ -37,39 +40,99 @@ void print_text(const harness::Case& subject, const reports::CaseResult& result,
   if (!sample.exact.empty()) fmt::print("exact     {}\n", sample.exact);
   fmt::print("error     {}\n", reports::describe_error(sample));
   if (result.budget) {
-    fmt::print("budget    {} ({})\n", budgets::describe(result.budget->limit),
-               one_line(result.budget->source));
+    fmt::print("budget    {} ({}){}\n", budgets::describe(result.budget->limit),
+               one_line(result.budget->source),
+               result.budget->limit.allow_ftz ? "; flushing is allowed" : "");
   }
   fmt::print("verdict   {}{}\n", sample.verdict,
              sample.verdict == "known" ? ": " + one_line(result.reason) : "");
 }
 
-}  // namespace
-
-ExitStatus eval(const Options& options) {
-  const harness::Case& subject = suites::case_named(options.subject);
-  if (subject.procedure) {
-    subject.procedure->check_arguments(subject, options.arguments);
+ExitStatus print_evaluation(const harness::Case& subject, const reports::CaseResult& result,
+                            const reports::BackendDescription& backend, bool as_json) {
+  if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
+    notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
+    return result.status == reports::Status::unsupported ? nothing_ran : gate_failed;
+  }
+  if (as_json) {
+    print_json(result, backend);
   } else {
-    parse_point(subject.signature, options.arguments);
+    print_text(subject, result, backend);
+  }
+  return success;
+}
+
+bool has_flags_for_a_check(const Options& options) {
+  const harness::Recipe& recipe = options.recipe;
+  return !options.includes.empty() || !options.include_dirs.empty() || options.cache ||
+         !recipe.platform.empty() || recipe.compiler || !recipe.flags.empty() ||
+         !recipe.architectures.empty() ||
+         checked_limit(options.limit, harness::LimitSource::flags).is_bounded();
+}
+
+ExitStatus eval_case(const Options& options) {
+  const harness::Case& subject = suites::case_named(options.arguments.front());
+  if (has_flags_for_a_check(options)) {
+    throw BadInput(fmt::format(
+        "{} is no check, so it takes only --backend, --budgets, --allow-ftz and --json", subject.id));
+  }
+  const std::vector<std::string> input(options.arguments.begin() + 1, options.arguments.end());
+  if (input.empty()) throw BadInput("eval needs an input after the case; see ulpgate eval --help");
+  if (subject.procedure) {
+    subject.procedure->check_arguments(subject, input);
+  } else {
+    parse_point(subject.signature, input);
   }
   const gate::BudgetFiles files(options.budgets);
   harness::Client client = gate::open_backend(options.backend);
   gate::Session session(options, client);
   harness::Order order = session.order_for(subject.id, files);
-  order.request.arguments = options.arguments;
+  order.request.arguments = input;
   const reports::CaseResult result = session.run(order);
+  return print_evaluation(subject, result, client.backend(), options.json);
+}
 
-  if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
-    notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
-    return result.status == reports::Status::unsupported ? nothing_ran : gate_failed;
+// The whole of a file is compiled, as `check` compiles it, so that the same build gives the same bits.
+ExitStatus eval_check(Options options, bool from_file) {
+  if (options.backend) throw BadInput("a check is compiled, so it takes --platform in place of --backend");
+  std::vector<std::string>& input = options.arguments;
+  if (from_file) {
+    if (input.size() < 3)
+      throw BadInput("after a file of checks, eval needs a check's id and an input; see ulpgate eval --help");
+    options.files = {input[0]};
+    options.cases.globs = {input[1]};
+    input.erase(input.begin(), input.begin() + 2);
   }
-  if (options.json) {
-    print_json(result, client.backend());
-  } else {
-    print_text(subject, result, client.backend());
-  }
-  return success;
+  const harness::CheckList list = checks_of(options, "eval");
+  RunPrinter printer(options);
+  const gate::UserChecks checks(list.checks, from_file ? options.files[0] : "", options, printer);
+  const harness::Case& subject = checks.only_case();
+  if (!subject.admits(parse_point(subject.signature, input)))
+    throw BadInput(fmt::format("that input is outside the range of {}", subject.id));
+  catch_interrupts();
+  printer.step_begins("compiling");
+  gate::CompiledChecks compiled(list, options.recipe, options.cache, options);
+  printer.step_ends();
+  const reports::CaseResult result = checks.evaluate(compiled.session(), input);
+  if (result.left_out.contains("indeterminate"))
+    throw BadInput(fmt::format("the truth of {} is indeterminate at that input", subject.id));
+  return print_evaluation(subject, result, compiled.session().report.backend, options.json);
+}
+
+}  // namespace
+
+ExitStatus eval(const Options& options) {
+  const std::vector<std::string>& words = options.arguments;
+  // No input begins as a check's id does, so a file that is missing is still explained as one.
+  const bool has_check_id = words.size() > 1 && words[1].starts_with("check/");
+  if (!options.as_check().fields().empty()) return eval_check(options, has_check_id);
+  std::error_code missing;
+  const bool is_file = std::filesystem::is_regular_file(words[0], missing) &&
+                       std::ranges::count(suites::catalogue(), words[0], &harness::Case::id) == 0;
+  if (has_check_id || is_file) return eval_check(options, true);
+  if (words[0].starts_with("check/"))
+    throw BadInput(fmt::format("give the file of checks before {}, or give --expr in its place", words[0]));
+  return eval_case(options);
 }
 
 }  // namespace ulpgate::cli

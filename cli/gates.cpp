@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "cli/checks.hpp"
 #include "cli/printer.hpp"
 #include "cli/signals.hpp"
 #include "gate/compiled_checks.hpp"
@@ -9,39 +10,16 @@
 #include "gate/file_measurement.hpp"
 #include "gate/merge.hpp"
 #include "gate/user_checks.hpp"
-#include "harness/backend/installation.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
-#include "text/quoting.hpp"
 
 namespace ulpgate::cli {
-namespace {
-
-harness::CheckList checks_of(const Options& options) {
-  const harness::Check one = options.as_check();
-  harness::CheckList list;
-  if (!options.files.empty()) {
-    if (!one.fields().empty())
-      throw BadInput(fmt::format(
-          "check takes a file of checks, such as '{}', or --expr and its kin; not both", options.files[0]));
-    list = harness::read_checks(options.files[0]);
-  } else if (one.expr.empty() || one.truth.empty() || one.type.empty()) {
-    throw BadInput("check needs --expr, --truth and --type, or a file of checks; see ulpgate check --help");
-  } else {
-    list.checks.push_back({one});
-  }
-  list.includes.insert(list.includes.end(), options.includes.begin(), options.includes.end());
-  list.include_dirs.insert(list.include_dirs.end(), options.include_dirs.begin(), options.include_dirs.end());
-  list.flags += (list.flags.empty() || options.recipe.flags.empty() ? "" : " ") + options.recipe.flags;
-  return list;
-}
-
-}  // namespace
 
 ExitStatus run(const Options& options) {
   catch_interrupts();
   ignore_broken_pipes();
   RunPrinter printer(options);
+  printer.step_begins("starting");
   return exit_status(gate::run_catalogue(options, options.backend, options.long_run, printer));
 }
 
@@ -50,13 +28,12 @@ ExitStatus check(const Options& given) {
   Options options = given;
   options.effort.level = given.effort.level.value_or(harness::Effort::full);
   gate::request_of(options.effort);
-  if (!options.recipe.platform.empty())
-    choose("platform", options.recipe.platform, harness::platform_names());
-  const harness::CheckList list = checks_of(options);
+  const harness::CheckList list = checks_of(options, "check");
   options.output.inputs.insert(options.output.inputs.end(), list.includes.begin(), list.includes.end());
   RunPrinter printer(options);
   const gate::UserChecks checks(list.checks, options.files.empty() ? "" : options.files[0], options, printer);
   catch_interrupts();
+  printer.step_begins("compiling");
   gate::CompiledChecks compiled(list, options.recipe, options.cache, options);
   return exit_status(checks.run(compiled.session()));
 }
@@ -66,6 +43,7 @@ ExitStatus judge(const Options& options) {
   RunPrinter printer(options);
   gate::FileMeasurement measurement(options.as_check(), options.files, options, printer);
   catch_interrupts();
+  printer.step_begins("judging");
   std::future<reports::CaseResult> result =
       std::async(std::launch::async, [&] { return measurement.measure(); });
   while (result.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
@@ -80,8 +58,9 @@ ExitStatus merge(const Options& options) {
   RunPrinter printer(options);
   const gate::GatedRun gated(options, printer);
   const reports::Report report = gate::merge_shards(options.files);
-  fmt::print("backend {}; effort {}, seed {}\n\n", reports::describe(report.backend), one_line(report.effort),
-             report.seed);
+  gate::RunNotes notes;
+  notes.chosen_cases = report.cases.size();
+  printer.run_begins(report, notes);
   return exit_status(gated.finish(report));
 }
 

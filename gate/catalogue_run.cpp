@@ -44,17 +44,19 @@ std::map<std::string, std::string> fingerprints_of(const GateOptions& options,
     if (options.cases.names_in_full(subject->id)) named.add(subject->id);
     if (!order.request.seeds.empty()) search.add(Json(order.request.seeds).dump());
   }
-  return {{"backend or program files", build.text()},
-          {"budgets", budgets.text()},
-          {"cases", cases.text()},
-          {"required cases", required.text()},
-          {"cases named in full", named.text()},
-          {"search", search.text()},
-          {"baseline", gated.fingerprint_of_baseline()}};
+  std::map<std::string, std::string> prints{{"backend or program files", build.text()},
+                                            {"budgets", budgets.text()},
+                                            {"cases", cases.text()},
+                                            {"required cases", required.text()},
+                                            {"cases named in full", named.text()},
+                                            {"search", search.text()},
+                                            {"baseline", gated.fingerprint_of_baseline()}};
+  if (options.limit.allow_ftz) prints["--allow-ftz"] = "given";
+  return prints;
 }
 
 // The journal of a run that was killed, or else the report of one that ended. The libraries that
-// its kernels opened are added to `now`.
+// its kernels opened are added to `now`, which also takes the date on which it began.
 std::vector<reports::CaseResult> cases_to_resume(const Journal& journal, const std::string& path,
                                                  reports::Report& now) {
   std::optional<reports::Report> earlier = journal.read();
@@ -68,6 +70,7 @@ std::vector<reports::CaseResult> cases_to_resume(const Journal& journal, const s
     now.backend.opened_later[file] = harness::fingerprint_of_library(file);
   if (const std::string differences = differences_between_runs(*earlier, now); !differences.empty())
     throw BadInput(fmt::format("cannot resume {}: that run and this one differ in {}", source, differences));
+  if (!earlier->cases.empty()) now.date = earlier->date;
   return std::move(earlier->cases);
 }
 
@@ -114,6 +117,7 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   if (long_run.resume)
     resume(cases_to_resume(*journal, *options.output.path, report), plan, report, observer);
 
+  session.notes.chosen_cases = cases.size();
   gated.begin(session);
   files.explain(cases, report.backend.toolchain, observer);
   if (journal) journal->begin(report);

@@ -42,6 +42,8 @@ Shard check_shards(std::vector<NamedReport>& shards) {
           fmt::format("{} and {} are not of one run: they differ in {}", first.name, name, differences));
     // The first shard gathers them all, so that each later one is compared with every one before it.
     add_opened_later(first.report.backend, report.backend.opened_later);
+    // The run began with its earliest shard.
+    first.report.date = std::min(first.report.date, report.date);
     if (shard.index == 0 || shard.index > shard.count || shard.cases != model->cases)
       throw BadInput(fmt::format("{}: its key 'shard' is damaged", name));
     if (const auto [earlier, is_new] = names.emplace(shard.index, name); !is_new)

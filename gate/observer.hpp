@@ -10,6 +10,7 @@ enum class RunOutcome : std::uint8_t { green = 0, red = 1, nothing_ran = 3 };
 
 // What is worth knowing when a run begins, and is not in its report.
 struct RunNotes {
+  std::size_t chosen_cases = 0;          // of the whole run, with all its shards
   std::string gpu;                       // which of its node's GPUs a rank took
   std::vector<std::string> passed_over;  // why no GPU was taken
   std::vector<std::string> remarks;      // on the kernels or the files that are judged

@@ -48,9 +48,9 @@ struct OutputOptions {
 struct GateOptions {
   CaseSelection cases;
   EffortOptions effort;
-  harness::GivenLimit limit;         // for a user's own cases
+  harness::GivenLimit limit;                      // for a user's own cases, but its allow_ftz is for any case
   std::string limit_source = "the command line";  // where the user gave that, for the report
-  std::vector<std::string> budgets;  // the user's budget files
+  std::vector<std::string> budgets;               // the user's budget files
   BaselineOptions baseline;
   OutputOptions output;
 };

@@ -1,5 +1,8 @@
 #include "gate/session.hpp"
 
+#include <fmt/chrono.h>
+
+#include <ctime>
 #include <set>
 
 #include "gate/status.hpp"
@@ -50,12 +53,14 @@ Session::Session(const GateOptions& options, reports::BackendDescription backend
   }
   report.version = ULPGATE_VERSION;
   report.reference = references::library_version();
+  report.date = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
   report.backend = std::move(backend);
   report.effort = harness::effort_names.at(static_cast<std::size_t>(request_.effort));
   report.seed = request_.seed;
   report.options.search = options.effort.search;
   report.options.search_from = options.effort.search_from;
   report.options.budgets = options.budgets;
+  report.options.allow_ftz = options.limit.allow_ftz;
 }
 
 Session::Session(const GateOptions& options, harness::Client& client)
@@ -73,6 +78,9 @@ Session::Session(const GateOptions& options, harness::Client& client)
 harness::Order Session::order_for(const std::string& id, budgets::Budget budget) const {
   harness::Order order{id, request_};
   order.request.budget = std::move(budget);
+  // A known failure's ceiling is no limit. Flushing is excused by the limit under it.
+  for (budgets::Entry& entry : order.request.budget.entries)
+    entry.limit.allow_ftz |= report.options.allow_ftz && !entry.is_known_failure();
   if (const auto found = search_seeds_.find(id); found != search_seeds_.end())
     order.request.seeds = found->second;
   return order;

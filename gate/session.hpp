@@ -18,13 +18,13 @@ using OrderRunner = std::function<reports::CaseResult(const harness::Order&)>;
 
 class Session {
  public:
-  // Both read the options' effort and budgets, and throw BadInput.
+  // Both read the options' effort, budgets and allow_ftz, and throw BadInput.
   Session(const GateOptions& options, reports::BackendDescription backend, OrderRunner runner);
   Session(const GateOptions& options, harness::Client& client);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  // With this run's effort, seed and search.
+  // With this run's effort, seed and search, and with flushing allowed if the options allow it.
   harness::Order order_for(const std::string& id, budgets::Budget budget) const;
   harness::Order order_for(const std::string& id, const BudgetFiles& files) const {
     return order_for(id, budgets::budget_for(id, report.backend.toolchain, files.entries()));

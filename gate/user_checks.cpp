@@ -40,15 +40,34 @@ UserChecks::UserChecks(const std::vector<harness::ListedCheck>& checks, const st
   gated_.emplace(std::move(options), observer);
 }
 
+harness::Order UserChecks::order_for(const std::string& id, const Session& session) const {
+  harness::Order order = session.order_for(id, limits_->budget_for(id, session.report.backend.toolchain));
+  order.check = by_id_.at(id).second.fields();
+  return order;
+}
+
+const harness::Case& UserChecks::only_case() const {
+  CaseList chosen = cases_;
+  std::erase_if(chosen, [&](const harness::Case* each) { return !selection_.chooses(each->id); });
+  if (chosen.size() == 1) return *chosen.front();
+  throw BadInput(fmt::format("'{}' matches {} checks; name one, such as {}", fmt::join(selection_.globs, " "),
+                             chosen.size(), chosen.at(0)->id));
+}
+
+reports::CaseResult UserChecks::evaluate(Session& session, const std::vector<std::string>& input) const {
+  limits_->explain(selection_, session.report.backend.toolchain, observer_);
+  harness::Order order = order_for(only_case().id, session);
+  order.request.arguments = input;
+  return session.run(order);
+}
+
 RunOutcome UserChecks::run(Session& session) const {
-  const budgets::Toolchain& toolchain = session.report.backend.toolchain;
-  limits_->explain(selection_, toolchain, observer_);
+  limits_->explain(selection_, session.report.backend.toolchain, observer_);
   std::vector<PlannedCase> plan;
   for (const harness::Case* each : cases_) {
-    if (!selection_.chooses(each->id)) continue;
-    plan.push_back({each, session.order_for(each->id, limits_->budget_for(each->id, toolchain))});
-    plan.back().order.check = by_id_.at(each->id).second.fields();
+    if (selection_.chooses(each->id)) plan.push_back({each, order_for(each->id, session)});
   }
+  session.notes.chosen_cases = plan.size();
   gated_->begin(session);
   gated_->run(session, plan, cases_);
   return gated_->finish(session.report);

@@ -19,7 +19,13 @@ class UserChecks {
   // are what harness::run_check needs. Throws BadInput.
   RunOutcome run(Session& session) const;
 
+  // For one input of one check. Both throw BadInput unless the options choose exactly one.
+  const harness::Case& only_case() const;
+  reports::CaseResult evaluate(Session& session, const std::vector<std::string>& input) const;
+
  private:
+  harness::Order order_for(const std::string& id, const Session& session) const;
+
   std::map<std::string, std::pair<harness::Case, harness::Check>> by_id_;
   CaseList cases_;  // in the user's order
   CaseSelection selection_;

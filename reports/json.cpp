@@ -343,6 +343,7 @@ void visit(const auto& field, Like<RunOptions> auto& options) {
   field.if_any("command", options.command);
   field.if_any("search", options.search);
   field.if_any("search_from", options.search_from);
+  field.if_any("allow_ftz", options.allow_ftz);
 }
 
 void visit(const auto& field, Like<Shard> auto& shard) {
@@ -355,6 +356,7 @@ void visit(const auto& field, Like<Shard> auto& shard) {
 void visit(const auto& field, Like<Report> auto& report) {
   field.always("ulpgate", report.version);
   field.always("reference", report.reference);
+  field.if_any("date", report.date);
   field.required("backend", report.backend);
   field.required("effort", report.effort);
   field.required("seed", report.seed);

@@ -35,13 +35,10 @@ std::string known_failures(const std::vector<CaseResult>& cases) {
 
 // A sample can miss a rare failure, so those get one line between them.
 std::string not_reproduced(const std::vector<CaseResult>& cases) {
-  std::string text;
+  std::string text = mended_failures(cases);
   std::vector<std::string> sampled;
   for (const CaseResult& result : cases) {
     if (!result.not_reproduced.empty() && !result.exhaustive) sampled.push_back(result.id);
-    if (!result.exhaustive) continue;
-    for (const std::string& reason : result.not_reproduced)
-      text += fmt::format("no longer fails: {}: {}\n", result.id, one_line(reason));
   }
   if (sampled.empty()) return text;
   return text + fmt::format("a known failure did not show in the samples of {}\n", first_few(sampled));
@@ -138,6 +135,16 @@ std::string describe_omissions(const CaseResult& result) {
   for (const auto& [reason, count] : result.left_out)
     parts.push_back(fmt::format("{} {}", count, meanings.contains(reason) ? meanings.at(reason) : reason));
   return parts.empty() ? "" : fmt::format("left out {}", fmt::join(parts, ", "));
+}
+
+std::string mended_failures(const std::vector<CaseResult>& cases) {
+  std::string text;
+  for (const CaseResult& result : cases) {
+    if (!result.exhaustive) continue;
+    for (const std::string& reason : result.not_reproduced)
+      text += one_line(fmt::format("no longer fails: {}: {}", result.id, reason)) + "\n";
+  }
+  return text;
 }
 
 std::string first_few(const std::vector<std::string>& ids) {

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdlib>
 #include <map>
 
+#include "reports/last_lines.hpp"
 #include "reports/notes.hpp"
 #include "text/quoting.hpp"
 
@@ -18,8 +21,7 @@ constexpr std::size_t most_regions_shown = 4;
 using TableRow = std::array<std::string, columns>;
 
 std::string explain(const CaseResult& result, const Invocation& invocation) {
-  std::string text = fmt::format("{} {}: {}\n", result.status == Status::fail ? "FAIL" : "ERROR",
-                                 one_line(result.id), one_line(result.reason));
+  std::string text = failure_heading(result);
   for (const EvidenceLine& line : evidence(result, invocation)) text += fmt::format("  {}\n", line.text);
   return text + "\n";
 }
@@ -55,24 +57,102 @@ TableRow figures_row(std::string status, std::string name, std::string inputs, c
 
 void remark(TableRow& row, const std::string& text) { row.back() += (row.back().empty() ? "" : ", ") + text; }
 
+// The error of a region whose limit is met by an absolute or a relative error, and not by one in ulp.
+struct ErrorWithinLimit {
+  std::string_view measure;
+  double size = 0;
+  double limit = 0;
+  const Sample* sample = nullptr;  // where the error is, if the report has that input
+  bool is_largest = true;
+};
+
+double relative_error_of(const Sample& sample) {
+  return sample.absolute / std::abs(std::strtod(sample.exact.c_str(), nullptr));
+}
+
+// Beside a zero of the function, a small absolute error is millions of ulps, which would look like a failure.
+std::optional<ErrorWithinLimit> error_within_limit(const RegionResult& region) {
+  const Figures& figures = region.figures;
+  if (!region.budget || figures.failed + figures.known != 0 || figures.inputs <= figures.undecided) return {};
+  const Limit& limit = region.budget->limit;
+  if (figures.max_ulp <= limit.max_ulp || static_cast<double>(figures.max_steps) <= limit.max_steps)
+    return {};
+  const auto by_ulp = std::ranges::max_element(figures.worst, {}, &Sample::ulp);
+  if (by_ulp == figures.worst.end() || !by_ulp->check.empty()) return {};
+  // A report keeps the inputs with the most ulps, and those need not have the largest error of another kind.
+  if (figures.max_abs <= limit.max_abs) {
+    const auto found = std::ranges::find(figures.worst, figures.max_abs, &Sample::absolute);
+    return {{"abs", figures.max_abs, limit.max_abs, found == figures.worst.end() ? nullptr : &*found}};
+  }
+  if (figures.max_rel && *figures.max_rel <= limit.max_rel) {
+    const bool is_there = relative_error_of(*by_ulp) >= *figures.max_rel * (1 - 1e-9);
+    return {{"rel", *figures.max_rel, limit.max_rel, is_there ? &*by_ulp : nullptr}};
+  }
+  // Some inputs meet one part of the limit and some another, so none of the largest errors is within it.
+  if (by_ulp->absolute <= limit.max_abs) return {{"abs", by_ulp->absolute, limit.max_abs, &*by_ulp, false}};
+  if (const double relative = relative_error_of(*by_ulp); relative <= limit.max_rel)
+    return {{"rel", relative, limit.max_rel, &*by_ulp, false}};
+  return {};
+}
+
+void show_in_place_of_ulp(TableRow& row, const ErrorWithinLimit& error) {
+  constexpr std::size_t ulp_column = 3;
+  constexpr std::size_t steps_column = 4;
+  constexpr std::size_t input_column = 6;
+  row[ulp_column] = fmt::format("{:.3g} {}", error.size, error.measure);
+  row[steps_column].clear();
+  row[input_column] = error.sample == nullptr ? "" : fmt::format("{}", fmt::join(error.sample->args, " "));
+  if (!error.is_largest) remark(row, "the error at the input with the most ulps");
+}
+
+std::string place_of_region(const RegionResult& region) {
+  const auto& narrowest = region.known_failure ? region.known_failure : region.budget;
+  return narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
+}
+
 TableRow region_row(const RegionResult& region) {
   const Figures& figures = region.figures;
-  const auto& narrowest = region.known_failure ? region.known_failure : region.budget;
-  const std::string place =
-      narrowest && !narrowest->ranges.empty() ? budgets::describe(narrowest->ranges) : "elsewhere";
   const Limit limit = region.budget ? region.budget->limit : Limit{};
-  TableRow row = figures_row("", "  " + place, std::to_string(figures.inputs), figures,
+  TableRow row = figures_row("", "  " + place_of_region(region), std::to_string(figures.inputs), figures,
                              budgets::describe_terms(region.budget.value_or(budgets::Entry{})));
-  if (limit.max_abs >= 0) remark(row, fmt::format("max {:.3g} abs", figures.max_abs));
-  if (figures.max_rel) remark(row, fmt::format("max {:.3g} rel", *figures.max_rel));
+  if (const std::optional<ErrorWithinLimit> error = error_within_limit(region)) {
+    show_in_place_of_ulp(row, *error);
+  } else {
+    if (limit.max_abs >= 0) remark(row, fmt::format("max {:.3g} abs", figures.max_abs));
+    if (figures.max_rel) remark(row, fmt::format("max {:.3g} rel", *figures.max_rel));
+  }
   if (figures.known != 0) remark(row, fmt::format("{} known", figures.known));
   return row;
+}
+
+// Of several regions with such an error, the case's row shows the one that is nearest to its limit. An
+// error in a region that has no limit could look like a failure too, so the row says where it is.
+void show_error_within_limit(TableRow& row, const CaseResult& result) {
+  if (result.figures.failed + result.figures.known != 0) return;
+  const std::vector<RegionResult> regions = result.all_regions();
+  std::optional<ErrorWithinLimit> nearest;
+  std::string place;
+  for (const RegionResult& region : regions) {
+    const std::optional<ErrorWithinLimit> error = error_within_limit(region);
+    if (!error || (nearest && error->size * nearest->limit <= nearest->size * error->limit)) continue;
+    nearest = error;
+    place = place_of_region(region);
+  }
+  const auto largest =
+      std::ranges::max_element(regions, {}, [](const auto& each) { return each.figures.max_ulp; });
+  if (nearest) {
+    show_in_place_of_ulp(row, *nearest);
+    if (regions.size() > 1) remark(row, "in the region " + place);
+  } else if (regions.size() > 1 && result.figures.max_ulp > 0 &&
+             !(largest->budget && largest->budget->is_bounded())) {
+    remark(row, "the largest error is where there is no bound");
+  }
 }
 
 std::string aligned(const std::vector<TableRow>& rows) {
   constexpr std::array<bool, columns> to_the_right{false, false, true, true, true, false, false, false};
   // A few long entries, such as three f64 arguments, must not stretch every line.
-  constexpr std::array<std::size_t, columns> widest{8, 44, 12, 10, 11, 18, 24, 0};
+  constexpr std::array<std::size_t, columns> widest{8, 44, 12, 12, 11, 18, 24, 0};
   std::array<std::size_t, columns> widths{};
   for (const TableRow& row : rows) {
     for (std::size_t i = 0; i < columns; ++i)
@@ -101,6 +181,7 @@ std::string table(const std::vector<CaseResult>& cases) {
           result.figures.inputs == 0  ? ""
           : result.regions.size() > 1 ? "by region"
                                       : budgets::describe_terms(result.budget.value_or(budgets::Entry{}))));
+      show_error_within_limit(rows.back(), result);
       if (result.tensor) remark(rows.back(), one_line(describe(*result.tensor)));
       if (result.search) remark(rows.back(), describe(*result.search));
       if (result.max_normwise_ulp)
@@ -125,28 +206,6 @@ std::string unsupported(const std::vector<CaseResult>& cases) {
   return text.empty() ? text : text + "\n";
 }
 
-std::string against_baseline(const Report& report) {
-  if (report.options.baseline.empty()) return "";
-  return fmt::format("against the baseline: {}\n{}", describe_baseline(report), baseline_notes(report));
-}
-
-std::string totals(const Report& report) {
-  std::vector<std::string> parts;
-  parts.reserve(status_names.size());
-  for (std::size_t status = 0; status < status_names.size(); ++status) {
-    parts.push_back(fmt::format("{} {}", report.count(static_cast<Status>(status)), status_names[status]));
-  }
-  std::uint64_t judged = 0;
-  double seconds = 0;
-  for (const CaseResult& result : report.cases) {
-    judged += result.figures.inputs - result.figures.undecided;
-    seconds += result.seconds;
-  }
-  return fmt::format("{}{}{}; {} outputs judged in {:.1f} s\n",
-                     report.shard ? "shard " + describe(*report.shard) + ": " : "",
-                     report.complete ? "" : "INTERRUPTED after ", fmt::join(parts, ", "), judged, seconds);
-}
-
 }  // namespace
 
 std::string describe(const BackendDescription& backend) {
@@ -162,13 +221,23 @@ std::string describe(const BackendDescription& backend) {
   return one_line(text);
 }
 
+std::string failure_heading(const CaseResult& result) {
+  return fmt::format("{} {}: {}\n", result.status == Status::fail ? "FAIL" : "ERROR", one_line(result.id),
+                     one_line(result.reason));
+}
+
+std::string against_baseline(const Report& report) {
+  if (report.options.baseline.empty()) return "";
+  return fmt::format("against the baseline: {}\n{}", describe_baseline(report), baseline_notes(report));
+}
+
 std::string terminal_text(const Report& report, const Invocation& invocation) {
   std::string text;
   for (const CaseResult& result : report.cases) {
     if (result.fails_the_gate()) text += explain(result, invocation);
   }
   return text + table(report.cases) + notes(report.cases) + unsupported(report.cases) +
-         against_baseline(report) + totals(report);
+         against_baseline(report) + last_lines(report);
 }
 
 }  // namespace ulpgate::reports

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "reports/check_command.hpp"
 #include "reports/notes.hpp"
 #include "text/quoting.hpp"
 
@@ -106,8 +107,20 @@ class EvidenceWriter {
   std::vector<EvidenceLine> lines_;
 };
 
+std::string command_with(const std::vector<std::string>& words, const Invocation& invocation) {
+  std::string text = invocation.program;
+  for (const std::string& word : words) text += ' ' + shell_word(word);
+  return text;
+}
+
+bool is_of_checks(const Invocation& invocation) {
+  return !invocation.command.empty() && invocation.command.front() == "check";
+}
+
 std::string run_command(const std::string& id, const Invocation& invocation) {
-  if (!invocation.command.empty()) return invocation.program + invocation.command;
+  if (is_of_checks(invocation))
+    return command_with(words_to_repeat_check(invocation.command, id), invocation);
+  if (!invocation.command.empty()) return command_with(invocation.command, invocation);
   if (is_users_own(id)) return "";
   return fmt::format("{} run {}{}{}", invocation.program, shell_word(id), invocation.options,
                      invocation.run_options);
@@ -129,31 +142,35 @@ Invocation invocation_of(const Report& report, const std::string& program) {
                                                                            : options.backend),
                         fmt::format(" --effort {} --seed {}", shell_word(report.effort), report.seed)};
   for (const std::string& file : options.budgets) invocation.options += " --budgets " + shell_word(file);
+  if (options.allow_ftz) invocation.options += " --allow-ftz";
   if (options.search) invocation.run_options += fmt::format(" --search {}", *options.search);
   for (const std::string& file : options.search_from)
     invocation.run_options += " --search-from " + shell_word(file);
   if (!options.baseline.empty()) invocation.run_options += " --baseline " + shell_word(options.baseline);
   if (options.slack != 0) invocation.run_options += fmt::format(" --slack {}", options.slack);
-  for (const std::string& word : options.command) invocation.command += ' ' + shell_word(word);
+  invocation.command = options.command;
   return invocation;
 }
 
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) {
   const BackendDescription& backend = report.backend;
-  if (backend.toolchain.platform == budgets::platform_of_files)
-    return {{"files", backend.device}, {"ulpgate", report.version}};
-  std::vector<std::pair<std::string, std::string>> facts{{"platform", backend.toolchain.platform},
-                                                         {"device", backend.device},
-                                                         {"driver", backend.driver},
-                                                         {"compiler", backend.toolchain.compiler},
-                                                         {"flags", backend.toolchain.flags},
-                                                         {"architecture", backend.architecture}};
-  facts.insert(facts.end(), backend.tools.begin(), backend.tools.end());
-  facts.insert(facts.end(), backend.toolchain.libraries.begin(), backend.toolchain.libraries.end());
-  std::ranges::copy(arithmetic_facts(backend), std::back_inserter(facts));
-  facts.insert(
-      facts.end(),
-      {{"effort", report.effort}, {"seed", std::to_string(report.seed)}, {"ulpgate", report.version}});
+  std::vector<std::pair<std::string, std::string>> facts;
+  if (backend.toolchain.platform == budgets::platform_of_files) {
+    facts = {{"files", backend.device}};
+  } else {
+    facts = {{"platform", backend.toolchain.platform},
+             {"device", backend.device},
+             {"driver", backend.driver},
+             {"compiler", backend.toolchain.compiler},
+             {"flags", backend.toolchain.flags},
+             {"architecture", backend.architecture}};
+    facts.insert(facts.end(), backend.tools.begin(), backend.tools.end());
+    facts.insert(facts.end(), backend.toolchain.libraries.begin(), backend.toolchain.libraries.end());
+    std::ranges::copy(arithmetic_facts(backend), std::back_inserter(facts));
+    facts.insert(facts.end(), {{"effort", report.effort}, {"seed", std::to_string(report.seed)}});
+  }
+  if (report.options.allow_ftz) facts.emplace_back("flushing", "allowed by --allow-ftz");
+  facts.insert(facts.end(), {{"ulpgate", report.version}, {date_fact, report.date}});
   if (report.shard) facts.emplace_back("shard", describe(*report.shard));
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
@@ -205,6 +222,8 @@ std::string describe_range(const std::string& argument, const std::string& from,
 
 std::string eval_command(const std::string& id, const std::vector<std::string>& args,
                          const Invocation& invocation) {
+  if (is_of_checks(invocation))
+    return one_line(command_with(words_to_eval_check(invocation.command, id, args), invocation));
   if (!invocation.command.empty() || is_users_own(id)) return one_line(run_command(id, invocation));
   std::string text = fmt::format("{} eval {}", invocation.program, shell_word(id));
   for (const std::string& argument : args) text += ' ' + shell_word(argument);
@@ -231,7 +250,9 @@ std::vector<EvidenceLine> evidence(const CaseResult& result, const Invocation& i
     }
   }
   for (const std::string& warning : result.warnings) lines.say("warning: " + warning);
-  lines.command(run_command(result.id, invocation));
+  // A check that only the baseline has cannot be named, and only the whole file shows that it is gone.
+  const bool is_gone = is_of_checks(invocation) && result.check.empty();
+  lines.command(is_gone ? command_with(invocation.command, invocation) : run_command(result.id, invocation));
   return lines.take();
 }
 

@@ -15,7 +15,8 @@ struct Invocation {
   std::string program;
   std::string options;      // those that `eval` and `run` share
   std::string run_options;  // those of `run` alone
-  std::string command{};    // where the cases are a user's own, what repeats them all
+  // Where the cases are a user's own, the words that repeat them all. These are not yet quoted.
+  std::vector<std::string> command{};
 };
 Invocation invocation_of(const Report& report, const std::string& program);
 
@@ -30,8 +31,10 @@ struct EvidenceLine {
   bool is_command = false;
 };
 
-// What built and ran a report, as names and values.
+// What built and ran a report, and when, as names and values.
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report);
+// The name of the one fact that has no bearing on the results.
+constexpr const char* date_fact = "date";
 // "keeps subnormals, fuses multiply-add, exact division, exact sqrt"; empty if nothing was probed.
 std::string describe_arithmetic(const BackendDescription& backend);
 // "12 identical, 1 worse"
@@ -44,7 +47,7 @@ std::string describe_error(const Sample& sample);
 // "x in [1, 2)", from the ends of a Band.
 std::string describe_range(const std::string& argument, const std::string& from, const std::string& to);
 
-// A user's own case has no command for one input, and gets the one for all. A function that was given to
+// A case of `judge` has no command for one input, and gets the one for all. A function that was given to
 // libulpgate has none at all.
 std::string eval_command(const std::string& id, const std::vector<std::string>& args,
                          const Invocation& invocation);

@@ -66,6 +66,7 @@ void Program::expect_valid_report(const std::string& name) const {
 
 nlohmann::json Program::results_in(const std::string& name) const {
   nlohmann::json report = nlohmann::json::parse(read_text(folder / name));
+  report.erase("date");
   for (nlohmann::json& each : report["cases"]) each.erase("seconds");
   return report;
 }

@@ -36,7 +36,7 @@ class Program : public testing::Test {
   // "elementwise/libm/".
   nlohmann::json diff_of(const std::string& arguments, int status);
   void expect_valid_report(const std::string& name) const;
-  // A report less its times.
+  // A report less its date and times.
   nlohmann::json results_in(const std::string& name) const;
   // Makes a backend in the folder `pretend`: the host's libm, on support/pretend_gpu.cpp.
   void make_pretend_gpu() const;
