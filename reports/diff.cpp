@@ -53,7 +53,9 @@ std::vector<ToolchainChange> toolchain_changes(const Report& before, const Repor
     if (same == changes.end()) same = changes.insert(same, {what, unknown, ""});
     same->after = value;
   }
-  std::erase_if(changes, [](const ToolchainChange& each) { return each.before == each.after; });
+  std::erase_if(changes, [](const ToolchainChange& each) {
+    return each.before == each.after || each.what == date_fact;
+  });
   std::ranges::copy(provenance_changes(before.backend, after.backend), std::back_inserter(changes));
   return changes;
 }
