@@ -34,6 +34,7 @@ set_source_files_properties(references/boost_math.cpp PROPERTIES
 set_source_files_properties(reports/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
+ulpgate_embed(ulpgate_core table_style reports/table/table.css)
 file(GLOB platform_descriptions CONFIGURE_DEPENDS backends/platforms/*/platform.json)
 ulpgate_embed(ulpgate_core platform_descriptions ${platform_descriptions})
 set_target_properties(ulpgate_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

@@ -21,7 +21,7 @@ constexpr const char* kept_or_measured =
     "it kept within its limit; or, if no limit was given, it was measured";
 constexpr const char* red = "a case is fail or error, or the run was interrupted";
 
-constexpr std::array<Subcommand, 14> subcommands{{
+constexpr std::array<Subcommand, 15> subcommands{{
     {"build", build, "--platform host --flags='-O2 -ffast-math' --only libm --out fast-math", "it was built"},
     {"check", check, "--expr 'expf(x)' --truth exp --type f32 --range=1:2 --max-ulp 2", kept_or_measured,
      red},
@@ -39,6 +39,8 @@ constexpr std::array<Subcommand, 14> subcommands{{
     {"run", run, "'elementwise/libm/exp*/f32' --out report.json", kept_its_limits, red},
     {"selftest", selftest, "--mutate elementwise/libm/exp/f32", "every fault was caught",
      "a fault was missed, a kernel without one did not pass, or the run was interrupted"},
+    {"table", table, "report.json --cases '*/libm/*' --format html --out table.html",
+     "the table was written"},
     {"truth", truth, "exp f32 1.5", "the value was printed", "the reference could not decide it"},
     {"worker", worker, "FOLDER", "it served every order"},
 }};
@@ -237,6 +239,13 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
       ->needs(limits);
   add_optional(drafting, "--out", options.output.path, "FILE",
                "A new budget file; standard output by default");
+
+  CLI::App& tabulating = *app.add_subcommand("table", "A table of bounds and worst errors, to publish");
+  tabulating.add_option("REPORT", options.files, "Several make columns side by side")->required();
+  add_repeated(tabulating, "--cases", options.cases.globs, "GLOB", glob_help);
+  tabulating.add_option("--format", options.format, "markdown by default")
+      ->type_name("markdown|html|csv|latex");
+  add_optional(tabulating, "--out", options.output.path, "FILE", "Standard output by default");
 
   CLI::App& merging = *app.add_subcommand("merge", "Join the shards of a run, and judge the whole");
   merging.add_option("REPORT", options.files, "One for each shard")->required();

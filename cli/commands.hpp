@@ -18,7 +18,7 @@ struct Options : gate::GateOptions {
 
   std::vector<std::string> files;  // reports, backends, or arrays
   std::vector<std::string> fail_on;
-  std::string format;
+  std::string format = "markdown";
 
   harness::Recipe recipe;
   std::vector<std::string> includes;
@@ -45,6 +45,9 @@ struct Options : gate::GateOptions {
 // From the words on the command line to a command. Throws BadInput, and whatever the command throws.
 ExitStatus dispatch(std::vector<std::string> words);
 
+// To standard output where there is no file.
+void deliver(const std::optional<reports::OutputFile>& output, const std::string& text);
+
 ExitStatus run(const Options& options);
 ExitStatus list(const Options& options);
 ExitStatus eval(const Options& options);
@@ -57,6 +60,7 @@ ExitStatus build(const Options& options);
 ExitStatus diff(const Options& options);
 ExitStatus draft(const Options& options);
 ExitStatus render(const Options& options);
+ExitStatus table(const Options& options);
 ExitStatus merge(const Options& options);
 ExitStatus worker(const Options& options);
 

@@ -8,9 +8,7 @@
 #include "text/quoting.hpp"
 
 namespace ulpgate::cli {
-namespace {
 
-// To standard output where there is no file.
 void deliver(const std::optional<reports::OutputFile>& output, const std::string& text) {
   if (output) {
     output->replace_with(text);
@@ -18,8 +16,6 @@ void deliver(const std::optional<reports::OutputFile>& output, const std::string
     throw BadInput("cannot write to standard output");
   }
 }
-
-}  // namespace
 
 ExitStatus render(const Options& options) {
   constexpr std::array formats{reports::html_text, reports::markdown_text, reports::junit_text,

@@ -7,7 +7,6 @@
 #include "text/quoting.hpp"
 
 namespace ulpgate::reports {
-namespace {
 
 // A spreadsheet would run text that starts like a formula, quoted or not. Where lists are written with
 // semicolons, it starts a cell after each of those too.
@@ -21,6 +20,8 @@ std::string text_field(const std::string& text) {
   }
   return field.find_first_of(",;\"") == std::string::npos ? field : '"' + field + '"';
 }
+
+namespace {
 
 template <class Number>
 std::string number_field(bool known, Number value) {

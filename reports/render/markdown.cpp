@@ -15,8 +15,12 @@ constexpr std::size_t most_explained = 5;
 
 std::string clipped(const std::string& text) { return one_line(fmt::format("{:.300}", text)); }
 
-std::string as_markdown(const std::string& raw) {
-  const std::string text = clipped(raw);
+std::string as_markdown(const std::string& raw) { return escaped_markdown(clipped(raw)); }
+
+}  // namespace
+
+std::string escaped_markdown(const std::string& raw) {
+  const std::string text = one_line(raw);
   const auto is_word = [&](std::size_t i) {
     return i < text.size() && std::isalnum(static_cast<unsigned char>(text[i])) != 0;
   };
@@ -33,6 +37,8 @@ std::string as_markdown(const std::string& raw) {
   }
   return markdown;
 }
+
+namespace {
 
 std::string ulp_text(const std::optional<double>& ulp) { return ulp ? fmt::format("{:.4g}", *ulp) : ""; }
 
