@@ -17,6 +17,8 @@ CsvFields report_fields(const RegionSummary& summary, const ReportColumn& column
   const std::string input = summary.input.empty() ? summary.input_hint : "(" + summary.input + ")";
   std::vector<std::string> notes = summary.remarks;
   if (!summary.excused.empty()) notes.push_back(summary.excused);
+  if (!summary.input_over.empty()) notes.push_back("over the bound at " + summary.input_over);
+  if (!summary.tensor_data.empty()) notes.push_back("the worst element is of the " + summary.tensor_data);
   return {{"status", summary.status},
           {"basis", summary.basis},
           {"bound", text_field(summary.bound)},

@@ -107,7 +107,7 @@ std::string html_table(const BudgetTable& table) {
   const TableLayout layout = layout_of(table);
   std::string body;
   for (const LayoutCell& run : layout.runs) body += fmt::format("<p>{}</p>\n", html_cell(run));
-  body += fmt::format("<p>{}</p>\n", as_markup(fmt::format("{}", fmt::join(layout.legend, " "))));
+  body += fmt::format("<p>{}</p>\n", as_markup(layout.introduction));
   if (layout.sections.size() > 1) {
     body += "<nav>";
     for (std::size_t i = 0; i < layout.sections.size(); ++i)
@@ -124,6 +124,9 @@ std::string html_table(const BudgetTable& table) {
       body += fmt::format("<li id=\"note-{}\">{}</li>\n", ++number, as_markup(note));
     body += "</ol>\n";
   }
+  body += "<h2>Terms</h2>\n<ul>\n";
+  for (const std::string& sentence : layout.legend) body += fmt::format("<li>{}</li>\n", as_markup(sentence));
+  body += "</ul>\n";
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

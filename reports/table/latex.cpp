@@ -123,10 +123,10 @@ std::string latex_section(const LayoutSection& section) {
   for (std::size_t i = 0; i < section.rows.size(); ++i) {
     std::vector<std::string> cells;
     for (const LayoutCell& cell : section.rows[i].cells) cells.push_back(latex_cell(cell));
-    // Rows of several lines need a gap between them, and functions need one anyway.
-    const bool has_gap = i + 1 < section.rows.size() &&
-                         (!section.rows[i + 1].continues_function || !columns.back().report.empty());
-    latex += fmt::format("{} \\\\{}\n", fmt::join(cells, " & "), has_gap ? " \\noalign{\\vskip 3pt}" : "");
+    // A row may have several lines, so rows have a small gap between them, and functions a larger one.
+    const bool ends_function = i + 1 < section.rows.size() && !section.rows[i + 1].continues_function;
+    latex +=
+        fmt::format("{} \\\\ \\noalign{{\\vskip {}pt}}\n", fmt::join(cells, " & "), ends_function ? 4 : 1.5);
   }
   return latex + "\\end{longtable}\n";
 }
@@ -157,7 +157,7 @@ std::string latex_table(const BudgetTable& table) {
 )",
       paper_mm, margin_mm, column_gap_mm / 2, as_latex(layout.title));
   for (const LayoutCell& run : layout.runs) latex += fmt::format("{}\\par\\medskip\n", latex_cell(run));
-  for (const std::string& sentence : layout.legend) latex += as_latex(sentence) + "\n";
+  latex += as_latex(layout.introduction) + "\n";
   for (const LayoutSection& section : layout.sections) latex += latex_section(section);
   std::size_t number = 0;
   for (const auto& [title, notes] :
@@ -166,6 +166,8 @@ std::string latex_table(const BudgetTable& table) {
     for (const std::string& note : *notes)
       latex += fmt::format("\\hangindent=9mm\\makebox[9mm][l]{{[{}]}}{}\\par\n", ++number, as_latex(note));
   }
+  latex += "\n\\subsection*{Terms}\n";
+  for (const std::string& sentence : layout.legend) latex += as_latex(sentence) + "\\par\n";
   return latex + "\\endgroup\n\\end{document}\n";
 }
 

@@ -74,9 +74,13 @@ LayoutCell error_cell(const RegionSummary& summary) {
 }
 
 LayoutCell input_cell(const RegionSummary& summary) {
-  if (!summary.input.empty()) return {{{summary.input, PieceStyle::code}}};
-  if (!summary.input_hint.empty()) return {{{summary.input_hint, PieceStyle::faint}}};
-  return {};
+  LayoutCell cell;
+  if (!summary.input.empty()) cell.push_back({{summary.input, PieceStyle::code}});
+  if (!summary.input_hint.empty()) cell.push_back({{summary.input_hint, PieceStyle::faint}});
+  if (!summary.tensor_data.empty()) cell.push_back({{summary.tensor_data, PieceStyle::faint}});
+  if (!summary.input_over.empty())
+    cell.push_back({{"over at", PieceStyle::faint}, {summary.input_over, PieceStyle::code}});
+  return cell;
 }
 
 PieceLine status_line(const RegionSummary& summary, const TableLayout& layout) {
@@ -114,10 +118,10 @@ std::vector<LayoutCell> narrow_cells(const std::optional<RegionSummary>& summary
   }
   bound.push_back(status_line(*summary, layout));
   LayoutCell error = error_cell(*summary);
-  for (PieceLine& line : input_cell(*summary)) {
-    line.insert(line.begin(),
-                TextPiece{summary->input_hint == "not recorded" ? "input" : "at", PieceStyle::faint});
-    error.push_back(line);
+  if (LayoutCell input = input_cell(*summary); !input.empty()) {
+    const char* word = summary->input_hint == "not recorded" ? "input" : "at";
+    input[0].insert(input[0].begin(), TextPiece{word, PieceStyle::faint});
+    error.insert(error.end(), input.begin(), input.end());
   }
   if (!summary->tried.empty()) error.push_back({{"tried: " + summary->tried, PieceStyle::faint}});
   return {bound, error};
@@ -130,8 +134,8 @@ LayoutSection section_of(std::span<const BudgetRow> rows, const BudgetTable& tab
   const bool is_single = table.columns.size() == 1;
   LayoutSection section{std::string(title_of(rows[0].family)), {}, {}};
   std::vector<LayoutColumn>& columns = section.columns;
-  columns = {{"Function", has_regions ? 36.0 : 66.0, ""}, {"Type", 9, ""}};
-  if (has_regions) columns.push_back({"Region", 30, ""});
+  columns = {{"Function", has_regions ? 34.0 : 66.0, ""}, {"Type", 11, ""}};
+  if (has_regions) columns.push_back({"Region", 32, ""});
   if (is_single) {
     columns.insert(columns.end(), {{"Bound", 41, ""},
                                    {"Worst error", 38, ""},
@@ -183,7 +187,6 @@ std::vector<std::string> legend_of(const BudgetTable& table) {
   std::set<std::string> used;
   for_each_summary(table, [&](const RegionSummary& summary) {
     used.insert({summary.basis, summary.measure, summary.status, summary.tried, "room " + summary.room});
-    if (!summary.error.empty() && !summary.all_tried) used.insert("lower bound");
     if (!summary.mismatches.empty() || !summary.excused.empty()) used.insert("mismatch");
     if (!summary.input_hint.empty()) used.insert("hint");
   });
@@ -192,16 +195,11 @@ std::vector<std::string> legend_of(const BudgetTable& table) {
       used.insert("dash");
   }
   std::vector<std::string> legend{
-      "The worst error is in the measure of its bound, and the room is what it leaves of that bound. The "
-      "status is "
-      "that of the function and type as a whole."};
+      "The status is that of the function and type as a whole, in each of its rows."};
   const auto explain = [&](std::initializer_list<const char*> words, const char* sentence) {
     if (std::ranges::any_of(words, [&](const char* word) { return used.contains(word); }))
       legend.emplace_back(sentence);
   };
-  explain(
-      {"lower bound"},
-      "Where not all inputs were tried, the error is a lower bound (≥), and the room an upper bound (≤).");
   explain({"search"}, "A search tries samples, and then looks for worse inputs near the worst.");
   explain({"steps", "ulp", "ulp nearby"},
           "An ulp is the gap between two numbers of the type, and an error in ulp is taken from the exact "
@@ -228,8 +226,7 @@ std::vector<std::string> legend_of(const BudgetTable& table) {
           "A known failure breaks its bound in a way that is on record, and does not fail the gate.");
   explain({"mismatch"}, "A mismatch is a wrong result that has no size, such as NaN for a number.");
   explain({"room varies"}, "The room varies where the bound is not the same for every input.");
-  explain({"hint"},
-          "A report lists the inputs that are worst in ulp, so it may lack the worst in another measure.");
+  explain({"hint"}, "A report does not always hold the input of an error that is not measured in ulp.");
   explain({"dash"}, "A dash means that this report divides the inputs in another way, and has other rows.");
   return legend;
 }
@@ -241,6 +238,10 @@ TableLayout layout_of(const BudgetTable& table) {
   layout.title = "Error bounds and worst errors";
   if (table.columns.size() == 1) layout.title += ": " + table.columns[0].heading;
   for (const ReportColumn& column : table.columns) layout.runs.push_back(paragraph_on(column));
+  layout.introduction =
+      "Each worst error is in the measure of its bound, and the room is what it leaves of that bound. Where "
+      "not all inputs were tried, the error is only a lower bound (≥), and the room an upper bound (≤). The "
+      "other terms are explained at the end.";
   layout.legend = legend_of(table);
   collect_notes(table, layout);
   for (auto first = table.rows.begin(); first != table.rows.end();) {

@@ -47,11 +47,12 @@ struct LayoutSection {
 
 struct TableLayout {
   std::string title;
-  std::vector<LayoutCell> runs;     // a paragraph on each report
-  std::vector<std::string> legend;  // sentences on how to read it
+  std::vector<LayoutCell> runs;  // a paragraph on each report
+  std::string introduction;
   std::vector<LayoutSection> sections;
   std::vector<std::string> sources;  // notes from 1
   std::vector<std::string> remarks;  // the notes after those
+  std::vector<std::string> legend;   // what the terms mean
 };
 
 TableLayout layout_of(const BudgetTable& table);

@@ -60,7 +60,7 @@ std::string markdown_table(const BudgetTable& table) {
   const TableLayout layout = layout_of(table);
   std::string text = fmt::format("## {}\n", escaped_markdown(layout.title));
   for (const LayoutCell& run : layout.runs) text += fmt::format("\n{}\n", markdown_cell(run));
-  text += fmt::format("\n{}\n", fmt::join(layout.legend, "\n"));
+  text += fmt::format("\n{}\n", layout.introduction);
   for (const LayoutSection& section : layout.sections) text += markdown_section(section);
   std::size_t number = 0;
   for (const auto& [title, notes] :
@@ -68,7 +68,7 @@ std::string markdown_table(const BudgetTable& table) {
     if (!notes->empty()) text += fmt::format("\n### {}\n\n", title);
     for (const std::string& note : *notes) text += fmt::format("{}. {}\n", ++number, markdown_block(note));
   }
-  return text;
+  return text + fmt::format("\n### Terms\n\n- {}\n", fmt::join(layout.legend, "\n- "));
 }
 
 }  // namespace ulpgate::reports::table

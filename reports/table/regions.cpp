@@ -8,6 +8,8 @@
 #include <limits>
 #include <numbers>
 
+#include "reports/table/names.hpp"
+
 namespace ulpgate::reports::table {
 namespace {
 
@@ -85,6 +87,17 @@ void add_figures(Figures& sum, const Figures& more) {
   sum.worst.insert(sum.worst.end(), more.worst.begin(), more.worst.end());
 }
 
+// Minima and maxima round nothing, so whatever arithmetic is declared for them, they must be exact.
+std::optional<budgets::Entry> in_plain_terms(std::optional<budgets::Entry> budget, const CaseResult& result) {
+  const std::string operation = parts_of(result.id).operation;
+  if (budget && budget->arithmetic.is_declared() && !budget->limit.is_bounded() &&
+      (operation.starts_with("min") || operation.starts_with("max"))) {
+    budget->arithmetic = {};
+    budget->limit.max_steps = 0;
+  }
+  return budget;
+}
+
 bool same_entry(const std::optional<budgets::Entry>& a, const std::optional<budgets::Entry>& b) {
   if (!a || !b) return !a && !b;
   return same_ranges(a->ranges, b->ranges) && a->source == b->source &&
@@ -120,14 +133,14 @@ std::vector<BoundRegion> bound_regions(const CaseResult& result) {
   std::ranges::reverse(stored);
   std::vector<BoundRegion> regions;
   for (const RegionResult& part : stored) {
-    if (regions.empty() || !same_entry(regions.back().budget, part.budget)) {
+    if (regions.empty() || !same_entry(regions.back().budget, in_plain_terms(part.budget, result))) {
       InputSet inputs;
       if (result.check.contains("range")) inputs.checked_range = result.check.at("range");
       if (part.budget) inputs.ranges = part.budget->ranges;
       for (const BoundRegion& later : regions) {
         if (takes_inputs_from(later.inputs.ranges, inputs.ranges)) inputs.less.push_back(later.inputs.ranges);
       }
-      regions.push_back({inputs, part.budget, {}});
+      regions.push_back({inputs, in_plain_terms(part.budget, result), {}});
     }
     add_figures(regions.back().figures, part.figures);
   }

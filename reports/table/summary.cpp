@@ -22,7 +22,8 @@ std::string basis_of(const std::optional<budgets::Entry>& budget, const Report& 
     return std::string(budgets::basis_names.at(static_cast<std::size_t>(budget->basis)));
   // An entry's basis is optional in a report, and a user's entry without a source is given its file's name.
   if (std::ranges::count(report.options.budgets, budget->source) != 0) return "user";
-  const bool is_derived = budget->arithmetic.is_declared() || budget->source.starts_with("error analysis");
+  const bool is_derived = budget->arithmetic.is_declared() || budget->source.starts_with("error analysis") ||
+                          budget->source.starts_with("docs/bounds.md");
   return is_derived ? "derived" : "documented";
 }
 
@@ -41,7 +42,10 @@ std::string mismatches_text(const std::map<std::string, std::uint64_t>& counts) 
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [kind, count] : counts)
-    parts.push_back(fmt::format("{} {}", fmt::group_digits(count), kind));
+    parts.push_back(fmt::format("{} {}", fmt::group_digits(count),
+                                kind == "nan"         ? "NaN"
+                                : kind == "zero_sign" ? "zero sign"
+                                                      : kind));
   return parts.empty()
              ? ""
              : fmt::format("{} mismatch{}", fmt::join(parts, ", "), sum_of(counts) == 1 ? "" : "es");
@@ -57,7 +61,9 @@ std::string excused_text(const Figures& figures) {
 
 // A NaN is shown with its bits, which `eval_args` has. After the arguments come a packet's settings.
 std::string input_text(const Sample& sample) {
-  if (!sample.check.empty()) return fmt::format("element [{}]", fmt::join(sample.args, ", "));
+  if (!sample.check.empty())
+    return sample.args.empty() ? "the only element"
+                               : fmt::format("element [{}]", fmt::join(sample.args, ", "));
   std::vector<std::string> arguments = sample.eval_args;
   arguments.resize(std::min(arguments.size(), sample.args.size()));
   // A packet has an argument for every lane, which no cell has room for.
@@ -69,28 +75,32 @@ std::string input_text(const Sample& sample) {
   return fmt::format("{}", fmt::join(arguments, ", "));
 }
 
+bool breaks_its_bound(const Sample& sample) { return sample.verdict == "fail" || sample.verdict == "known"; }
+
 void describe_input(RegionSummary& summary, const WorstError& error, const Figures& figures) {
   const Sample* sample = error.input;
   if (!figures.mismatches.empty()) {
-    const auto found = std::ranges::find_if(figures.worst, [](const Sample& each) {
-      return !each.mismatch.empty() && (each.verdict == "fail" || each.verdict == "known");
-    });
+    const auto found = std::ranges::find_if(
+        figures.worst, [](const Sample& each) { return !each.mismatch.empty() && breaks_its_bound(each); });
     sample = found == figures.worst.end() ? nullptr : &*found;
   } else if (error.size == 0) {
     return;
   }
   if (sample != nullptr) {
     summary.input = input_text(*sample);
+    summary.tensor_data = sample->check;
   } else {
     const bool has_range = figures.mismatches.empty() && !error.input_range.empty();
     summary.input_hint = has_range ? "some " + error.input_range : "not recorded";
+    const auto over = std::ranges::find_if(figures.worst, breaks_its_bound);
+    if (over != figures.worst.end()) summary.input_over = input_text(*over);
   }
 }
 
 std::string excess_text(const WorstError& error) {
   if (!error.limit || error.size <= *error.limit) return "over";
   const double excess = error.size - *error.limit;
-  if (error.measure == "steps") return fmt::format("over by {:.4g} step{}", excess, excess == 1 ? "" : "s");
+  if (error.measure == "steps") return fmt::format("over by {:.3g} step{}", excess, excess == 1 ? "" : "s");
   if (*error.limit == 0) return "over";
   const double share = excess / *error.limit;
   return share < 0.99 ? fmt::format("over by {:.2g}%", 100 * share)
@@ -108,7 +118,9 @@ void describe_room(RegionSummary& summary, const WorstError& error, const Figure
     return;
   }
   if (summary.basis == "none" || is_red) return;
-  if (figures.undecided + figures.unbounded + figures.unscreened + figures.unchecked != 0) {
+  const bool has_the_measure = error.limit || error.measure == "steps";
+  if (!has_the_measure ||
+      figures.undecided + figures.unbounded + figures.unscreened + figures.unchecked != 0) {
     summary.room = "not known";
   } else if (!room || *room < 0) {
     // The limit moves with x, or the inputs met different ones of its measures.

@@ -23,7 +23,7 @@ struct RegionSummary {
   std::string bound;
   std::string source;
 
-  std::string mismatches;  // "25 nan mismatches"
+  std::string mismatches;  // "25 NaN mismatches"
   std::string excused;     // "3 flushed, allowed"
   std::string error;       // in the bound's measure
   std::string measure;
@@ -34,6 +34,8 @@ struct RegionSummary {
   // known instead.
   std::string input;
   std::string input_hint;
+  std::string input_over;   // beside a hint, another input that is over the bound
+  std::string tensor_data;  // the shape and data, of whose output `input` is an element
 
   std::uint64_t inputs = 0;
   bool all_tried = false;  // otherwise the error is a lower bound

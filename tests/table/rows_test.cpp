@@ -154,6 +154,8 @@ TEST(TableRows, NeverPassOffAnotherInputAsTheWorst) {
   result.by_input = {{"x", "0x1p+0", "0x1p+1", 5, 0, 2.25, 1e-9},
                      {"x", "0x1p+2", "0x1p+3", 5, 0, 1.25, 3e-7}};
   EXPECT_EQ(only_summary(result).input_hint, "some x in [4, 8)");
+  result.figures.worst[1].verdict = "fail";
+  EXPECT_EQ(only_summary(result).input_over, "0x1p+1");
 }
 
 TEST(TableRows, SayWhenAnErrorIsOnlyALowerBound) {
@@ -220,6 +222,17 @@ TEST(TableRows, GiveATensorWithUnwrittenOutputsNoRoom) {
   result.figures.known = result.figures.mismatches["unwritten"] = 900;
   EXPECT_EQ(only_summary(result).room, "mismatch");
   EXPECT_THAT(markdown_table(table_for(result)), HasSubstr("**900 unwritten mismatches**"));
+}
+
+TEST(TableRows, HoldAMaximumToBeingExact) {
+  CaseResult result = case_with({}, "reduction/cub/max/f32/warp");
+  result.budget->arithmetic.accumulator_bits = 24;
+  result.figures.max_steps = 0;
+  result.tensor.emplace();
+  EXPECT_EQ(only_summary(result).bound, "0 steps");
+  result.id = "reduction/cub/sum/f32/warp";
+  EXPECT_EQ(only_summary(result).bound, "24-bit sums");
+  EXPECT_EQ(only_summary(result).room, "not known");
 }
 
 TEST(TableRegions, SayWhichInputsTheyHold) {
