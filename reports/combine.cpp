@@ -1,6 +1,8 @@
 #include "reports/combine.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <tuple>
 
 namespace ulpgate::reports {
@@ -61,7 +63,11 @@ void add_pass(Figures& figures, const Figures& second) {
   if (raise_numbers(figures, second)) join_samples(figures.worst, second.worst);
 }
 
-void add_finds(Figures& figures, const Figures& later) {
+double relative_error(const Sample& sample) {
+  return sample.absolute == 0 ? 0 : sample.absolute / std::abs(std::strtod(sample.exact.c_str(), nullptr));
+}
+
+void add_finds(Figures& figures, const Figures& later, const std::optional<budgets::Entry>& budget) {
   raise_numbers(figures, later);
   for (const auto count : {&Figures::inputs, &Figures::unbounded, &Figures::out_of_reach, &Figures::unchecked,
                            &Figures::finds, &Figures::known_finds})
@@ -69,9 +75,14 @@ void add_finds(Figures& figures, const Figures& later) {
   join_samples(figures.worst, later.worst);
   std::map<std::pair<std::string, std::string>, std::size_t> alike;
   std::vector<Sample> kept;
-  for (Sample& sample : figures.worst) {
-    if (++alike[{sample.verdict, sample.mismatch}] <= Figures::kept_samples)
-      kept.push_back(std::move(sample));
+  // A run that was not in shards also lists the worst input in the limit's own measure.
+  const Limit limit = budget ? budget->limit : Limit{};
+  const auto by_absolute = std::ranges::max_element(figures.worst, {}, &Sample::absolute);
+  const auto by_relative = std::ranges::max_element(figures.worst, {}, relative_error);
+  for (auto sample = figures.worst.begin(); sample != figures.worst.end(); ++sample) {
+    if (++alike[{sample->verdict, sample->mismatch}] <= Figures::kept_samples ||
+        (limit.max_abs >= 0 && sample == by_absolute) || (limit.max_rel >= 0 && sample == by_relative))
+      kept.push_back(std::move(*sample));
   }
   figures.worst = std::move(kept);
 }
@@ -84,7 +95,7 @@ void join_regions(CaseResult& result, const CaseResult& later) {
     if (own == result.regions.end()) {
       result.regions.push_back(region);
     } else {
-      add_finds(own->figures, region.figures);
+      add_finds(own->figures, region.figures, own->budget);
     }
   }
 }
@@ -109,7 +120,7 @@ void add_second_pass(CaseResult& result, const CaseResult& second, std::string_v
 
 void add_later_starts(CaseResult& result, const CaseResult& later) {
   join_regions(result, later);
-  add_finds(result.figures, later.figures);
+  add_finds(result.figures, later.figures, result.regions.size() > 1 ? std::nullopt : result.budget);
   if (result.regions.size() > 1) result.figures.max_rel.reset();
   if (later.histogram.size() > result.histogram.size()) result.histogram.resize(later.histogram.size());
   for (std::size_t bin = 0; bin < later.histogram.size(); ++bin) {

@@ -31,6 +31,13 @@ void keep_if_among_worst(std::vector<JudgedOutput>& list, const JudgedOutput& ju
   if (list.size() > kept_samples) list.pop_back();
 }
 
+void keep_if_worst_by(double Error::* measure, std::optional<JudgedOutput>& kept,
+                      const JudgedOutput& judged) {
+  const double size = judged.judgement.error.*measure;
+  const double most = kept ? kept->judgement.error.*measure : 0;
+  if (size > most || (kept && size == most && is_worse(judged, *kept))) kept = judged;
+}
+
 reports::Sample to_sample(const Signature& signature, const JudgedOutput& judged) {
   const Error& error = judged.judgement.error;
   reports::Sample sample;
@@ -58,7 +65,10 @@ void ResultBuilder::RegionOutputs::consider(const JudgedOutput& judged) {
   raise_to(tally.largest, judged.judgement.error);
   if (verdict == Verdict::fail) keep_if_among_worst(failed, judged);
   if (verdict == Verdict::known || verdict == Verdict::allowed) keep_if_among_worst(excused, judged);
-  if (has_size(judged)) keep_if_among_worst(worst, judged);
+  if (!has_size(judged)) return;
+  keep_if_among_worst(worst, judged);
+  keep_if_worst_by(&Error::absolute, worst_absolute, judged);
+  keep_if_worst_by(&Error::relative, worst_relative, judged);
 }
 
 void ResultBuilder::RegionOutputs::merge(const RegionOutputs& other) {
@@ -66,6 +76,8 @@ void ResultBuilder::RegionOutputs::merge(const RegionOutputs& other) {
   for (const auto* list : {&other.worst, &other.failed, &other.excused}) {
     for (const JudgedOutput& judged : *list) consider(judged);
   }
+  if (other.worst_absolute) consider(*other.worst_absolute);
+  if (other.worst_relative) consider(*other.worst_relative);
 }
 
 void ResultBuilder::count(Tally& tally, const JudgedOutput& judged, std::uint64_t times) const {
@@ -168,7 +180,8 @@ void ResultBuilder::add_certified_record(const JudgedOutput& judged) {
   add_if_unpromised(judged, 0);
 }
 
-std::vector<reports::Sample> ResultBuilder::samples_of(const RegionOutputs& outputs) const {
+std::vector<reports::Sample> ResultBuilder::samples_of(const RegionOutputs& outputs,
+                                                       const Limit& limit) const {
   std::vector<reports::Sample> samples;
   std::vector<Point> listed;
   const auto list = [&](const JudgedOutput& judged) {
@@ -181,6 +194,8 @@ std::vector<reports::Sample> ResultBuilder::samples_of(const RegionOutputs& outp
   }
   for (const auto* others : {&outputs.worst, &outputs.failed, &outputs.excused})
     std::ranges::for_each(*others, list);
+  if (limit.max_abs >= 0 && outputs.worst_absolute) list(*outputs.worst_absolute);
+  if (limit.max_rel >= 0 && outputs.worst_relative) list(*outputs.worst_relative);
   return samples;
 }
 
@@ -189,9 +204,10 @@ reports::CaseResult ResultBuilder::conclude(bool exhaustive) const {
   RegionOutputs total;
   for (const auto& [region, outputs] : regions_) {
     total.merge(outputs);
-    (tallies.regions[region] = outputs.tally).worst = samples_of(outputs);
+    (tallies.regions[region] = outputs.tally).worst = samples_of(outputs, budget_.rule_for(region).promise);
   }
-  tallies.worst = samples_of(total);
+  // A report lists no regions if there is only one, so the whole must then have its samples.
+  tallies.worst = regions_.size() == 1 ? tallies.regions.begin()->second.worst : samples_of(total, {});
   if (indeterminate_ != 0) tallies.left_out["indeterminate"] = indeterminate_;
   reports::CaseResult result = conclusion(subject_.id, budget_, tallies);
   result.histogram = total.tally.histogram();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -47,6 +48,9 @@ class ResultBuilder {
     std::vector<JudgedOutput> worst;  // by ulp
     std::vector<JudgedOutput> failed;
     std::vector<JudgedOutput> excused;
+    // Beside a zero of the function, these are far from the worst by ulp.
+    std::optional<JudgedOutput> worst_absolute;
+    std::optional<JudgedOutput> worst_relative;
 
     void consider(const JudgedOutput& judged);
     void merge(const RegionOutputs& other);
@@ -54,7 +58,7 @@ class ResultBuilder {
 
   void count(Tally& tally, const JudgedOutput& judged, std::uint64_t times) const;
   void add_if_unpromised(const JudgedOutput& judged, std::uint64_t times);
-  std::vector<reports::Sample> samples_of(const RegionOutputs& outputs) const;
+  std::vector<reports::Sample> samples_of(const RegionOutputs& outputs, const Limit& limit) const;
   double x_of(const Point& point) const { return decode(subject_.signature.arguments[0], point[0]); }
 
   const Case& subject_;

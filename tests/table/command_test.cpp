@@ -40,6 +40,18 @@ TEST_F(TableCommand, GivesTheFiguresOfARun) {
   EXPECT_EQ(row["A_all_inputs_tried"], "false");
 }
 
+// The worst inputs of log in ulp are beside its zero, where the absolute error is least.
+TEST_F(TableCommand, HasTheInputOfTheWorstAbsoluteOrRelativeError) {
+  write_budgets("own.json",
+                R"({"cases": "*/libm/log/f32", "max_abs": 1}, {"cases": "*/libm/exp/f32", "max_rel": 2})");
+  ASSERT_EQ(ulpgate("run --backend host '*/libm/log/f32' '*/libm/exp/f32' --budgets own.json --out run.json")
+                .status,
+            0);
+  const std::string text = ulpgate("table run.json").out;
+  EXPECT_THAT(text, HasSubstr(" abs | `"));
+  EXPECT_THAT(text, HasSubstr(" rel | `"));
+}
+
 TEST_F(TableCommand, TakesTheReportsOfTheRelease) {
   for (const char* format : {"markdown", "html", "latex"}) {
     const Outcome outcome = ulpgate(fmt::format("table {} {} --format {}", fixture("report-0.1.0.json"),
