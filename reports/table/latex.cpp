@@ -34,8 +34,9 @@ std::string latex_of_non_ascii(const std::string& character) {
 
 std::string latex_of_ascii(char c, bool is_code) {
   const auto is_in = [&](std::string_view set) { return set.find(c) != std::string_view::npos; };
-  // Only the typewriter font has all of ASCII in its usual places.
-  if (is_in("\\{}_^~\"`") || (is_code && is_in("<>|"))) return fmt::format("{{\\ttfamily\\char{}}}", int{c});
+  if (c == '`') return "{\\ttfamily\\char18}";  // its own place holds a quotation mark
+  // Only the typewriter font has these in their usual places.
+  if (is_in("\\{}_^~\"") || (is_code && is_in("<>|"))) return fmt::format("{{\\ttfamily\\char{}}}", int{c});
   if (is_in("<>|")) return fmt::format("${{{}}}$", c);
   if (is_in("#$%&")) return fmt::format("{{\\char{}}}", int{c});
   // The command before it would take one of these for an option.
@@ -138,7 +139,7 @@ std::string latex_table(const BudgetTable& table) {
   // A4 in landscape, or wider if there are too many reports for that.
   double paper_mm = 297;
   for (const LayoutSection& section : layout.sections)
-    paper_mm = std::max(paper_mm, width_of(section) + 2 * margin_mm);
+    paper_mm = std::max(paper_mm, width_of(section) + 2 * margin_mm + 1);
   std::string latex = fmt::format(
       R"(% Made by ulpgate table. To use it in another document, copy the packages and \newcommand lines into
 % its preamble, and all that is between \begingroup and \endgroup onto pages that are wide enough.

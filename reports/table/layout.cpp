@@ -144,7 +144,7 @@ LayoutSection section_of(std::span<const BudgetRow> rows, const BudgetTable& tab
                                    {"Room", 22, ""},
                                    {"Status", 29, ""}});
   } else {
-    const double each = std::max(32.0, 98.0 / static_cast<double>(table.columns.size()));
+    const double each = std::max(32.0, 97.0 / static_cast<double>(table.columns.size()));
     for (const ReportColumn& report : table.columns) {
       columns.insert(columns.end(), {{"Bound and status", each - 6, report.heading},
                                      {"Worst error", each + 6, report.heading}});
@@ -206,12 +206,10 @@ std::vector<std::string> legend_of(const BudgetTable& table) {
           "value.");
   explain({"steps"},
           "Steps count the numbers from the correctly rounded result, so 0 steps is correctly rounded. "
-          "NVIDIA and "
-          "glibc call this measure ulp.");
-  explain(
-      {"ulp nearby"},
-      "Beside a zero of the function, an ulp nearby is that of the function's size around the zero. For a "
-      "complex result it is norm-wise.");
+          "NVIDIA and glibc call this measure ulp. The largest error in true ulp follows in brackets.");
+  explain({"ulp nearby"},
+          "Beside a zero of the function, an ulp nearby is that of the function's size around the zero. For "
+          "a complex result it is norm-wise.");
   explain({"abs", "rel"}, "Absolute and relative errors are marked abs and rel.");
   explain({"of the bound"},
           "The bound of a sum follows from the precision of its arithmetic and from its terms.");
