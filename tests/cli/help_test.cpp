@@ -33,7 +33,7 @@ TEST_F(HelpText, EveryCommandHasItsExitStatusesAndAnExampleThatWorks) {
     ASSERT_THAT(example, testing::ElementsAre(testing::StartsWith("  ulpgate " + command + " ")));
     examples[command] = example.front();
   }
-  EXPECT_EQ(examples.size(), 13U);
+  EXPECT_EQ(examples.size(), 14U);
 
   // The files that the examples read.
   const std::string run = "ulpgate run 'elementwise/libm/exp*/f32' --backend host ";
