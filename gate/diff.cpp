@@ -1,5 +1,6 @@
 #include "gate/diff.hpp"
 
+#include "gate/diff_flushing.hpp"
 #include "gate/session.hpp"
 #include "harness/backend/installation.hpp"
 #include "reports/compare.hpp"
@@ -90,16 +91,17 @@ bool are_backends(const std::string& before, const std::string& after) {
   throw BadInput("diff takes two reports or two backends; to hold a backend to a report, use run --baseline");
 }
 
-std::vector<Change> failing_changes(const std::vector<std::string>& names) {
-  if (names.empty()) return {Change::worse, Change::removed, Change::incomparable};
+FailingChanges failing_changes(const std::vector<std::string>& names) {
+  if (names.empty()) return {{Change::worse, Change::removed, Change::incomparable}};
   std::vector<std::string> known = as_strings(reports::change_names);
-  known.emplace_back("none");
-  std::vector<Change> changes;
+  known.insert(known.end(), {"broken", "none"});
+  FailingChanges failing;
   for (const std::string& name : names) {
     const std::size_t choice = choose("change", name, known);
-    if (name != "none") changes.push_back(static_cast<Change>(choice));
+    if (choice < reports::change_names.size()) failing.changes.push_back(static_cast<Change>(choice));
+    failing.broken = failing.broken || name == "broken";
   }
-  return changes;
+  return failing;
 }
 
 reports::Diff diff_reports(const std::string& before, const std::string& after, const GateOptions& options) {
@@ -109,7 +111,8 @@ reports::Diff diff_reports(const std::string& before, const std::string& after, 
   if (effort.level || effort.seed || effort.search || !effort.search_from.empty() || !options.budgets.empty())
     throw BadInput("--effort, --seed, --search and --budgets are for two backends; a report has its own");
   keep_chosen(options.cases, stored);
-  return reports::diff_of(std::move(stored[0]), std::move(stored[1]), slack_of(options.baseline));
+  return reports::diff_of(std::move(stored[0]), std::move(stored[1]), slack_of(options.baseline),
+                          options.limit.allow_ftz);
 }
 
 reports::Diff diff_backends(const std::string& before, const std::string& after, const GateOptions& options,
@@ -127,7 +130,7 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
     if (!both) both.emplace(before, after);
     return both->run(order, options.effort.timeout);
   };
-  reports::Diff diff = reports::diff_of(old_run.report, new_run.report, slack);
+  reports::Diff diff = reports::diff_of(old_run.report, new_run.report, slack, options.limit.allow_ftz);
   try {
     for (std::size_t done = 0; const harness::Case* each : cases) {
       observer.case_begins(each->id, done++, cases.size());
@@ -137,6 +140,7 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
         count_inputs(change, new_run.order_for(each->id, files), run_side_by_side);
         revise_by_inputs(change.comparison, old_run.report.cases.front(), new_run.report.cases.front(),
                          slack);
+        settle_flushing(change, diff, old_run, new_run, files);
         diff.cases.push_back(std::move(change));
       }
       observer.case_ends(new_run.report.cases.front());

@@ -8,8 +8,14 @@ namespace ulpgate::gate {
 
 // False for two reports. One of each is refused.
 bool are_backends(const std::string& before, const std::string& after);
-// The changes that make a diff red, from their names or "none". With no names, the usual ones.
-std::vector<reports::Change> failing_changes(const std::vector<std::string>& names);
+
+// What makes a diff red.
+struct FailingChanges {
+  std::vector<reports::Change> changes;
+  bool broken = false;
+};
+// From the names of changes, "broken" or "none". With no names, the usual changes.
+FailingChanges failing_changes(const std::vector<std::string>& names);
 
 reports::Diff diff_reports(const std::string& before, const std::string& after, const GateOptions& options);
 // The diff is incomplete if it was interrupted.

@@ -4,10 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <set>
 #include <utility>
 
+#include "reports/answer/severity.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/flushing.hpp"
 #include "reports/provenance.hpp"
 #include "reports/wording.hpp"
 
@@ -30,6 +34,14 @@ std::optional<CaseResult> trimmed(const CaseResult* result, bool repeats_the_oth
   return kept;
 }
 
+bool begins_within(const ChangedRange& part, const ChangedRange& whole) {
+  const auto value = [](const std::string& end) { return std::strtod(end.c_str(), nullptr); };
+  const double start = value(part.from);
+  return part.from == whole.from ||
+         (std::signbit(start) == std::signbit(value(whole.from)) &&
+          std::abs(start) > std::abs(value(whole.from)) && std::abs(start) < std::abs(value(whole.to)));
+}
+
 }  // namespace
 
 std::size_t Diff::count(Change change) const {
@@ -37,11 +49,29 @@ std::size_t Diff::count(Change change) const {
                                [&](const CaseChange& each) { return each.comparison.change == change; });
 }
 
-bool Diff::fails_on(Change change) const { return std::ranges::find(fail_on, change) != fail_on.end(); }
+bool Diff::fails_on(Change change, Severity severity) const {
+  return std::ranges::find(fail_on, change) != fail_on.end() ||
+         (fail_on_broken && severity <= Severity::unproven);
+}
+
+bool Diff::has_comparable_results(const CaseChange& change) const {
+  return change.before && change.after && change.before->ran() && change.after->ran() &&
+         ask_the_same(*change.before, *change.after) &&
+         had_the_same_inputs(*change.before, *change.after,
+                             before.effort == after.effort && before.seed == after.seed);
+}
+
+bool Diff::newly_flushes() const {
+  const auto flushes = [](const Report& run) {
+    return count_in(run.backend.arithmetic, "flush_to_zero") != 0;
+  };
+  return flushes(after) && !flushes(before);
+}
 
 bool Diff::is_green() const {
-  return is_complete() && !cases.empty() &&
-         std::ranges::none_of(fail_on, [&](Change change) { return count(change) != 0; });
+  return is_complete() && !cases.empty() && std::ranges::none_of(cases, [&](const CaseChange& each) {
+           return fails_on(each.comparison.change, severity_of(each, *this).severity);
+         });
 }
 
 std::vector<ToolchainChange> toolchain_changes(const Report& before, const Report& after) {
@@ -74,12 +104,29 @@ std::string differences_between_runs(const Report& one, const Report& other) {
   return fmt::format("{}", fmt::join(differences, ", "));
 }
 
-Diff diff_of(Report before, Report after, double slack) {
+void account_for_flushing(CaseChange& change, const Comparison& rest, bool allow_ftz) {
+  if (rest.change > Change::worse) return;
+  change.only_flushing = rest.change != Change::worse;
+  if (!allow_ftz) return;
+  Comparison& comparison = change.comparison;
+  // An error that flushing removed from the figures makes a case no better.
+  comparison.change = *change.only_flushing ? Change::changed : Change::worse;
+  comparison.reason = *change.only_flushing ? "flushing to zero explains all that got worse" : rest.reason;
+  for (ChangedRange& range : comparison.ranges) {
+    const bool is_still_worse = std::ranges::any_of(rest.ranges, [&](const ChangedRange& part) {
+      return part.change == Change::worse && begins_within(part, range);
+    });
+    if (range.change == Change::worse && !is_still_worse) range.change = Change::changed;
+  }
+}
+
+Diff diff_of(Report before, Report after, double slack, bool allow_ftz) {
   const std::vector<CaseResult> old_cases = std::exchange(before.cases, {});
   const std::vector<CaseResult> new_cases = std::exchange(after.cases, {});
   const bool same_options = before.effort == after.effort && before.seed == after.seed;
   const bool same_draw = same_options && after.backend.toolchain.platform != budgets::platform_of_files;
   Diff diff{ULPGATE_VERSION, toolchain_changes(before, after), before, after, slack, {}, {}};
+  diff.allow_ftz = allow_ftz;
   const auto add = [&](const std::string& id, const CaseResult* old_case, const CaseResult* new_case) {
     std::optional<Comparison> comparison = compare(old_case, new_case, same_options, slack);
     if (!comparison) return;
@@ -88,6 +135,16 @@ Diff diff_of(Report before, Report after, double slack) {
       find_regression_on_other_inputs(*old_case, *new_case, same_draw, slack, *comparison);
     diff.cases.push_back({id, *comparison, trimmed(old_case, comparison->change == Change::identical),
                           trimmed(new_case, false)});
+    CaseChange& change = diff.cases.back();
+    if (comparison->change != Change::worse || !diff.has_comparable_results(change) ||
+        new_case->figures.flushed == 0)
+      return;
+    const Comparison rest = compare_but_for_flushing(*old_case, *new_case, slack);
+    // Flushing explains no output that fails where it is allowed, such as one that a search found.
+    if (rest.change != Change::worse && new_case->figures.failed > old_case->figures.failed) return;
+    account_for_flushing(change, rest, allow_ftz);
+    // What is left may still be flushing that stayed within the limit, which no report counts.
+    if (change.only_flushing == false) change.only_flushing.reset();
   };
   std::map<std::string_view, const CaseResult*> unmatched;
   for (const CaseResult& each : old_cases) unmatched[each.id] = &each;

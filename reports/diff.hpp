@@ -1,6 +1,7 @@
 // Two runs, case by case.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -16,11 +17,15 @@ struct ToolchainChange {
   std::string after;
 };
 
+enum class Severity : std::uint8_t;
+
 struct CaseChange {
   std::string id;
   Comparison comparison;
   std::optional<CaseResult> before;
   std::optional<CaseResult> after;
+  // Of a case that was found worse: whether flushing to zero explains all that is. None if that is not known.
+  std::optional<bool> only_flushing{};
 };
 
 struct Diff {
@@ -31,9 +36,15 @@ struct Diff {
   double slack = 0;
   std::vector<Change> fail_on;
   std::vector<CaseChange> cases;
+  bool fail_on_broken = false;
+  bool allow_ftz = false;  // what flushing alone explains is not worse
 
   std::size_t count(Change change) const;
-  bool fails_on(Change change) const;
+  bool fails_on(Change change, Severity severity) const;
+  // Whether both sides ran the case, on the same inputs and against the same truth.
+  bool has_comparable_results(const CaseChange& change) const;
+  // Whether the probes found that only the new backend flushes subnormals.
+  bool newly_flushes() const;
   bool is_complete() const { return before.complete && after.complete; }
   bool is_green() const;
 };
@@ -45,6 +56,10 @@ std::vector<ToolchainChange> toolchain_changes(const Report& before, const Repor
 std::string differences_between_runs(const Report& one, const Report& other);
 
 // In the order of the new run, and then what only the old has. A case that neither tried is left out.
-Diff diff_of(Report before, Report after, double slack);
+Diff diff_of(Report before, Report after, double slack, bool allow_ftz = false);
+
+// For a case that is worse, where `rest` compares all that flushing does not explain. Notes whether anything
+// of that is worse. With `allow_ftz`, only that counts.
+void account_for_flushing(CaseChange& change, const Comparison& rest, bool allow_ftz);
 
 }  // namespace ulpgate::reports

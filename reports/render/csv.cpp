@@ -33,7 +33,7 @@ std::string number_field(const std::optional<double>& value) {
 
 using NamedColumns = std::vector<std::pair<const char*, std::string>>;
 
-NamedColumns fields_of_a_run(const Item& item) {
+NamedColumns fields_of_a_run(const Item& item, const View& /*view*/) {
   const CaseResult& result = *item.after;
   const Figures& figures = result.figures;
   const bool ran = result.ran();
@@ -58,7 +58,7 @@ NamedColumns fields_of_a_run(const Item& item) {
       {"reason", text_field(item.reason)}};
 }
 
-NamedColumns fields_of_a_diff(const Item& item) {
+NamedColumns fields_of_a_diff(const Item& item, const View& view) {
   const Comparison& comparison = *item.comparison;
   const bool counted = comparison.inputs.has_value();
   const Changes inputs = comparison.inputs.value_or(Changes{});
@@ -69,8 +69,9 @@ NamedColumns fields_of_a_diff(const Item& item) {
   ranges.reserve(comparison.ranges.size());
   for (const ChangedRange& range : comparison.ranges)
     ranges.push_back(describe_range("x", range.from, range.to));
+  const std::optional<ErrorPair>& errors = item.row.errors;
   return {{"id", text_field(item.id)},
-          {"change", item.outcome},
+          {"change", std::string(name_of(comparison.change))},
           {"old_status", status(item.before)},
           {"new_status", status(item.after)},
           {"old_max_ulp", number_field(comparison.old_max_ulp)},
@@ -80,7 +81,12 @@ NamedColumns fields_of_a_diff(const Item& item) {
           {"inputs_better", number_field(counted, inputs.better)},
           {"inputs_worse", number_field(counted, inputs.worse)},
           {"ranges", text_field(fmt::format("{}", fmt::join(ranges, " or ")))},
-          {"reason", text_field(item.reason)}};
+          {"reason", text_field(item.row.reason)},
+          {"severity", std::string(name_of(item.row.severity))},
+          {"only_subnormals", item.row.only_subnormals ? "true" : "false"},
+          {"old_ulp", number_field(errors.has_value(), errors.value_or(ErrorPair{}).before)},
+          {"new_ulp", number_field(errors.has_value(), errors.value_or(ErrorPair{}).after)},
+          {"answer", text_field(view.headline)}};
 }
 
 }  // namespace
@@ -95,9 +101,9 @@ std::string csv_text(const View& view) {
   };
   const CaseResult no_case;
   const Comparison no_comparison;
-  std::string text = line(fields_of({"", "", Tone::good, "", {}, nullptr, &no_case, &no_comparison}),
+  std::string text = line(fields_of({"", "", Tone::good, "", {}, nullptr, &no_case, &no_comparison}, view),
                           &NamedColumns::value_type::first);
-  for (const Item& item : view.items) text += line(fields_of(item), &NamedColumns::value_type::second);
+  for (const Item& item : view.items) text += line(fields_of(item, view), &NamedColumns::value_type::second);
   return text;
 }
 

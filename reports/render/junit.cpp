@@ -61,6 +61,18 @@ std::string junit_text(const View& view) {
     cases += test_case(item, element);
   }
   std::string properties;
+  std::string output;
+  if (view.is_diff) {
+    std::vector<AnswerNote> notes = view.answer.notes;
+    notes.insert(notes.begin(), {"answer", view.headline});
+    // Some servers show a suite's properties, and others its output.
+    for (const AnswerNote& note : notes) {
+      properties +=
+          fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", note.topic, as_markup(note.text));
+      output += fmt::format("{}: {}\n", note.topic, as_markup(note.text));
+    }
+    output = "    <system-out>" + output + "</system-out>\n";
+  }
   for (const auto& [name, value] : facts_of(*view.after))
     properties +=
         fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", as_markup(name), as_markup(value));
@@ -71,11 +83,11 @@ std::string junit_text(const View& view) {
   <testsuite name="ulpgate {1}" {0} skipped="{2}">
     <properties>
 {3}    </properties>
-{4}  </testsuite>
+{4}{5}  </testsuite>
 </testsuites>
 )",
                      totals, view.is_diff ? "diff" : as_markup(view.after->backend.toolchain.platform),
-                     counts["skipped"], properties, cases);
+                     counts["skipped"], properties, cases, output);
 }
 
 }  // namespace ulpgate::reports

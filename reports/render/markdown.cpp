@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "reports/notes.hpp"
 #include "reports/render/formats.hpp"
 #include "reports/terminal.hpp"
 #include "text/quoting.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t most_rows = 30;
 constexpr std::size_t most_explained = 5;
 
-std::string clipped(const std::string& text) { return one_line(fmt::format("{:.300}", text)); }
+std::string clipped(const std::string& text) { return one_line(fmt::format("{:.400}", text)); }
 
 std::string as_markdown(const std::string& raw) {
   const std::string text = clipped(raw);
@@ -34,7 +35,7 @@ std::string as_markdown(const std::string& raw) {
   return markdown;
 }
 
-std::string ulp_text(const std::optional<double>& ulp) { return ulp ? fmt::format("{:.4g}", *ulp) : ""; }
+std::string ulp_text(double ulp) { return fmt::format("{:.4g}", ulp); }
 
 bool is_news(const Item& item, bool is_diff) {
   if (is_diff) return item.tone != Tone::good;
@@ -46,15 +47,33 @@ bool is_news(const Item& item, bool is_diff) {
 std::string markdown_row(const Item& item, bool is_diff) {
   const Comparison* comparison = item.comparison;
   std::string outcome = item.tone == Tone::bad ? "**" + item.outcome + "**" : item.outcome;
+  if (item.row.severity == Severity::within_budget) outcome += ", within budget";
   if (!is_diff && comparison != nullptr) outcome += fmt::format(", {}", name_of(comparison->change));
-  std::string error = item.after != nullptr && item.after->ran() ? ulp_text(item.after->figures.max_ulp) : "";
-  if (comparison != nullptr && comparison->old_max_ulp)
-    error = ulp_text(comparison->old_max_ulp) + " → " + error;
+  std::string error = !is_diff && item.after->ran() ? ulp_text(item.after->figures.max_ulp) : "";
+  if (comparison != nullptr) {
+    if (const std::optional<ErrorPair> errors = is_diff ? item.row.errors : errors_to_show(*comparison))
+      error = fmt::format("{} → {}", ulp_text(errors->before), ulp_text(errors->after));
+  }
   std::string extent = is_diff ? "" : budget_text(*item.after);
   if (is_diff && comparison->inputs) extent = std::to_string(comparison->inputs->changed);
-  const bool for_the_change = item.tone != Tone::bad && comparison != nullptr;
+  const bool for_the_change = !is_diff && item.tone != Tone::bad && comparison != nullptr;
   return fmt::format("| {} | {} | {} | {} | {} |\n", outcome, as_markdown(item.id), error,
                      as_markdown(extent), as_markdown(for_the_change ? comparison->reason : item.reason));
+}
+
+std::string markdown_group_row(const DiffAnswer& answer) {
+  std::vector<std::string> ids;
+  for (const DiffRow& row : answer.group) ids.push_back(row.change->id);
+  const bool fails = std::ranges::any_of(answer.group, &DiffRow::fails);
+  return fmt::format("| {0}{1} worse{0} | {2} | | | {3} |\n", fails ? "**" : "", ids.size(),
+                     as_markdown(first_few(ids)), only_at_subnormals);
+}
+
+std::string markdown_notes(const DiffAnswer& answer) {
+  std::string text;
+  for (const AnswerNote& note : answer.notes)
+    text += fmt::format("- **{}:** {}\n", note.topic, as_markdown(note.text));
+  return text.empty() ? text : text + "\n";
 }
 
 std::string markdown_toolchain(const View& view) {
@@ -73,23 +92,27 @@ std::string markdown_toolchain(const View& view) {
 }  // namespace
 
 std::string markdown_text(const View& view) {
-  std::string text = fmt::format("### {} ulpgate{}: {}\n\n{}\n{}.\n", view.is_green ? "✅" : "❌",
-                                 view.is_diff ? " diff" : "", view.headline, markdown_toolchain(view),
-                                 view.totals.empty() ? "No case" : view.totals);
+  std::string text =
+      fmt::format("### {} ulpgate{}: {}\n\n{}{}\n{}.\n", view.is_green ? "✅" : "❌",
+                  view.is_diff ? " diff" : "", as_markdown(view.headline), markdown_notes(view.answer),
+                  markdown_toolchain(view), view.totals.empty() ? "No case" : view.totals);
   std::string rows;
   std::string details;
   std::size_t count = 0;
   for (const Item& item : view.items) {
+    // The first case of a group stands for it.
+    const bool is_in_group = view.answer.is_in_group(item.row);
+    if (is_in_group && item.row.change != view.answer.group.front().change) continue;
     if (!is_news(item, view.is_diff) || ++count > most_rows) continue;
-    rows += markdown_row(item, view.is_diff);
+    rows += is_in_group ? markdown_group_row(view.answer) : markdown_row(item, view.is_diff);
     if (item.tone != Tone::bad || count > most_explained) continue;
     // Indented code, which nothing in it can end.
     details += fmt::format("\n    {}\n", clipped(item.id));
     for (const EvidenceLine& line : item.evidence) details += fmt::format("      {:.2000}\n", line.text);
   }
   if (count == 0) return text;
-  text += fmt::format("\n| | case | max ulp | {} | why |\n|---|---|--:|--:|---|\n{}",
-                      view.is_diff ? "inputs changed" : "budget", rows);
+  text += fmt::format("\n| | case | {} | {} | why |\n|---|---|--:|--:|---|\n{}",
+                      view.is_diff ? "ulp" : "max ulp", view.is_diff ? "inputs changed" : "budget", rows);
   if (count > most_rows) text += fmt::format("\nAnd {} more.\n", count - most_rows);
   return details.empty() ? text
                          : text + "\n<details><summary>To reproduce</summary>\n" + details + "\n</details>\n";
