@@ -223,7 +223,11 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
   add_effort(comparing, options);
   add_slack(comparing, options);
   add_list(comparing, "--fail-on", options.fail_on, "CHANGE,...",
-           "The changes that exit 1, or none; worse,removed,incomparable by default");
+           "The changes that exit 1; worse,removed,incomparable by default. Or none;\n"
+           "or broken, for what newly breaks a limit or is not shown to keep one");
+  comparing.add_flag("--allow-ftz", options.limit.allow_ftz,
+                     "A change that flushing subnormals to zero explains is not worse");
+  comparing.add_flag("--all", options.all, "Print every case that changed, with its details");
   add_optional(comparing, "--out", options.output.path, "FILE", "Write the JSON diff");
 
   CLI::App& drafting = *app.add_subcommand(

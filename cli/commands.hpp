@@ -19,6 +19,7 @@ struct Options : gate::GateOptions {
   std::vector<std::string> files;  // reports, backends, or arrays
   std::vector<std::string> fail_on;
   std::string format;
+  bool all = false;  // print every case, however many there are
 
   harness::Recipe recipe;
   std::vector<std::string> includes;

@@ -12,6 +12,7 @@
 #include "harness/backend/installation.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
+#include "reports/terminal_diff.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::cli {
@@ -91,17 +92,20 @@ ExitStatus diff(const Options& options) {
   const std::string& before = options.files[0];
   const std::string& after = options.files[1];
   const bool of_backends = gate::are_backends(before, after);
-  const std::vector<reports::Change> fail_on = gate::failing_changes(options.fail_on);
+  const gate::FailingChanges fail_on = gate::failing_changes(options.fail_on);
   const std::optional<reports::OutputFile> output = gate::open_output(options);
   if (of_backends) catch_interrupts();
   reports::Diff found = of_backends ? gate::diff_backends(before, after, options, printer)
                                     : gate::diff_reports(before, after, options);
-  found.fail_on = fail_on;
+  found.fail_on = fail_on.changes;
+  found.fail_on_broken = fail_on.broken;
+  const gate::RunOutcome outcome = gate::outcome_of(found, options.cases, printer);
 
-  std::fputs(reports::terminal_text(found, options.program).c_str(), stdout);
+  const reports::DiffTextOptions shown{options.program, outcome == gate::RunOutcome::green, options.all};
+  std::fputs(reports::terminal_text(found, shown).c_str(), stdout);
   std::fflush(stdout);
   if (output) output->replace_with(reports::json_text(found));
-  return exit_status(gate::outcome_of(found, options.cases, printer));
+  return exit_status(outcome);
 }
 
 }  // namespace ulpgate::cli

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "budgets/parse_json.hpp"
+#include "reports/answer/json.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::reports {
@@ -373,6 +374,7 @@ void visit(const auto& field, Like<ToolchainChange> auto& change) {
 void visit(const auto& field, Like<CaseChange> auto& change) {
   field.required("id", change.id);
   visit(field, change.comparison);
+  field.if_any("only_flushing", change.only_flushing);
   field.if_any("old", change.before);
   field.if_any("new", change.after);
 }
@@ -384,6 +386,8 @@ void visit(const auto& field, Like<Diff> auto& diff) {
   field.required("new", diff.after);
   field.always("slack", diff.slack);
   field.required("fail_on", diff.fail_on);
+  field.if_any("fail_on_broken", diff.fail_on_broken);
+  field.if_any("allow_ftz", diff.allow_ftz);
 }
 
 template <class T, class... Plain>
@@ -523,6 +527,7 @@ template <class T, std::size_t outcomes>
 std::string document_text(std::string_view schema, const T& document,
                           const std::array<std::string_view, outcomes>& names, const auto& count) {
   Json head{{"schema", schema}};
+  if constexpr (Like<T, Diff>) head["answer"] = answer_to_json(answer_of(document));
   visit(Writer(head), document);
   for (std::size_t i = 0; i < outcomes; ++i) head["summary"][std::string(names[i])] = count(i);
   std::string text = json_text(head, 1);

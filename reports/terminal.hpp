@@ -14,9 +14,6 @@ std::string describe(const BackendDescription& backend);
 // What failed and how to repeat it, then a row for each case, then the totals.
 std::string terminal_text(const Report& report, const Invocation& invocation);
 
-// What differs between the toolchains, then each case that changed, then the totals.
-std::string terminal_text(const Diff& diff, const std::string& program);
-
 // The cases that could not be compared with the baseline, and those whose status changed but not their bits.
 std::string baseline_notes(const Report& report);
 

@@ -68,23 +68,23 @@ View view_of_one(const Diff& diff) {
   view.before = &diff.before;
   view.after = &diff.after;
   view.totals = describe_totals(diff);
-  for (const CaseChange& each : diff.cases) {
+  view.answer = answer_of(diff);
+  view.headline = view.answer.headline;
+  for (const DiffRow& row : view.answer.rows) {
+    const CaseChange& each = *row.change;
     const Change change = each.comparison.change;
-    const Tone tone = diff.fails_on(change)         ? Tone::bad
-                      : change == Change::identical ? Tone::good
-                      : change <= Change::worse     ? Tone::notable
-                                                    : Tone::unchecked;
-    view.items.push_back({each.id, std::string(name_of(change)), tone, each.comparison.reason,
+    const Tone tone = row.fails                            ? Tone::bad
+                      : row.severity <= Severity::unproven ? Tone::unchecked
+                      : change == Change::identical        ? Tone::good
+                      : change <= Change::worse            ? Tone::notable
+                                                           : Tone::unchecked;
+    view.items.push_back({each.id, row.label(), tone,
+                          (row.only_subnormals ? "only at subnormals: " : "") + row.reason,
                           evidence(each, diff, program_name), each.before ? &*each.before : nullptr,
-                          each.after ? &*each.after : nullptr, &each.comparison});
+                          each.after ? &*each.after : nullptr, &each.comparison, row});
   }
   if (diff.cases.empty()) view.problem = "nothing was compared";
   if (!diff.is_complete()) view.problem = "a run was interrupted";
-  const std::size_t differing = diff.cases.size() - diff.count(Change::identical);
-  view.headline = differing == 0 ? fmt::format("the same bits in {}", cases_text(diff.cases.size()))
-                                 : fmt::format("{} of {} differ{}, {} for the worse", differing,
-                                               cases_text(diff.cases.size()), differing == 1 ? "s" : "",
-                                               diff.count(Change::worse));
   return view;
 }
 
@@ -118,7 +118,7 @@ std::optional<double> share_in(const Figures& figures, const std::optional<budge
 View view_of(const Document& document) {
   View view = std::visit([](const auto& each) { return view_of_one(each); }, document);
   if (!view.problem.empty()) view.headline = view.problem;
-  std::ranges::stable_sort(view.items, {}, &Item::tone);
+  if (!view.is_diff) std::ranges::stable_sort(view.items, {}, &Item::tone);
   return view;
 }
 

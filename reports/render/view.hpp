@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/answer/answer.hpp"
 #include "reports/wording.hpp"
 
 namespace ulpgate::reports {
@@ -23,6 +24,7 @@ struct Item {
   const CaseResult* before = nullptr;
   const CaseResult* after = nullptr;
   const Comparison* comparison = nullptr;
+  DiffRow row{};  // of a diff
 };
 
 struct View {
@@ -34,7 +36,8 @@ struct View {
   std::vector<ToolchainChange> differences;
   const Report* before = nullptr;
   const Report* after = nullptr;
-  std::vector<Item> items;  // by tone
+  std::vector<Item> items;  // a report's by tone, and a diff's in the order of its rows
+  DiffAnswer answer;        // of a diff
 };
 
 View view_of(const Document& document);
