@@ -52,8 +52,9 @@ std::string html_row(const Item& item, std::size_t index, bool is_diff) {
     const Comparison& comparison = *item.comparison;
     const Changes inputs = comparison.inputs.value_or(Changes{});
     const bool counted = comparison.inputs.has_value();
-    cells += number_cell(comparison.old_max_ulp) + number_cell(comparison.new_max_ulp) +
-             count_cell(counted, inputs.changed) + count_cell(counted, inputs.better) +
+    const std::optional<ErrorPair>& errors = item.row.errors;
+    cells += errors ? number_cell(errors->before) + number_cell(errors->after) : "<td></td><td></td>";
+    cells += count_cell(counted, inputs.changed) + count_cell(counted, inputs.better) +
              count_cell(counted, inputs.worse);
   } else {
     const CaseResult& result = *item.after;
@@ -84,6 +85,13 @@ std::string html_table(const View& view) {
   text += heading("share of budget", "number") + heading("why", "") + "</tr></thead><tbody>\n";
   for (std::size_t i = 0; i < view.items.size(); ++i) text += html_row(view.items[i], i, view.is_diff);
   return text + "</tbody></table>";
+}
+
+std::string html_notes(const DiffAnswer& answer) {
+  std::string text;
+  for (const AnswerNote& note : answer.notes)
+    text += fmt::format("<p><b>{}:</b> {}</p>\n", note.topic, as_markup(note.text));
+  return text;
 }
 
 std::string html_toolchain(const View& view) {
@@ -178,7 +186,7 @@ std::string html_text(const View& view) {
 <header class="{tone}">
 <h1><span id="verdict">{verdict}</span> {headline}</h1>
 <p>ulpgate {kind}: {totals}</p>
-</header>
+{notes}</header>
 <main>
 <section id="toolchain">{toolchain}</section>
 <nav><input id="filter" type="search" placeholder="Filter cases, such as libm/*/f32" aria-label="Filter cases"><span id="outcomes"></span><output id="shown"></output></nav>
@@ -193,8 +201,9 @@ std::string html_text(const View& view) {
                      fmt::arg("headline", view.headline), fmt::arg("style", embedded::page_style),
                      fmt::arg("tone", view.is_green ? "good" : "bad"),
                      fmt::arg("kind", view.is_diff ? "diff" : "report"), fmt::arg("totals", view.totals),
-                     fmt::arg("toolchain", html_toolchain(view)), fmt::arg("table", html_table(view)),
-                     fmt::arg("data", html_data(view)), fmt::arg("script", embedded::page_script));
+                     fmt::arg("notes", html_notes(view.answer)), fmt::arg("toolchain", html_toolchain(view)),
+                     fmt::arg("table", html_table(view)), fmt::arg("data", html_data(view)),
+                     fmt::arg("script", embedded::page_script));
 }
 
 }  // namespace ulpgate::reports

@@ -297,7 +297,10 @@ function changeListings(comparison) {
       inputs.map((each) => [each.change, inputText(each.args), each.old.got, errorText(each.old), each.new.got,
         errorText(each.new), each.exact])),
     ...listing('Where bits changed', ['', 'x', 'old max ulp', 'new max ulp'], (comparison?.ranges ?? []).map((each) =>
-      [each.change, interval(numberIn(each.from), numberIn(each.to)), short(each.old_max_ulp), short(each.new_max_ulp)])),
+      [each.change, interval(numberIn(each.from), numberIn(each.to)),
+        // A range can be worse under a largest error that fell, and those figures would only contradict it.
+        ...(each.change === 'worse' && each.new_max_ulp <= each.old_max_ulp
+          ? ['', ''] : [short(each.old_max_ulp), short(each.new_max_ulp)])])),
   ];
 }
 
