@@ -82,7 +82,7 @@ TEST_F(Build, AnInstalledUlpgateBuildsWithClangAndDiffsItAgainstGcc) {
       shell("'a place/bin/ulpgate' build --platform host --compiler clang++-19 --only libm --out clang");
   ASSERT_EQ(built.status, 0) << built.err;
   json cases = diff_of("host clang '*/libm/exp/f*' '*/libm/div/f*' '*/libm/sqrt/f*'", 0);
-  EXPECT_THAT(last.out, testing::ContainsRegex("^what differs\n  compiler +g\\+\\+ [0-9.]+ -> clang 19"));
+  EXPECT_THAT(last.out, testing::ContainsRegex("\nwhat differs\n  compiler +g\\+\\+ [0-9.]+ -> clang 19"));
   for (const char* id : {"exp/f32", "div/f64", "sqrt/f32"}) EXPECT_EQ(cases[id]["change"], "identical") << id;
 
   // What an earlier recipe built must not pass for the new one's; and a failed build changes nothing.

@@ -27,7 +27,7 @@ TEST_F(Diffs, OfTwoReportsSayWhatChangedAndWhere) {
   store("old.json", some + "'*/libm/log2/f32' '*/libm/tan/f32' '*/libm/rcbrt/f32' --backend host");
   store("new.json", some + "'*/libm/log2/f32' '*/libm/tan/f32' '*/libm/sqrt/f32'" + faulty_kernels());
   json cases = diff_of("old.json new.json", 1);
-  EXPECT_THAT(last.out, testing::StartsWith("what differs\n"));
+  EXPECT_THAT(last.out, HasSubstr("\nwhat differs\n"));
   EXPECT_EQ(cases.size(), 7);
   EXPECT_EQ(cases["exp/f32"]["change"], "identical");
   EXPECT_EQ(cases["log2/f32"]["change"], "removed");

@@ -136,7 +136,7 @@ TEST_F(Render, ThePageSortsFiltersAndPlots) {
     )"),
             json::parse("[[true]]"));
   EXPECT_EQ(in_a_browser("diff.json", R"(
-      open('/cos/'); open('/acos/'); open('/exp/');  // beside the first row, which opens by itself
+      open('/cos/'); open('/log2/'); open('/exp/');  // beside the first row, which opens by itself
       see(all('.detail').length);
       see(all('.plot').map((plot) => plot.querySelectorAll('path.series.old, path.series.new').length));
       see([all('rect.changed').length > 0, all('#differences')[0].textContent.includes('<img src=x'), all('img').length]);
