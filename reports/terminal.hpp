@@ -22,9 +22,6 @@ std::string failure_heading(const CaseResult& result);
 // Empty if the run had no baseline.
 std::string against_baseline(const Report& report);
 
-// What differs between the toolchains, then each case that changed, then the totals.
-std::string terminal_text(const Diff& diff, const std::string& program);
-
 // The cases that could not be compared with the baseline, and those whose status changed but not their bits.
 std::string baseline_notes(const Report& report);
 
