@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "reports/notes.hpp"
@@ -90,27 +91,36 @@ View view_of_one(const Diff& diff) {
 
 double ratio(double error, double limit) { return error == 0 ? 0 : error / limit; }
 
-std::optional<double> share_in(const Figures& figures, const std::optional<budgets::Entry>& budget) {
-  if (!budget || !budget->limit.is_bounded() || figures.inputs == 0) return std::nullopt;
-  if (!figures.mismatches.empty()) return inf;
-  const Limit& limit = budget->limit;
+// Steps are whole, so every function that reaches its limit of n steps would be at 100%. Its error in ulp
+// tells how near it is to one step more, which begins at n ulp and one rounding.
+double share_of_steps(std::uint64_t steps, double ulp, double limit, double rounding) {
+  return limit == 0 && steps == 0 ? 0 : ulp / (limit + rounding);
+}
+
+std::optional<double> share_in(const RegionResult& region, const CaseResult& result) {
+  const Figures& figures = region.figures;
+  if (!region.budget || !region.budget->limit.is_bounded() || figures.inputs == 0) return std::nullopt;
+  const Limit& limit = region.budget->limit;
+  const double rounding = rounding_ulp(result);
   double share = limit.bit_exact && figures.max_steps == 0 ? 0 : inf;
   if (limit.max_ulp >= 0) share = std::min(share, ratio(figures.max_ulp, limit.max_ulp));
+  if (limit.max_nearby_ulp >= 0)
+    share = std::min(share, ratio(figures.max_nearby_ulp.value_or(figures.max_ulp), limit.max_nearby_ulp));
   if (limit.max_abs >= 0) share = std::min(share, ratio(figures.max_abs, limit.max_abs));
   if (limit.max_rel >= 0 && figures.max_rel) share = std::min(share, ratio(*figures.max_rel, limit.max_rel));
   if (limit.steps_per_abs_x > 0) {  // the limit moves with x, so only the listed inputs can say
     double most = 0;
-    for (const Sample& sample : figures.worst) {
+    for (const Sample& sample : figures.worst.empty() ? result.figures.worst : figures.worst) {
       const double x = sample.args.empty() ? 0 : magnitude(std::strtod(sample.args[0].c_str(), nullptr));
-      most = std::max(most,
-                      ratio(static_cast<double>(sample.steps), limit.max_steps + limit.steps_per_abs_x * x));
+      const double steps = limit.max_steps + std::floor(limit.steps_per_abs_x * x);
+      most = std::max(most, share_of_steps(sample.steps, sample.ulp, steps, rounding));
     }
     share = std::min(share, most);
   } else if (limit.max_steps >= 0) {
-    share = std::min(share, ratio(static_cast<double>(figures.max_steps), limit.max_steps));
+    share = std::min(share, share_of_steps(figures.max_steps, figures.max_ulp, limit.max_steps, rounding));
   }
   // Of several limits, each input may have met another.
-  return figures.failed + figures.known == 0 ? std::min(share, 1.0) : std::max(share, 1.0);
+  return figures.failed + figures.known == 0 ? std::min(share, 1.0) : share;
 }
 
 }  // namespace
@@ -122,13 +132,22 @@ View view_of(const Document& document) {
   return view;
 }
 
+double rounding_ulp(const CaseResult& result) {
+  const bool is_directed =
+      result.id.ends_with("/rz") || result.id.ends_with("/ru") || result.id.ends_with("/rd");
+  return is_directed && !is_users_own(result.id) ? 1 : 0.5;
+}
+
 std::optional<double> budget_share(const CaseResult& result) {
-  if (result.tensor) return result.tensor->bound_share;
-  if (result.regions.empty()) return share_in(result.figures, result.budget);
+  if (!result.figures.mismatches.empty()) return inf;
   std::optional<double> share;
-  for (const RegionResult& region : result.regions)
-    share = std::max(share, share_in(region.figures, region.budget));
-  return share;
+  if (result.tensor) {
+    share = result.tensor->bound_share;
+  } else {
+    for (const RegionResult& region : result.all_regions()) share = std::max(share, share_in(region, result));
+  }
+  const bool is_over = result.figures.failed + result.figures.known != 0;
+  return is_over && share.value_or(0) <= 1 ? inf : share;
 }
 
 std::string budget_text(const CaseResult& result) {

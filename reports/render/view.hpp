@@ -39,8 +39,10 @@ struct View {
 
 View view_of(const Document& document);
 
-// The largest error over its limit, in the region where that is greatest. Infinite for a mismatch or a limit
-// of zero that is broken; none where nothing is promised.
+// The error of a correctly rounded result at its worst: 0.5 ulp, or 1 where the case rounds in one direction.
+double rounding_ulp(const CaseResult& result);
+// The largest error over its limit, in the region where that is greatest. It is above 1 just if some input
+// broke its limit, and infinite if that has no ratio, as with a mismatch. None where there is no limit.
 std::optional<double> budget_share(const CaseResult& result);
 std::string budget_text(const CaseResult& result);
 std::uint64_t mismatch_count(const CaseResult& result);
