@@ -2,7 +2,7 @@
 const {recommended} = require('@eslint/js').configs;
 
 module.exports = [{
-  files: ['**/page.js'],
+  files: ['**/page*.js'],
   languageOptions: {sourceType: 'script'},
   rules: {...recommended.rules, 'no-undef': 'off', eqeqeq: 'error', 'prefer-const': 'error'},
 }];
