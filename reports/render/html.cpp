@@ -1,13 +1,23 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "numbers/names.hpp"
 #include "reports/json.hpp"
+#include "reports/render/arguments.hpp"
 #include "reports/render/formats.hpp"
+#include "reports/render/reproduce.hpp"
 
 namespace ulpgate::embedded {
 extern const char* const page_style;
+extern const char* const page_basics;
+extern const char* const page_words;
+extern const char* const page_curves;
+extern const char* const page_charts;
+extern const char* const page_detail;
 extern const char* const page_script;
 }  // namespace ulpgate::embedded
 
@@ -33,18 +43,46 @@ std::string count_cell(bool known, std::uint64_t count) {
   return known ? number_cell(static_cast<double>(count), digits) : "<td></td>";
 }
 
+// Cases that are "over" are sorted among themselves by the part of their outputs that is.
 std::string share_cell(const CaseResult* result) {
   const std::optional<double> found = result == nullptr ? std::nullopt : budget_share(*result);
-  const double share = found.value_or(0);
-  const std::string shown = std::isinf(share) ? "over"
-                            : share >= 10     ? fmt::format("{:.2g}×", share)
-                                              : fmt::format("{:.0f}%", 100 * share);
-  return number_cell(found,
-                     fmt::format(R"(<span class="bar{}"><i style="width:{:.0f}%"></i></span><b>{}</b>)",
-                                 share > 1 ? " over" : "", 100 * std::min(share, 1.0), shown));
+  if (!found) return "<td></td>";
+  const double share = *found;
+  const Figures& figures = result->figures;
+  if (share == 0) return R"(<td class="number share">all correct</td>)";
+  const std::string shown = std::isinf(share)            ? "over"
+                            : share >= 1000              ? fmt::format("{:.0e}×", share)
+                            : share >= 10                ? fmt::format("{:.0f}×", share)
+                            : share > 1 && share < 1.001 ? "&gt;100%"
+                            : share < 0.001              ? "&lt;0.1%"
+                                                         : fmt::format("{:.1f}%", 100 * share);
+  const double part_over = static_cast<double>(figures.failed + figures.known) /
+                           static_cast<double>(std::max<std::uint64_t>(figures.inputs, 1));
+  return fmt::format(R"(<td class="number share" data-value="{}" data-then="{}">)"
+                     R"(<span class="bar{}"><i style="width:{:.0f}%"></i></span><b>{}</b></td>)",
+                     std::min(share, 1e308), part_over, share > 1 ? " over" : "", 100 * std::min(share, 1.0),
+                     shown);
+}
+
+std::vector<std::string> argument_names_in(const Item& item) {
+  const CaseResult* result = item.after != nullptr && item.after->ran() ? item.after : item.before;
+  return result == nullptr ? std::vector<std::string>{} : argument_names_of(*result);
+}
+
+// The reason of a known failure is its author's text, which names the arguments already. What follows it is
+// ours.
+std::string reason_for_the_page(const Item& item, const std::vector<std::string>& names) {
+  std::size_t ours = 0;
+  for (std::size_t i = 0; item.after != nullptr && i < item.after->regions.size(); ++i) {
+    const std::optional<budgets::Entry>& known = item.after->regions[i].known_failure;
+    const std::size_t start = known ? item.reason.find(known->known_failure) : std::string::npos;
+    if (start != std::string::npos) ours = std::max(ours, start + known->known_failure.size());
+  }
+  return item.reason.substr(0, ours) + with_argument_names(item.reason.substr(ours), names);
 }
 
 std::string html_row(const Item& item, std::size_t index, bool is_diff) {
+  const std::vector<std::string> names = argument_names_in(item);
   std::string cells = fmt::format(
       R"(<td data-value="{}"><span class="tag {} {}">{}</span></td><td class="id">{}</td>)",
       static_cast<int>(item.tone), name_of(item.tone), item.outcome, item.outcome, as_markup(item.id));
@@ -63,25 +101,28 @@ std::string html_row(const Item& item, std::size_t index, bool is_diff) {
                                : count_cell(result.ran(), figures.inputs);
     cells += number_cell(if_ran(figures.max_ulp)) +
              number_cell(if_ran(static_cast<double>(figures.max_steps))) +
-             fmt::format(R"(<td class="budget">{}</td>)", as_markup(budget_text(result)));
+             fmt::format(R"(<td class="budget">{}</td>)",
+                         as_markup(with_argument_names(budget_text(result), names)));
   }
   return fmt::format(
       "<tr data-item=\"{}\" data-outcome=\"{}\" tabindex=\"0\">{}{}<td class=\"why\">{}</td></tr>\n", index,
-      item.outcome, cells, share_cell(item.after), as_markup(item.reason));
+      item.outcome, cells, share_cell(item.after), as_markup(reason_for_the_page(item, names)));
 }
 
 std::string html_table(const View& view) {
   const std::vector<std::string> numbers =
-      view.is_diff ? std::vector<std::string>{"old ulp", "new ulp", "inputs changed", "better", "worse"}
-                   : std::vector<std::string>{"inputs", "max ulp", "steps"};
+      view.is_diff
+          ? std::vector<std::string>{"old ulp", "new ulp", "inputs changed", "got better", "got worse"}
+          : std::vector<std::string>{"inputs", "max ulp", "steps"};
   const auto heading = [](const std::string& name, const char* kind) {
     return fmt::format(R"(<th class="{}"><button>{}</button></th>)", kind, name);
   };
-  std::string text = R"(<table id="cases"><thead><tr>)" + heading(view.is_diff ? "change" : "status", "") +
-                     heading("case", "");
+  std::string text =
+      fmt::format(R"(<table id="cases" class="{}"><thead><tr>)", view.is_diff ? "diff" : "report") +
+      heading(view.is_diff ? "change" : "status", "") + heading("case", "id");
   for (const std::string& name : numbers) text += heading(name, "number");
-  if (!view.is_diff) text += heading("budget", "");
-  text += heading("share of budget", "number") + heading("why", "") + "</tr></thead><tbody>\n";
+  if (!view.is_diff) text += heading("budget", "budget");
+  text += heading("share of budget", "number") + "</tr></thead><tbody>\n";
   for (std::size_t i = 0; i < view.items.size(); ++i) text += html_row(view.items[i], i, view.is_diff);
   return text + "</tbody></table>";
 }
@@ -106,21 +147,65 @@ std::string html_toolchain(const View& view) {
   return text + "</dl>";
 }
 
-// As in a report, less what the page does not show, and with each worst input's command.
-Json side_for_the_page(const CaseResult& result, const Report& run, Json& grids) {
+// "4 ulp or nan mismatches for x in [0, 1]"
+std::string ceiling_text(const budgets::Entry& known) {
+  std::vector<std::string> parts;
+  if (known.is_bounded()) parts.push_back(budgets::describe_terms(known));
+  for (std::size_t kind = 0; kind < mismatch_kinds; ++kind) {
+    if (known.limit.allows(static_cast<Mismatch>(kind)))
+      parts.push_back(fmt::format("{} mismatches", mismatch_names[kind]));
+  }
+  if (known.limit.wrong_sign) parts.emplace_back("the wrong sign");
+  if (known.limit.any_output) parts.emplace_back("any output");
+  return fmt::format("{}{}{}", fmt::join(parts, " or "), known.ranges.empty() ? "" : " for ",
+                     budgets::describe(known.ranges));
+}
+
+// The worst inputs of every region, for the plots. Their errors have the keys that a band's have.
+Json listed_inputs(const CaseResult& result) {
+  // A report has no error in ulp nearby for one input. It is known only for the worst of a region in which
+  // the two measures have the same maximum.
+  std::set<double> same_nearby;
+  for (const RegionResult& region : result.all_regions()) {
+    if (!region.figures.max_nearby_ulp) same_nearby.insert(region.figures.max_ulp);
+  }
+  Json listed = Json::array();
+  for (const auto& [args, sample] : result.worst_inputs()) {
+    Json input{{"args", sample->args}, {"verdict", sample->verdict}};
+    if (sample->mismatch.empty()) {
+      input["max_ulp"] = sample->ulp;
+      input["max_abs"] = sample->absolute;
+      if (same_nearby.contains(sample->ulp)) input["max_nearby_ulp"] = sample->ulp;
+    }
+    listed.push_back(std::move(input));
+  }
+  return listed;
+}
+
+// As in a report, less what the page does not show, and with its phrases.
+Json side_for_the_page(const CaseResult& result, const std::vector<std::string>& names, Json& grids) {
   CaseResult shown = result;
   for (RegionResult& region : shown.regions) region.figures.worst.clear();
+  if (shown.cells) {
+    shown.cells->mismatch_keys.clear();
+    shown.cells->mismatch_spans.clear();
+    shown.cells->quick.reset();
+  }
   Json json = to_json(shown);
-  const Invocation invocation = invocation_of(run, "ulpgate");
-  for (std::size_t i = 0; i < result.figures.worst.size() && !result.tensor; ++i)
-    json["worst"][i]["command"] = eval_command(result.id, result.figures.worst[i].eval_args, invocation);
-  json["budget_text"] = describe_budget(result.budget);
+  json["listed"] = names.empty() ? Json::array() : listed_inputs(result);
+  json["rounding_ulp"] = rounding_ulp(result);
+  json["budget_text"] = with_argument_names(describe_budget(result.budget), names);
   for (std::size_t i = 0; i < result.regions.size(); ++i) {
     const RegionResult& region = result.regions[i];
-    json["regions"][i]["budget_text"] = describe_budget(region.budget);
-    if (region.known_failure) json["regions"][i]["ceiling_text"] = describe_budget(region.known_failure);
+    json["regions"][i]["budget_text"] = with_argument_names(describe_budget(region.budget), names);
+    if (region.known_failure)
+      json["regions"][i]["ceiling_text"] = with_argument_names(ceiling_text(*region.known_failure), names);
   }
-  if (result.tensor) json["tensor"]["text"] = describe(*result.tensor);
+  if (shown.tensor) {
+    // A tensor's own share leaves out the outputs whose error has no size.
+    if (budget_share(result) == inf) shown.tensor->bound_share.reset();
+    json["tensor"]["text"] = describe(*shown.tensor);
+  }
   if (result.search) json["search"]["text"] = "The largest error is " + describe(*result.search) + ".";
   if (!result.cells) return json;
   if (!grids.contains(result.cells->grid)) {
@@ -150,16 +235,23 @@ std::string html_data(const View& view) {
   Json grids = Json::object();
   for (std::size_t i = 0; i < view.items.size(); ++i) {
     const Item& item = view.items[i];
-    Json json{{"reason", item.reason}, {"evidence", Json::array()}};
+    const std::vector<std::string> names = argument_names_in(item);
+    Json json{{"arguments", names}, {"reproduce", Json::array()}};
     json.get_ref<Json::object_t&>().reserve(5);
-    for (const EvidenceLine& line : item.evidence)
-      json["evidence"].push_back({{"text", line.text}, {"is_command", line.is_command}});
+    for (const EvidenceLine& line : how_to_reproduce(item, view))
+      json["reproduce"].push_back({{"text", line.text}, {"is_command", line.is_command}});
     if (item.comparison != nullptr) json["comparison"] = to_json(*item.comparison);
-    if (item.before != nullptr) json["old"] = side_for_the_page(*item.before, *view.before, grids);
-    if (item.after != nullptr) json["new"] = side_for_the_page(*item.after, *view.after, grids);
+    if (item.before != nullptr) json["old"] = side_for_the_page(*item.before, names, grids);
+    if (item.after != nullptr) json["new"] = side_for_the_page(*item.after, names, grids);
     text += data_element(fmt::format("item-{}", i), json);
   }
   return text + data_element("grids", grids);
+}
+
+// The last part runs the page, and uses those before it.
+std::string html_script() {
+  return std::string(embedded::page_basics) + embedded::page_words + embedded::page_curves +
+         embedded::page_charts + embedded::page_detail + embedded::page_script;
 }
 
 }  // namespace
@@ -181,7 +273,8 @@ std::string html_text(const View& view) {
 </header>
 <main>
 <section id="toolchain">{toolchain}</section>
-<nav><input id="filter" type="search" placeholder="Filter cases, such as libm/*/f32" aria-label="Filter cases"><span id="outcomes"></span><output id="shown"></output></nav>
+<details id="words"><summary>What the words mean</summary></details>
+<nav><input id="filter" type="search" placeholder="Filter cases, such as erfc f32" aria-label="Filter cases"><span id="outcomes"></span><output id="shown"></output></nav>
 {table}
 </main>
 {data}
@@ -194,7 +287,7 @@ std::string html_text(const View& view) {
                      fmt::arg("tone", view.is_green ? "good" : "bad"),
                      fmt::arg("kind", view.is_diff ? "diff" : "report"), fmt::arg("totals", view.totals),
                      fmt::arg("toolchain", html_toolchain(view)), fmt::arg("table", html_table(view)),
-                     fmt::arg("data", html_data(view)), fmt::arg("script", embedded::page_script));
+                     fmt::arg("data", html_data(view)), fmt::arg("script", html_script()));
 }
 
 }  // namespace ulpgate::reports

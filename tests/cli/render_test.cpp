@@ -1,7 +1,7 @@
 // The four formats, each read back by another program, and the page in a browser.
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "tests/support/browser.hpp"
 #include "tests/support/program.hpp"
 #include "text/quoting.hpp"
 
@@ -54,12 +54,7 @@ class Render : public Program {
       const open = (id) => all('tr[data-item]').find((row) => row.textContent.includes(id)).click();
       try {)" + script + R"(} catch (error) { see(String(error)); }
       document.body.textContent = 'SEEN' + JSON.stringify(seen) + 'NEES';</script>)");
-    const Outcome outcome =
-        shell(fmt::format("chromium --headless --disable-gpu --no-first-run --disable-background-networking "
-                          "--disable-component-update --disable-sync --user-data-dir=profile {} --dump-dom "
-                          "\"file://$PWD/page.html\""
-                          " | sed -n 's/.*SEEN\\(.*\\)NEES.*/\\1/p'",
-                          geteuid() == 0 ? "--no-sandbox" : ""));
+    const Outcome outcome = shell(browser_command("page.html"));
     EXPECT_NE(outcome.out, "") << outcome.err;
     return json::parse(outcome.out);
   }
@@ -132,7 +127,7 @@ TEST_F(Render, ThePageSortsFiltersAndPlots) {
   // A limit in steps, drawn out to the ends of f64.
   EXPECT_EQ(in_a_browser("old.json", R"(
       open('/cos/');
-      see(all('path.limit').map((path) => /^[-MLh0-9. ]+$/.test(path.getAttribute('d'))));
+      see(all('path.limit').map((path) => /^[-MVH0-9. ]+$/.test(path.getAttribute('d'))));
     )"),
             json::parse("[[true]]"));
   EXPECT_EQ(in_a_browser("diff.json", R"(
