@@ -140,6 +140,9 @@ function errorPlot(item, sides, argument, measure, width) {
   const limitText = new Set((result.regions ?? [result]).map((each) => each.budget_text)).size > 1 ? 'by region' : result.budget_text;
   const inUlp = /^\d+ steps?$/.test(limitText) ? `, drawn at ${short(Math.min(...limits))} ulp` : '';
   legend.push(line ? ['limit', `limit: ${limitText}${inUlp}`] : ['plain', `no line for the limit (${limitText})`]);
+  if (line && newest.stretches.some((each) => Number.isFinite(each.inner) && each.limit === undefined)) {
+    legend.push(['plain', 'no line where some inputs have no limit in this measure']);
+  }
   if (curves.some((curve) => curve.dots.length)) legend.push(['dot new', 'worst inputs']);
   if (curves.some((curve) => curve.over.length)) legend.push([isPair ? 'plain' : 'mark over', 'along the top: over the limit']);
   if (curves.some((curve) => curve.allowed.length)) legend.push(['mark allowed', 'along the top: allowed mismatches']);
