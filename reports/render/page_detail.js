@@ -41,7 +41,10 @@ function changeListings(item) {
         errorText(each.new), each.exact])),
     ...listing('Where bits changed', ['', item.arguments[0] ?? 'x', 'old max ulp', 'new max ulp'],
       (item.comparison?.ranges ?? []).map((each) =>
-        [each.change, interval(numberIn(each.from), numberIn(each.to)), short(each.old_max_ulp), short(each.new_max_ulp)])),
+        [each.change, interval(numberIn(each.from), numberIn(each.to)),
+          // A range can be worse under a largest error that fell, and those figures would only contradict it.
+          ...(each.change === 'worse' && each.new_max_ulp <= each.old_max_ulp
+            ? ['', ''] : [short(each.old_max_ulp), short(each.new_max_ulp)])])),
   ];
 }
 
