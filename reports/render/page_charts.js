@@ -124,6 +124,8 @@ function errorPlot(item, sides, argument, measure, width) {
     return {x: start, width: box.x + box.width - start, y: y.place(each.limit)};
   }));
   if (line) marks.push(svg('path', {class: 'limit', d: line}));
+  marks.push(...newest.ownLimits.map((each) =>
+    svg('path', {class: 'own-limit', d: steppedPath([{...x.box(each, 12), y: y.place(each.limit ?? 0)}])})));
   for (const stretch of newest.stretches) {
     const figures = curves.flatMap((curve) => curve.stretches.filter((each) => Object.is(each.inner, stretch.inner))
       .map((each) => (isPair ? `${curve.name}: ` : '') + stretchText(each)));

@@ -8,7 +8,7 @@
  * @typedef {{inner: number, outer: number}} Span
  * @typedef {Span & {error: number, mismatches: number, over: number, limit?: number}} Stretch
  * @typedef {{value: number, error: number, isOver: boolean, args: string[]}} Dot
- * @typedef {{stretches: Stretch[], dots: Dot[], over: Span[], allowed: Span[]}} Curve
+ * @typedef {{stretches: Stretch[], dots: Dot[], ownLimits: Stretch[], over: Span[], allowed: Span[]}} Curve
  */
 
 // What reports and budget files call the arguments of every function.
@@ -90,7 +90,8 @@ function setLimits(result, key, measure, stretches, isWithin) {
     .flatMap((end) => [end, -end]);
   for (const stretch of stretches.filter((each) => Number.isFinite(each.inner))) {
     // Every type has a value between this one and the stretch's outer end.
-    const last = Number.isFinite(stretch.outer) ? stretch.outer * (1 - 2 ** -8) : stretch.inner * 1.5;
+    const inside = Number.isFinite(stretch.outer) ? stretch.outer * (1 - 2 ** -8) : stretch.inner * 1.5;
+    const last = stretch.inner === stretch.outer ? stretch.inner : inside;
     const here = [stretch.inner, last, ...rangeEnds.filter((end) => spanHolds(stretch, end))]
       .flatMap((value) => budgetsAt(budgets, key, value));
     // A result that is n steps from the correctly rounded one is up to n ulp and one rounding from the truth.
@@ -138,5 +139,12 @@ function curveOf(result, key, measure) {
   const allowed = (cells ?? stretches).filter((each) => each.mismatches > 0 && !isBroken(each));
   setLimits(result, key, measure, stretches, (stretch) =>
     !(result.failed || result.known) || Boolean(isCounted && !over.some(({inner}) => spanHolds(stretch, inner))));
-  return {stretches, dots, over, allowed};
+
+  // An input may break a limit that is tighter than the loosest of its stretch, and then that limit is shown too.
+  const broken = dots.filter((dot) => dot.isOver)
+    .map(({value, error}) => /** @type {Stretch} */ ({inner: value, outer: value, error, mismatches: 0, over: 1}));
+  setLimits(result, key, measure, broken, () => false);
+  const ownLimits = broken.filter(({inner, error, limit}) => limit !== undefined && limit < error &&
+    !stretches.some((each) => spanHolds(each, inner) && (each.limit ?? Infinity) < error));
+  return {stretches, dots, ownLimits, over, allowed};
 }

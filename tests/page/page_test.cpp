@@ -130,6 +130,18 @@ TEST_F(Page, PlotsAndSharesAgreeWithTheirRows) {
                                             ["cos/f32", "25.0%"], ["add/f32/rz", "all correct"]])"));
 }
 
+TEST_F(Page, AFailureBesideAnUnboundedRegionShowsItsOwnLimit) {
+  add_find("exp/f32", "0x1.2p+1", 7.1, 7, "fail");
+  result("exp/f32")["regions"] = json::parse(R"([{"budget": {"max_ulp": 4}},
+                                                 {"budget": {"range": {"x": [2.5, 9]}, "unbounded": true}}])");
+  const json seen = seen_in(report, R"(
+      const [limit] = pieces(all('path.own-limit', open('exp/f32'))[0]).values();
+      seen.heights = [-all('circle.over')[0].cy.baseVal.value, limit, Math.max(...pieces(all('path.limit')[0]).values())];
+  )");
+  EXPECT_GT(seen["heights"][0], seen["heights"][1]);
+  EXPECT_EQ(seen["heights"][1], seen["heights"][2]);
+}
+
 TEST_F(Page, CasesThatReachTheSameStepsAreSortedByTheRoomLeft) {
   add_find("exp/f32", "0x1.8p+1", 0.9, 1, "within");
   add_find("log/f32", "0x1.8p+1", 0.6, 1, "within");
