@@ -71,6 +71,8 @@ function notesOn(item, result) {
   const keys = ARGUMENT_KEYS.slice(0, item.arguments.length).join(', ');
   return [
     changes && `Of ${counted(changes.compared, 'input')}, ${changes.changed.toLocaleString('en')} gave other bits.`,
+    item.old?.inputs && item.new?.inputs && item.comparison?.change !== 'identical' &&
+      `Over all inputs, the largest error was ${short(item.old.max_ulp)} ulp, and is now ${short(item.new.max_ulp)}.`,
     changes?.undecided && `The truth was undecided at ${counted(changes.undecided, 'changed input')}.`,
     over && `Over the limit: ${counted(over, 'output')}${mismatches && `, with ${mismatches}`}.`,
     result.tensor?.text && `The checks of its sums found: ${result.tensor.text}.`,
