@@ -6,6 +6,7 @@
 #include "gate/status.hpp"
 #include "reports/compare.hpp"
 #include "reports/compare/conditions.hpp"
+#include "reports/compare/flushing.hpp"
 #include "reports/input_file.hpp"
 
 namespace ulpgate::gate {
@@ -89,8 +90,7 @@ std::optional<bool> Baseline::compare_with_larger_run(const reports::CaseResult&
   if (!is_no_worse(found)) {
     const bool is_proven = stored.exhaustive && found.change == Change::worse;
     if (rerun.run && !is_proven) return std::nullopt;
-    comparison.change = is_proven ? Change::worse : Change::incomparable;
-    comparison.reason = found.reason;
+    comparison.conclude(is_proven ? Change::worse : Change::incomparable, found.reason, found.errors);
     return false;
   }
   if (rerun.run && found.change != Change::identical &&
@@ -166,8 +166,8 @@ void Baseline::retry_worst(const reports::CaseResult& stored, reports::Compariso
       comparison.retried.push_back({args, sample->expected, sample->exact, Change::worse, before, after});
   }
   if (comparison.retried.empty() || comparison.change == Change::worse) return;
-  comparison.change = Change::worse;
-  comparison.reason = fmt::format("{} of its worst inputs got worse", comparison.retried.size());
+  comparison.conclude(Change::worse,
+                      fmt::format("{} of its worst inputs got worse", comparison.retried.size()));
 }
 
 reports::GateFacts Baseline::compare(const harness::Case& subject, reports::CaseResult& result,
@@ -183,6 +183,9 @@ reports::GateFacts Baseline::compare(const harness::Case& subject, reports::Case
   const bool both_ran = stored->ran() && result.ran();
   if (both_ran && !reports::ask_the_same(*stored, result))
     return {"it cannot be held to the baseline: " + comparison.reason};
+  if (both_ran && comparison.change == Change::worse && rerun.report.options.allow_ftz &&
+      reports::compare_but_for_flushing(*stored, result, slack_).change < Change::worse)
+    comparison.conclude(Change::changed, "flushing to zero explains all that got worse");
   bool shown_no_worse = stored->ran() ? is_no_worse(comparison) : is_the_same_error(*stored, result);
   if (both_ran && comparison.change == Change::incomparable &&
       !reports::had_the_same_inputs(*stored, result, same_options))

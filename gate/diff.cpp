@@ -48,19 +48,15 @@ void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult
   if (!comparison.inputs || comparison.change == Change::identical || comparison.change == Change::worse)
     return;
   const reports::Changes& inputs = *comparison.inputs;
-  const auto conclude = [&](Change change, std::string reason) {
-    comparison.change = change;
-    comparison.reason = std::move(reason);
-  };
   // New mismatches come first in the list, so none is missing from it.
   const auto is_new_mismatch = [](const reports::ChangedInput& input) {
     return input.before.mismatch.empty() && !input.after.mismatch.empty();
   };
   if (std::ranges::any_of(inputs.worst, is_new_mismatch))
-    return conclude(Change::worse, "an input has a new mismatch");
+    return comparison.conclude(Change::worse, "an input has a new mismatch");
   if (inputs.undecided == 0) {
     const reports::Comparison settled = *reports::compare(&before, &after, true, slack, true);
-    conclude(settled.change, settled.reason);
+    comparison.conclude(settled.change, settled.reason, settled.errors);
   }
   if (reports::has_undefined_results(after)) return;
 
@@ -71,14 +67,16 @@ void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult
   for (const reports::ChangedInput& input : inputs.worst) {
     if (input.change == Change::worse && after.figures.flushed == 0 &&
         reports::is_regression({"", "", old_largest}, input.after, slack))
-      return conclude(Change::worse, fmt::format("{:.5g} ulp became {:.5g} at one input", input.before.ulp,
-                                                 input.after.ulp));
+      return comparison.conclude(
+          Change::worse,
+          fmt::format("{:.5g} ulp became {:.5g} at one input", input.before.ulp, input.after.ulp),
+          reports::ErrorPair{input.before.ulp, input.after.ulp});
   }
   if (inputs.worse <= inputs.better) return;
   // The counts know no slack, so with one they can only deny that the case is better.
   if (slack == 0 || comparison.change == Change::better)
-    conclude(slack == 0 ? Change::worse : Change::changed,
-             "more inputs changed for the worse than for the better");
+    comparison.conclude(slack == 0 ? Change::worse : Change::changed,
+                        "more inputs changed for the worse than for the better");
 }
 
 }  // namespace

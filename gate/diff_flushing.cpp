@@ -48,8 +48,9 @@ std::optional<reports::Comparison> compare_unflushed_outputs(const reports::Case
   const reports::Changes& inputs = change.comparison.inputs.value();
   if (rest.change < reports::Change::worse && slack == 0 &&
       reports::excess_of(inputs.worse, flushed) > inputs.better) {
-    rest.change = reports::Change::worse;
-    rest.reason = "apart from those that were flushed, more inputs changed for the worse than for the better";
+    rest.conclude(
+        reports::Change::worse,
+        "apart from those that were flushed, more inputs changed for the worse than for the better");
   }
   return rest;
 }
@@ -79,8 +80,7 @@ void settle_flushing(reports::CaseChange& change, const reports::Diff& diff, Ses
   } else {
     rest = reports::compare_but_for_flushing(before.cases.front(), after.cases.front(), diff.slack);
     if (found.severity == Severity::broken) {
-      rest->change = reports::Change::worse;
-      rest->reason = found.reason;
+      rest->conclude(reports::Change::worse, found.reason, found.errors);
     } else if (after.cases.front().figures.flushed == 0) {
       rest = change.comparison;
     }

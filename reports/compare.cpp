@@ -137,8 +137,7 @@ void find_regression_on_other_inputs(const CaseResult& before, const CaseResult&
     findings.add(compare_with_added_inputs(before, after, slack));
   Comparison found = findings.outcome();
   if (found.change != Change::worse) return;
-  comparison.change = Change::worse;
-  comparison.reason = std::move(found.reason);
+  comparison.conclude(Change::worse, std::move(found.reason), found.errors);
 }
 
 bool had_the_same_inputs(const CaseResult& before, const CaseResult& after, bool same_options) {

@@ -49,15 +49,27 @@ struct Changes {
   std::vector<ChangedInput> worst;  // the worse first, and each kind by its larger error
 };
 
+struct ErrorPair {
+  double before = 0;
+  double after = 0;
+};
+
 struct Comparison {
   Change change = Change::incomparable;
   std::string reason{};
+  std::optional<ErrorPair> errors{};  // in ulp, if the reason is that an error grew or shrank
   std::optional<double> old_max_ulp{};
   std::optional<double> new_max_ulp{};
   std::vector<ChangedRange> ranges{};
   std::optional<Changes> inputs{};
   std::vector<ChangedInput> retried{};  // those of a baseline's worst inputs that got worse
   bool excused = false;                 // red, as in the baseline, in a run that gates on regressions only
+
+  void conclude(Change found, std::string why, std::optional<ErrorPair> its_errors = std::nullopt) {
+    change = found;
+    reason = std::move(why);
+    errors = its_errors;
+  }
 };
 
 }  // namespace ulpgate::reports

@@ -112,8 +112,11 @@ void account_for_flushing(CaseChange& change, const Comparison& rest, bool allow
   if (!allow_ftz) return;
   Comparison& comparison = change.comparison;
   // An error that flushing removed from the figures makes a case no better.
-  comparison.change = *change.only_flushing ? Change::changed : Change::worse;
-  comparison.reason = *change.only_flushing ? "flushing to zero explains all that got worse" : rest.reason;
+  if (*change.only_flushing) {
+    comparison.conclude(Change::changed, "flushing to zero explains all that got worse");
+  } else {
+    comparison.conclude(Change::worse, rest.reason, rest.errors);
+  }
   for (ChangedRange& range : comparison.ranges) {
     const bool is_still_worse = std::ranges::any_of(rest.ranges, [&](const ChangedRange& part) {
       return part.change == Change::worse && begins_within(part, range);

@@ -254,9 +254,15 @@ void visit(const auto& field, Like<Changes> auto& changes) {
   field.always("worst", changes.worst);
 }
 
+void visit(const auto& field, Like<ErrorPair> auto& errors) {
+  field.required("old", errors.before);
+  field.required("new", errors.after);
+}
+
 void visit(const auto& field, Like<Comparison> auto& comparison) {
   field.required("change", comparison.change);
   field.if_any("reason", comparison.reason);
+  field.if_any("errors", comparison.errors);
   field.if_any("old_max_ulp", comparison.old_max_ulp);
   field.if_any("new_max_ulp", comparison.new_max_ulp);
   field.if_any("ranges", comparison.ranges);

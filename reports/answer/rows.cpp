@@ -1,7 +1,6 @@
 #include "reports/answer/rows.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 
 #include "reports/compare/flushing.hpp"
@@ -10,16 +9,6 @@
 
 namespace ulpgate::reports {
 namespace {
-
-// A stored comparison has the figures of its finding only in words, as "0.8 ulp became 1.3 for x in [1, 2)".
-std::optional<ErrorPair> errors_named_in(const std::string& reason) {
-  constexpr std::string_view link = " ulp became ";
-  char* rest = nullptr;
-  const double before = std::strtod(reason.c_str(), &rest);
-  if (!(before >= 0) || !std::string_view(rest).starts_with(link)) return std::nullopt;
-  const double after = std::strtod(rest + link.size(), nullptr);
-  return after >= 0 ? std::optional(ErrorPair{before, after}) : std::nullopt;
-}
 
 // Up to half an ulp is correct rounding, so no error counts as less.
 double factor_between(const ErrorPair& errors) {
@@ -55,8 +44,7 @@ DiffRow row_of(const CaseChange& change, const Diff& diff) {
               is_worse_only_at_subnormals(change, diff),
               std::move(found.reason),
               std::nullopt};
-  row.errors =
-      row.severity == Severity::none ? errors_to_show(change.comparison) : errors_named_in(row.reason);
+  row.errors = row.severity == Severity::none ? errors_to_show(change.comparison) : found.errors;
   row.factor = factor_of(row);
   return row;
 }
@@ -84,8 +72,7 @@ auto rank_of(const DiffRow& row) {
 }  // namespace
 
 std::optional<ErrorPair> errors_to_show(const Comparison& comparison) {
-  if (comparison.change == Change::worse || comparison.change == Change::better)
-    return errors_named_in(comparison.reason);
+  if (comparison.change == Change::worse || comparison.change == Change::better) return comparison.errors;
   if (!comparison.old_max_ulp || !comparison.new_max_ulp) return std::nullopt;
   return ErrorPair{*comparison.old_max_ulp, *comparison.new_max_ulp};
 }

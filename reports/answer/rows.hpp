@@ -9,11 +9,6 @@
 
 namespace ulpgate::reports {
 
-struct ErrorPair {
-  double before = 0;
-  double after = 0;
-};
-
 // The two errors, in ulp, that belong beside a change and its reason. A case's largest error may fall while
 // it gets worse elsewhere, so for a case that is worse or better they are those of the range that the reason
 // names. There are none if the reason is a count.

@@ -39,15 +39,17 @@ SeverityFinding severity_of_doubt_or_growth(const CaseChange& change, const Diff
   const bool is_worse = change.comparison.change == Change::worse;
   const bool is_over = inputs_over_limit(after.figures) != 0;
   const bool fails = fails_by_itself(after, diff.after);
-  const auto unproven = [&](const char* why) { return SeverityFinding{Severity::unproven, reason + why}; };
+  const auto unproven = [&](const char* why) {
+    return SeverityFinding{Severity::unproven, reason + why, change.comparison.errors};
+  };
 
   if (const std::optional<Comparison> over = change_over_limit(change, diff)) {
-    if (over->change == Change::worse) return {Severity::broken, over->reason};
+    if (over->change == Change::worse) return {Severity::broken, over->reason, over->errors};
     if (over->change == Change::incomparable) return {Severity::unproven, over->reason};
     if (is_worse && is_over && inputs_over_limit(before.figures) == 0)
       return {Severity::broken, "it now has a known failure: " + after.reason};
   } else if (is_worse && (is_over || fails)) {
-    return {Severity::broken, reason};
+    return {Severity::broken, reason, change.comparison.errors};
   }
   if (!ask_the_same(before, after)) return unproven("");
   if (diff.has_comparable_results(change) && unjudged_in(after) > unjudged_in(before))
@@ -64,7 +66,7 @@ SeverityFinding severity_of_doubt_or_growth(const CaseChange& change, const Diff
   // An upgrade can leave a library's observed limits behind, and the floor is thousands of times wider.
   if (is_held_to_the_floor(after) && !is_held_to_the_floor(before))
     return unproven("; its old limit no longer applies, and only the floor does");
-  return {Severity::within_budget, reason};
+  return {Severity::within_budget, reason, change.comparison.errors};
 }
 
 }  // namespace
@@ -102,8 +104,8 @@ SeverityFinding severity_of(const CaseChange& change, const Diff& diff) {
   if (may_be_its_fault && fails_by_itself(after, diff.after) &&
       (before == nullptr || !fails_by_itself(*before, diff.before))) {
     const std::optional<Comparison> over = change_over_limit(change, diff);
-    return {Severity::broken,
-            over && over->change == Change::worse ? over->reason : "it now fails: " + after.reason};
+    if (over && over->change == Change::worse) return {Severity::broken, over->reason, over->errors};
+    return {Severity::broken, "it now fails: " + after.reason};
   }
   if (kind != Change::worse && kind != Change::incomparable) return {Severity::none, reason};
   if (before == nullptr || !before->ran()) return {Severity::none, reason};

@@ -24,6 +24,7 @@ constexpr std::string_view name_of(Severity severity) {
 struct SeverityFinding {
   Severity severity = Severity::none;
   std::string reason;
+  std::optional<ErrorPair> errors{};  // as in a Comparison
 };
 
 SeverityFinding severity_of(const CaseChange& change, const Diff& diff);

@@ -54,7 +54,7 @@ Differences find_growth_beside_mended(const std::string& place, const CaseResult
     findings.add(Change::worse,
                  fmt::format("{:.5g} ulp became {:.5g}{}, at ({}), which had no mismatch", old.max_ulp[cell],
                              sample->ulp, place, fmt::join(args, ", ")),
-                 sample->ulp);
+                 sample->ulp, ErrorPair{old.max_ulp[cell], sample->ulp});
   }
   return findings;
 }

@@ -141,15 +141,16 @@ class RangeComparison {
   void compare_largest_errors() {
     const std::string why = fmt::format("{:.5g} ulp became {:.5g}{}", before_.ulp, after_.ulp, place_);
     const double size = std::abs(after_.ulp - before_.ulp);
+    const ErrorPair errors{before_.ulp, after_.ulp};
     if (exceeds(after_.ulp, before_.ulp, slack() + (conditions_.is_sample ? ranking_noise : 0))) {
       if (mended() == 0) {
-        findings_.add(Change::worse, why, size);
+        findings_.add(Change::worse, why, size, errors);
       } else if (conditions_.is_sample) {
         findings_.add(Change::incomparable, why + ", perhaps in place of a mismatch");
       }
     } else if (sum_of(after_.faults) <= sum_of(before_.faults) &&
                exceeds(before_.ulp, after_.ulp, conditions_.slack)) {
-      findings_.add(Change::better, why, size);
+      findings_.add(Change::better, why, size, errors);
     }
   }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <map>
 
 #include "reports/notes.hpp"
 #include "reports/render/formats.hpp"
@@ -13,6 +14,7 @@ namespace {
 // A comment on a pull request holds 65,536 characters, and nobody reads so many.
 constexpr std::size_t most_rows = 30;
 constexpr std::size_t most_explained = 5;
+constexpr std::size_t most_known = 100;
 
 std::string clipped(const std::string& text) { return one_line(fmt::format("{:.400}", text)); }
 
@@ -95,6 +97,32 @@ std::string markdown_toolchain(const View& view) {
   return text;
 }
 
+// A green run is not one in which nothing was wrong, or everything was promised.
+std::string markdown_what_green_allows(const Report& report) {
+  std::string text;
+  if (report.count(Status::measured) != 0)
+    text += "\nA *measured* case has no documented bound on some of its inputs.\n";
+  std::map<std::string, std::vector<std::string>> known;
+  for (const CaseResult& result : report.cases) {
+    for (const RegionResult& region : result.regions) {
+      if (result.status != Status::known || region.figures.known == 0 || !region.known_failure) continue;
+      std::vector<std::string>& ids = known[region.known_failure->known_failure];
+      if (ids.empty() || ids.back() != result.id) ids.push_back(result.id);
+    }
+  }
+  if (known.empty()) return text;
+  text +=
+      "\n<details><summary>The <i>known</i> cases break their limits, in ways that are on "
+      "record</summary>\n\n";
+  for (std::size_t count = 0; const auto& [reason, ids] : known) {
+    if (++count > most_known) break;
+    const std::string others = ids.size() == 1 ? "" : fmt::format(" and {} more", ids.size() - 1);
+    text += fmt::format("- {}{}: {}\n", as_markdown(ids.front()), others, as_markdown(reason));
+  }
+  if (known.size() > most_known) text += fmt::format("- And {} more.\n", known.size() - most_known);
+  return text + "\n</details>\n";
+}
+
 }  // namespace
 
 std::string markdown_text(const View& view) {
@@ -116,8 +144,8 @@ std::string markdown_text(const View& view) {
     details += fmt::format("\n    {}\n", clipped(item.id));
     for (const EvidenceLine& line : item.evidence) details += fmt::format("      {:.2000}\n", line.text);
   }
-  if (count == 0) return text;
-  text += fmt::format("\n| | case | {} | {} | why |\n|---|---|--:|--:|---|\n{}",
+  if (count == 0) return view.is_diff ? text : text + markdown_what_green_allows(*view.after);
+  text += fmt::format("\n| | case | {} | {} | why |\n|---|---|--:|---|---|\n{}",
                       view.is_diff ? "ulp" : "max ulp", view.is_diff ? "inputs changed" : "budget", rows);
   if (count > most_rows) text += fmt::format("\nAnd {} more.\n", count - most_rows);
   return details.empty() ? text

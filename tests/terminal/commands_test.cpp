@@ -107,6 +107,14 @@ TEST_F(PrintedCommands, AllowFtzExcusesFlushingAndNothingElse) {
               AllOf(HasSubstr("flushing is allowed"), HasSubstr("verdict   fail")));
 }
 
+TEST_F(PrintedCommands, AllowFtzAlsoExcusesFlushingAgainstABaseline) {
+  report_of("elementwise/libm/mul/f32 --backend host", 0);
+  shell("mv report.json sound.json");
+  const std::string flushing = "elementwise/libm/mul/f32 --baseline sound.json" + faulty_kernels();
+  EXPECT_EQ(report_of(flushing, 1)["cases"][0]["baseline"]["change"], "worse");
+  EXPECT_EQ(report_of(flushing + " --allow-ftz", 0)["cases"][0]["baseline"]["change"], "changed");
+}
+
 using ReportDate = Program;
 
 TEST_F(ReportDate, IsTheDayInUtcAndChangesNoComparison) {
