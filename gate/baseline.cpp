@@ -90,7 +90,7 @@ std::optional<bool> Baseline::compare_with_larger_run(const reports::CaseResult&
   if (!is_no_worse(found)) {
     const bool is_proven = stored.exhaustive && found.change == Change::worse;
     if (rerun.run && !is_proven) return std::nullopt;
-    comparison.conclude(is_proven ? Change::worse : Change::incomparable, found.reason, found.errors);
+    comparison.conclude_for_reason_of(is_proven ? Change::worse : Change::incomparable, found);
     return false;
   }
   if (rerun.run && found.change != Change::identical &&

@@ -56,7 +56,7 @@ void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult
     return comparison.conclude(Change::worse, "an input has a new mismatch");
   if (inputs.undecided == 0) {
     const reports::Comparison settled = *reports::compare(&before, &after, true, slack, true);
-    comparison.conclude(settled.change, settled.reason, settled.errors);
+    comparison.conclude_for_reason_of(settled.change, settled);
   }
   if (reports::has_undefined_results(after)) return;
 

@@ -135,9 +135,9 @@ void find_regression_on_other_inputs(const CaseResult& before, const CaseResult&
                                                        : compare_unrelated_samples(before, after, slack);
   if (same_draw && !before.exhaustive && !after.exhaustive)
     findings.add(compare_with_added_inputs(before, after, slack));
-  Comparison found = findings.outcome();
+  const Comparison found = findings.outcome();
   if (found.change != Change::worse) return;
-  comparison.conclude(Change::worse, std::move(found.reason), found.errors);
+  comparison.conclude_for_reason_of(Change::worse, found);
 }
 
 bool had_the_same_inputs(const CaseResult& before, const CaseResult& after, bool same_options) {

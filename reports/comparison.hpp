@@ -57,7 +57,8 @@ struct ErrorPair {
 struct Comparison {
   Change change = Change::incomparable;
   std::string reason{};
-  std::optional<ErrorPair> errors{};  // in ulp, if the reason is that an error grew or shrank
+  std::optional<ErrorPair> errors{};    // in ulp, if the reason is that an error grew or shrank
+  std::optional<std::uint64_t> cell{};  // if the reason speaks of one cell
   std::optional<double> old_max_ulp{};
   std::optional<double> new_max_ulp{};
   std::vector<ChangedRange> ranges{};
@@ -69,6 +70,11 @@ struct Comparison {
     change = found;
     reason = std::move(why);
     errors = its_errors;
+    cell.reset();
+  }
+  void conclude_for_reason_of(Change found, const Comparison& other) {
+    conclude(found, other.reason, other.errors);
+    cell = other.cell;
   }
 };
 

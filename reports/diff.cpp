@@ -115,7 +115,7 @@ void account_for_flushing(CaseChange& change, const Comparison& rest, bool allow
   if (*change.only_flushing) {
     comparison.conclude(Change::changed, "flushing to zero explains all that got worse");
   } else {
-    comparison.conclude(Change::worse, rest.reason, rest.errors);
+    comparison.conclude_for_reason_of(Change::worse, rest);
   }
   for (ChangedRange& range : comparison.ranges) {
     const bool is_still_worse = std::ranges::any_of(rest.ranges, [&](const ChangedRange& part) {

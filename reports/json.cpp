@@ -263,6 +263,7 @@ void visit(const auto& field, Like<Comparison> auto& comparison) {
   field.required("change", comparison.change);
   field.if_any("reason", comparison.reason);
   field.if_any("errors", comparison.errors);
+  field.if_any("cell", comparison.cell);
   field.if_any("old_max_ulp", comparison.old_max_ulp);
   field.if_any("new_max_ulp", comparison.new_max_ulp);
   field.if_any("ranges", comparison.ranges);

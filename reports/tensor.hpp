@@ -23,6 +23,7 @@ struct Tensor {
 };
 
 // "12% of the bound, accumulates in 8 bits, not repeatable".
-std::string describe(const Tensor& tensor);
+struct CaseResult;
+std::string describe_tensor(const CaseResult& result);
 
 }  // namespace ulpgate::reports

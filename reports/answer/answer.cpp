@@ -228,10 +228,9 @@ class AnswerWriter {
     std::vector<std::string> names;
     for (const DiffRow& row : answer_.rows) {
       if (names.size() == most_named || answer_.is_in_group(row) || !is_wanted(row)) continue;
-      // The reason's figures come before the range that it names.
       const std::string figures =
           row.errors ? fmt::format("{:.4g} to {:.4g} ulp", row.errors->before, row.errors->after)
-                     : fmt::format("{:.60}", row.reason.substr(0, row.reason.find(" for ")));
+                     : fmt::format("{:.90}", row.reason);
       names.push_back(fmt::format("{} ({})", row.change->id, figures));
     }
     if (names.empty()) return {};

@@ -14,18 +14,20 @@ class Differences {
   // `incomparable` is for a doubt: something that may have got worse, where the reports cannot show it.
   // Of findings of one size, the first is kept.
   void add(Change change, std::string why, double size = 0, std::optional<ErrorPair> errors = std::nullopt) {
-    const auto [kept, is_first] = kept_.try_emplace(change, Difference{size, why, errors});
-    if (!is_first && size > kept->second.size) kept->second = {size, std::move(why), errors};
+    keep({size, {change, std::move(why), errors}});
   }
-  void add(const Differences& more) {
-    for (const auto& [change, finding] : more.kept_) add(change, finding.why, finding.size, finding.errors);
+  // `cell` is given if all of them were found in that one.
+  void add(const Differences& more, std::optional<std::uint64_t> cell = std::nullopt) {
+    for (auto [change, difference] : more.kept_) {
+      if (cell) difference.found.cell = cell;
+      keep(difference);
+    }
   }
 
   // No improvement makes up for a regression, or for a doubt.
   Comparison outcome() const {
     for (const Change change : {Change::worse, Change::incomparable, Change::better}) {
-      if (const auto found = kept_.find(change); found != kept_.end())
-        return {change, found->second.why, found->second.errors};
+      if (kept_.contains(change)) return kept_.at(change).found;
     }
     return {Change::changed};
   }
@@ -33,9 +35,13 @@ class Differences {
  private:
   struct Difference {
     double size;
-    std::string why;
-    std::optional<ErrorPair> errors;
+    Comparison found;
   };
+
+  void keep(const Difference& difference) {
+    const auto [kept, is_first] = kept_.try_emplace(difference.found.change, difference);
+    if (!is_first && difference.size > kept->second.size) kept->second = difference;
+  }
 
   std::map<Change, Difference> kept_;
 };

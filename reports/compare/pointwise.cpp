@@ -132,7 +132,7 @@ class PointwiseComparison {
       const Differences findings = conditions_.skips_non_finite && !grid.is_finite(cell)
                                        ? Differences{}
                                        : compare_cell(" for " + describe_range("x", inner, outer), cell);
-      add(findings);
+      found_.findings.add(findings, cell);
       if (ranges.empty() || cell != last + 1 || !grid.is_finite(last) || !grid.is_finite(cell) ||
           grid.is_negative(last) != grid.is_negative(cell)) {
         ranges.push_back({inner, outer});

@@ -209,11 +209,7 @@ Json side_for_the_page(const CaseResult& result, const std::vector<std::string>&
     if (region.known_failure)
       json["regions"][i]["ceiling_text"] = with_argument_names(ceiling_text(*region.known_failure), names);
   }
-  if (shown.tensor) {
-    // A tensor's own share leaves out the outputs whose error has no size.
-    if (budget_share(result) == inf) shown.tensor->bound_share.reset();
-    json["tensor"]["text"] = describe(*shown.tensor);
-  }
+  if (result.tensor) json["tensor"]["text"] = describe_tensor(result);
   if (result.search) json["search"]["text"] = "The largest error is " + describe(*result.search) + ".";
   if (!result.cells) return json;
   if (!grids.contains(result.cells->grid)) {

@@ -79,11 +79,7 @@ std::size_t cell_of_input(const Cells& cells, const std::vector<std::string>& ar
 // Whether the input is in the range that a comparison's reason names.
 bool is_where_reason_says(const Item& item, const std::vector<std::string>& args) {
   if (item.after == nullptr || !item.after->cells) return false;
-  const CellGrid& grid = CellGrid::named(item.after->cells->grid);
-  const std::size_t cell = cell_of_input(*item.after->cells, args);
-  const std::string range =
-      describe_range("x", fmt::format("{:a}", grid.inner(cell)), fmt::format("{:a}", grid.outer(cell)));
-  return item.comparison->reason.find(range) != std::string::npos;
+  return item.comparison->cell == cell_of_input(*item.after->cells, args);
 }
 
 // Whether the other run is sure to have done better at a listed input. Its cells hold only the fixed inputs,
@@ -167,7 +163,7 @@ std::vector<EvidenceLine> how_to_reproduce(const Item& item, const View& view) {
     add_known_or_worst(lines, *item.after, *view.after);
   } else if (const std::vector<std::string>* args = describe_changed_input(lines, item)) {
     for (const Report* run : {view.before, view.after}) lines.eval(item.id, *args, *run);
-    if (item.comparison->reason.find(" for x in ") != std::string::npos && !is_where_reason_says(item, *args))
+    if (item.comparison->cell && !is_where_reason_says(item, *args))
       lines.say("This input is outside the range that the reason names. The diff lists none inside it.");
     return lines.take();
   } else if (!item.comparison->ranges.empty()) {

@@ -152,8 +152,10 @@ RegionSummary summary_of(const CaseResult& result) {
   if (result.status == Status::known) summary.tone = Tone::notable;
   if (result.is_red()) summary.tone = Tone::bad;
   // The bound itself says that it is the floor or an observed limit.
+  const Figures& figures = result.figures;
   const bool is_plain =
-      result.status == Status::measured && result.reason.starts_with("no bound is promised");
+      result.status == Status::measured && !result.tensor &&
+      figures.undecided + figures.out_of_reach + figures.unscreened + figures.unchecked == 0;
   if (!result.reason.empty() && !is_plain) summary.remarks.push_back(result.reason);
   if (result.is_red() && !result.fails_the_gate())
     summary.remarks.emplace_back("it is no worse than in the baseline, so the gate excused it");

@@ -1,4 +1,5 @@
 // The HTML page as its reader uses it: what its plots and commands say of a row, its address, and its layout.
+#include "reports/cells.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/program.hpp"
 
@@ -200,8 +201,9 @@ TEST_F(Page, AChangedCaseIsReproducedByAnInputThatChanged) {
     const std::string id = each["id"];
     each["old"] = each["new"];
     if (id.ends_with("exp/f32"))
-      each.update(
-          {{"change", "worse"}, {"reason", "1 ulp became 2 for x in [4, 8)"}, {"inputs", side_by_side}});
+      each.update({{"change", "worse"},
+                   {"cell", reports::CellGrid::named("f32").cell_of(4)},
+                   {"inputs", side_by_side}});
     if (id.ends_with("log/f32")) each.update({{"change", "better"}, {"inputs", side_by_side}});
     // Two stored reports. In both, the largest error is at an input that did not change.
     if (id.ends_with("cos/f32") || id.ends_with("sin/f32")) {
