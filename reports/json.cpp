@@ -402,10 +402,10 @@ void visit(const auto& field, Like<Diff> auto& diff) {
 template <class T, class... Plain>
 concept AnyOf = (Like<T, Plain> || ...);
 template <class T>
-concept Structure =
-    AnyOf<T, Sample, RegionResult, Bin, Band, Disagreement::Example, Disagreement, Tensor, Cells, QuickSample,
-          ChangedRange, ComparedOutput, ChangedInput, Changes, Comparison, CaseResult, BackendDescription,
-          RunOptions, Search, Part, Shard, Report, ToolchainChange, CaseChange, Diff, Observations>;
+concept Structure = AnyOf<T, Sample, RegionResult, Bin, Band, Disagreement::Example, Disagreement, Tensor,
+                          Cells, QuickSample, ErrorPair, ChangedRange, ComparedOutput, ChangedInput, Changes,
+                          Comparison, CaseResult, BackendDescription, RunOptions, Search, Part, Shard, Report,
+                          ToolchainChange, CaseChange, Diff, Observations>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
