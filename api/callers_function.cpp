@@ -2,10 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "api/environment.hpp"
 
 namespace ulpgate::api {
 namespace {
+
+constexpr std::int64_t shortest_part = 1 << 12;
+
+std::size_t element_size(const ulpgate_view& view) {
+  int row = 0;
+  while (harness::type_code(static_cast<Type>(row)) != view.type) ++row;
+  return size_of(static_cast<Type>(row));
+}
+
+ulpgate_view part_of(const ulpgate_view& view, std::int64_t first, std::int64_t length) {
+  return harness::vector_view(static_cast<std::byte*>(view.data) + first * element_size(view), view.type,
+                              length);
+}
 
 // Empty if the screen can read the array in place of the one that was offered.
 std::string why_it_does_not_fit(const ulpgate_view& given, const ulpgate_view& offered) {
@@ -37,40 +52,74 @@ void CallersFunction::in_callers_environment(const std::function<void()>& action
   });
 }
 
-void CallersFunction::throw_any_fault() {
+// A fault is how a caller stops a measurement, so no call begins after one.
+void CallersFunction::fail(const std::string& why) {
   const std::scoped_lock lock(guard_);
-  if (fault_) throw harness::Refusal(*fault_);
+  if (!fault_) fault_ = why;
+  throw harness::Refusal(*fault_, ULPGATE_FAULT);
 }
 
-// A fault is how a caller stops a measurement, so no call begins after one. After a lack of memory, the harness
-// tries again with shorter arrays.
-void CallersFunction::refuse(const harness::Refusal& refusal) {
-  const std::scoped_lock lock(guard_);
-  if (!fault_ && refusal.status != ULPGATE_OUT_OF_MEMORY) fault_ = refusal;
-  throw harness::Refusal(refusal);
+ulpgate_status CallersFunction::call_function(const CallPart& part, ulpgate_output& output) {
+  if (const std::scoped_lock lock(guard_); fault_) throw harness::Refusal(*fault_, ULPGATE_FAULT);
+  ulpgate_message message{};
+  ulpgate_status status = ULPGATE_FAULT;
+  try {
+    status = function_.run(function_.context, part.inputs.data(), part.inputs.size(), &output, &message);
+  } catch (const std::exception& error) {
+    fail(fmt::format("your function threw an exception: {}", error.what()));
+  } catch (...) {
+    fail("your function threw an exception");
+  }
+  if (status == ULPGATE_OK || (status == ULPGATE_OUT_OF_MEMORY && part.offered.shape[0] > shortest_part))
+    return status;
+  message.text[sizeof message.text - 1] = '\0';
+  fail(fmt::format("your function returned status {}{}{}", status, *message.text == '\0' ? "" : ": ",
+                   message.text));
 }
 
-void CallersFunction::run(harness::KernelCall& call) {
-  const ulpgate_view& offered = call.outputs.front();
-  ulpgate_output output{offered, nullptr};
-  // It is made first, so that the array goes back to its owner however this call ends.
-  const auto owner = std::shared_ptr<void*>(new void*(nullptr), [this](void** held) {
-    if (*held != nullptr && function_.release != nullptr)
-      in_callers_environment([&] { function_.release(function_.context, *held); });
-    delete held;
-  });
+bool CallersFunction::run_part(const CallPart& part, const harness::Backend& backend,
+                               harness::OwnOutput& own_output) {
+  // The array goes back to its owner when the last copy of this pointer goes, however the call ends.
+  const std::shared_ptr<ulpgate_output> output(
+      new ulpgate_output{part.offered, nullptr}, [this](ulpgate_output* held) {
+        if (held->owner != nullptr && function_.release != nullptr)
+          in_callers_environment([&] { function_.release(function_.context, held->owner); });
+        delete held;
+      });
+  bool has_run = false;
   in_callers_environment([&] {
-    throw_any_fault();
-    ulpgate_message message{};
-    const ulpgate_status status =
-        function_.run(function_.context, call.inputs.data(), call.inputs.size(), &output, &message);
-    *owner = output.owner;
-    message.text[sizeof message.text - 1] = '\0';
-    if (status != ULPGATE_OK) refuse({message.text, status});
-    if (const std::string why = why_it_does_not_fit(output.view, offered); !why.empty())
-      refuse({why, ULPGATE_FAULT});
+    has_run = call_function(part, *output) == ULPGATE_OK;
+    if (!has_run) return;
+    if (const std::string why = why_it_does_not_fit(output->view, part.offered); !why.empty()) fail(why);
+    void* const data = output->view.data;
+    if (data == part.offered.data) return;
+    const bool lasts = (output->owner != nullptr && function_.release != nullptr) ||
+                       std::ranges::count(part.inputs, data, &ulpgate_view::data) != 0;
+    if (lasts && part.is_whole_call) {
+      own_output = harness::OwnOutput(output, data);
+      return;
+    }
+    // The function may use an array that nobody releases again in its next call, which has not begun yet.
+    std::vector<std::byte> bytes(part.output_bytes);
+    backend.download(bytes.data(), data, bytes.size());
+    backend.upload(part.offered.data, bytes.data(), bytes.size());
   });
-  if (output.view.data != offered.data) call.own_output = harness::OwnOutput(owner, output.view.data);
+  return has_run;
+}
+
+// When memory is short, only this call is made again, in parts. What earlier calls got wrong still counts.
+void CallersFunction::run(harness::KernelCall& call, const harness::Backend& backend) {
+  const ulpgate_view& whole = call.outputs.front();
+  for (std::int64_t first = 0; first < whole.shape[0];) {
+    const std::int64_t length = std::min(longest_.load(), whole.shape[0] - first);
+    CallPart part{{}, part_of(whole, first, length), length * element_size(whole), length == whole.shape[0]};
+    for (const ulpgate_view& input : call.inputs) part.inputs.push_back(part_of(input, first, length));
+    if (run_part(part, backend, call.own_output)) {
+      first += length;
+    } else {
+      longest_ = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(length - 1));
+    }
+  }
 }
 
 }  // namespace ulpgate::api

@@ -21,18 +21,19 @@ struct NoticeCollector : gate::RunObserver {
 };
 
 // Loading a module keeps records for the whole process, so callers take turns at it.
-std::unique_ptr<harness::Backend> backend_for(const MeasureOptions& options, CallersFunction& function) {
+void load(std::optional<harness::Backend>& backend, const MeasureOptions& options,
+          CallersFunction& function) {
   static std::mutex guard;
   const std::scoped_lock lock(guard);
-  const harness::Kernel kernel([&](harness::KernelCall& call) { function.run(call); });
-  return std::make_unique<harness::Backend>(*options.platform,
-                                            std::map{std::pair(case_of(options.check).id, kernel)});
+  const harness::Kernel kernel([&](harness::KernelCall& call) { function.run(call, *backend); });
+  backend.emplace(*options.platform, std::map{std::pair(case_of(options.check).id, kernel)});
 }
 
 ulpgate_result run_through_the_gate(CallersFunction& function, const MeasureOptions& options) {
   NoticeCollector notices;
   const gate::UserChecks checks({{options.check}}, "", options.gate, notices);
-  const std::unique_ptr<harness::Backend> backend = backend_for(options, function);
+  std::optional<harness::Backend> backend;
+  load(backend, options, function);
   harness::Runner runner(*backend);
   gate::Session session(options.gate, backend->description(), [&](const harness::Order& order) {
     const auto start = std::chrono::steady_clock::now();

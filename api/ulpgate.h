@@ -11,7 +11,9 @@ extern "C" {
 #endif
 
 /* Where a function's results are. It arrives as an array for the function to fill. A function that has an
- * array of its own describes that in `view` instead, and may set `owner` to be told when it has been read. */
+ * array of its own describes that in `view` instead, and that is then copied before
+ * the next call. If it also sets `owner`, the array is read where it lies, and must last until it is
+ * released. */
 typedef struct ulpgate_output {
   ulpgate_view view;
   void* owner;
@@ -19,8 +21,8 @@ typedef struct ulpgate_output {
 
 typedef struct ulpgate_function {
   /* Computes one result for each element of the inputs, and returns when all are complete. There is one input
-   * for each argument. All arrays have rank 1, a stride of 1 and one length, and are in the platform's memory.
-   * The function may overwrite its inputs. */
+   * for each argument. All arrays have rank 1, a stride of 1 and one length, and are in the platform's
+   * memory. The function may overwrite its inputs. */
   ulpgate_status (*run)(void* context, const ulpgate_view* inputs, size_t input_count, ulpgate_output* output,
                         ulpgate_message* message);
   void* context;

@@ -38,7 +38,8 @@ void print_text(const harness::Case& subject, const reports::CaseResult& result,
   fmt::print("got       {}\n", with_decimals(sample.got, subject.signature.result));
   fmt::print("expected  {}\n", with_decimals(sample.expected, subject.signature.result));
   if (!sample.exact.empty()) fmt::print("exact     {}\n", sample.exact);
-  fmt::print("error     {}\n", reports::describe_error(sample));
+  fmt::print("error     {}\n", sample.verdict == "flushed" ? "not measured, since flushing explains it"
+                                                           : reports::describe_error(sample));
   if (result.budget) {
     fmt::print("budget    {} ({}){}\n", budgets::describe(result.budget->limit),
                one_line(result.budget->source),

@@ -160,7 +160,8 @@ void Baseline::retry_worst(const reports::CaseResult& stored, reports::Compariso
       const reports::CaseResult alone = rerun.run(order);
       after = alone.figures.worst.empty() ? reports::ComparedOutput{alone.reason, "error"}
                                           : output_in(alone.figures.worst.front());
-      return reports::is_regression(before, after, slack_);
+      const bool is_excused = rerun.report.options.allow_ftz && alone.figures.flushed != 0;
+      return !is_excused && reports::is_regression(before, after, slack_);
     });
     if (regressed)
       comparison.retried.push_back({args, sample->expected, sample->exact, Change::worse, before, after});
@@ -183,9 +184,12 @@ reports::GateFacts Baseline::compare(const harness::Case& subject, reports::Case
   const bool both_ran = stored->ran() && result.ran();
   if (both_ran && !reports::ask_the_same(*stored, result))
     return {"it cannot be held to the baseline: " + comparison.reason};
-  if (both_ran && comparison.change == Change::worse && rerun.report.options.allow_ftz &&
-      reports::compare_but_for_flushing(*stored, result, slack_).change < Change::worse)
-    comparison.conclude(Change::changed, "flushing to zero explains all that got worse");
+  if (both_ran && comparison.change == Change::worse && rerun.report.options.allow_ftz) {
+    const reports::Comparison rest = reports::compare_but_for_flushing(*stored, result, slack_);
+    if (rest.change == Change::worse) comparison.conclude_for_reason_of(Change::worse, rest);
+    if (rest.change < Change::worse)
+      comparison.conclude(Change::changed, "flushing to zero explains all that got worse");
+  }
   bool shown_no_worse = stored->ran() ? is_no_worse(comparison) : is_the_same_error(*stored, result);
   if (both_ran && comparison.change == Change::incomparable &&
       !reports::had_the_same_inputs(*stored, result, same_options))

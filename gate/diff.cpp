@@ -1,9 +1,12 @@
 #include "gate/diff.hpp"
 
 #include "gate/diff_flushing.hpp"
+#include "gate/second_opinion.hpp"
 #include "gate/session.hpp"
 #include "harness/backend/installation.hpp"
+#include "reports/answer/severity.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/over_limit.hpp"
 #include "reports/input_file.hpp"
 
 namespace ulpgate::gate {
@@ -79,6 +82,37 @@ void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult
                         "more inputs changed for the worse than for the better");
 }
 
+// Counts and maxima cannot show that a failure has moved, if another in its cell was mended. So where a case
+// is over its limit on both sides, its fixed inputs are held to that limit one by one.
+void find_moved_failure(reports::CaseChange& change, const reports::Diff& diff, harness::Order order,
+                        const OrderRunner& run_side_by_side) {
+  reports::Comparison& comparison = change.comparison;
+  if (!comparison.inputs || comparison.inputs->worse == 0 || inputs_over_limit(change.before->figures) == 0 ||
+      inputs_over_limit(change.after->figures) == 0)
+    return;
+  const bool only_flushing = change.only_flushing.value_or(false);
+  if (!only_flushing && severity_of(change, diff).severity == reports::Severity::broken) return;
+  for (budgets::Entry& entry : order.request.budget.entries)
+    entry.limit.allow_ftz |= only_flushing && !entry.is_known_failure();
+  // A sweep keeps no outputs, so its sample stands for it.
+  if (change.after->cells->swept) order.request.effort = harness::Effort::quick;
+  order.only_newly_over_limit = true;
+  const reports::CaseResult counted = run_side_by_side(order);
+  if (!counted.comparison) {
+    if (comparison.change != Change::worse)
+      comparison.conclude(Change::incomparable,
+                          "its failures could not be compared: " + counted.observations.why_not_run);
+    return;
+  }
+  const reports::Changes& found = counted.comparison->inputs.value();
+  if (found.worse == 0) return;
+  comparison.conclude(Change::worse,
+                      fmt::format("inputs that kept their limit and no longer do: {}", found.worse));
+  comparison.inputs->worst.insert(comparison.inputs->worst.begin(), found.worst.front());
+  change.newly_over_limit = true;
+  if (only_flushing) change.only_flushing = false;
+}
+
 }  // namespace
 
 bool are_backends(const std::string& before, const std::string& after) {
@@ -132,13 +166,16 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
   try {
     for (std::size_t done = 0; const harness::Case* each : cases) {
       observer.case_begins(each->id, done++, cases.size());
-      for (Session* run : {&old_run, &new_run})
+      for (Session* run : {&old_run, &new_run}) {
         run->report.cases = {run->run(run->order_for(each->id, files))};
+        ask_second_opinion(*each, run->report.cases.front());
+      }
       for (reports::CaseChange& change : reports::diff_of(old_run.report, new_run.report, slack).cases) {
         count_inputs(change, new_run.order_for(each->id, files), run_side_by_side);
         revise_by_inputs(change.comparison, old_run.report.cases.front(), new_run.report.cases.front(),
                          slack);
         settle_flushing(change, diff, old_run, new_run, files);
+        find_moved_failure(change, diff, new_run.order_for(each->id, files), run_side_by_side);
         diff.cases.push_back(std::move(change));
       }
       observer.case_ends(new_run.report.cases.front());

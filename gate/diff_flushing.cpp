@@ -1,5 +1,7 @@
 #include "gate/diff_flushing.hpp"
 
+#include <cstdlib>
+
 #include "reports/answer/severity.hpp"
 #include "reports/compare/conditions.hpp"
 #include "reports/compare/flushing.hpp"
@@ -21,12 +23,22 @@ reports::Report run_allowing_flushing(Session& session, const BudgetFiles& files
 // is within the limit, or has none, looks like any other error that grew. So this runs the case with a limit
 // that only a correctly rounded result meets: then all that flushing explains is counted, and the errors in
 // the figures are all of another cause. Nobody has promised that limit, so its failures are dropped.
-reports::CaseResult run_counting_all_flushing(Session& session, const std::string& id) {
+reports::CaseResult run_counting_all_flushing(Session& session, const reports::CaseChange& change) {
   budgets::Entry exact;
-  exact.limit.max_steps = 0;
   exact.limit.allow_ftz = true;
   exact.source = "ulpgate diff";
-  harness::Order order = session.order_for(id, budgets::Budget{{exact}});
+  budgets::Budget budget{{exact}};
+  exact.limit.max_steps = 0;
+  // A sweep is slow where many outputs are over their limit, and only the ranges whose bits changed are
+  // compared.
+  for (const reports::ChangedRange& range : change.comparison.ranges) {
+    const double from = std::strtod(range.from.c_str(), nullptr);
+    const double to = is_finite(from) ? std::strtod(range.to.c_str(), nullptr) : from;
+    exact.ranges = {{0, false, std::min(from, to), std::max(from, to)}};
+    if (change.after->cells->swept) budget.entries.push_back(exact);
+  }
+  if (!change.after->cells->swept) budget.entries.front().limit = exact.limit;
+  harness::Order order = session.order_for(change.id, std::move(budget));
   order.request.starts = 0;
   reports::CaseResult result = session.run(order);
   if (result.status == reports::Status::fail) result.status = reports::Status::measured;
@@ -38,8 +50,8 @@ reports::CaseResult run_counting_all_flushing(Session& session, const std::strin
 // Nothing if the case could not be run in that way.
 std::optional<reports::Comparison> compare_unflushed_outputs(const reports::CaseChange& change, double slack,
                                                              Session& old_run, Session& new_run) {
-  const reports::CaseResult before = run_counting_all_flushing(old_run, change.id);
-  const reports::CaseResult after = run_counting_all_flushing(new_run, change.id);
+  const reports::CaseResult before = run_counting_all_flushing(old_run, change);
+  const reports::CaseResult after = run_counting_all_flushing(new_run, change);
   if (!before.ran() || !after.ran() || before.is_red() || after.is_red()) return std::nullopt;
   const std::uint64_t flushed = reports::excess_of(after.figures.flushed, before.figures.flushed);
   // Whatever made it worse, it was not flushing.
@@ -75,12 +87,13 @@ void settle_flushing(reports::CaseChange& change, const reports::Diff& diff, Ses
 
   const reports::SeverityFinding found = reports::severity_of(allowing.cases.front(), allowing);
   std::optional<reports::Comparison> rest;
-  if (found.severity != Severity::broken && change.comparison.inputs) {
+  if (found.severity != Severity::broken && change.comparison.inputs && change.after->cells) {
     rest = compare_unflushed_outputs(change, diff.slack, old_run, new_run);
   } else {
     rest = reports::compare_but_for_flushing(before.cases.front(), after.cases.front(), diff.slack);
     if (found.severity == Severity::broken) {
-      rest->conclude(reports::Change::worse, found.reason, found.errors);
+      if (rest->change != reports::Change::worse)
+        rest->conclude(reports::Change::worse, found.reason, found.errors);
     } else if (after.cases.front().figures.flushed == 0) {
       rest = change.comparison;
     }

@@ -1,5 +1,6 @@
 #include "gate/gated_run.hpp"
 
+#include "gate/second_opinion.hpp"
 #include "gate/status.hpp"
 #include "reports/json.hpp"
 #include "reports/wording.hpp"
@@ -43,6 +44,7 @@ void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const
 
 reports::GateFacts GatedRun::decide(const harness::Case& subject, reports::CaseResult& result,
                                     const Rerun& rerun) const {
+  ask_second_opinion(subject, result);
   reports::GateFacts facts = baseline_ ? baseline_->compare(subject, result, rerun) : reports::GateFacts{};
   // Budget files whose ranges miss every input of a user's case have limited nothing.
   const auto has_entry = [](const reports::RegionResult& region) {

@@ -9,7 +9,6 @@
 #include "harness/compare/digests.hpp"
 #include "harness/compare/disagreement.hpp"
 #include "harness/compare/result_builder.hpp"
-#include "harness/compare/second_opinion.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
 #include "harness/mutation/mutator.hpp"
@@ -103,10 +102,8 @@ reports::CaseResult Runner::run(const Case& subject, const Request& request) {
     if (subject.tensor) sweeper_.release_memory();
     for (;;) {
       try {
-        if (request.mutation != Mutation::none) return run_mutated(subject, *kernel, request);
-        reports::CaseResult result = run_kernel(subject, *kernel, request);
-        ask_second_opinion(subject, result);
-        return result;
+        return request.mutation == Mutation::none ? run_kernel(subject, *kernel, request)
+                                                  : run_mutated(subject, *kernel, request);
       } catch (const Refusal& refusal) {
         if (!backend_.shorten_chunks_for(refusal)) throw;
         sweeper_.release_memory();
@@ -118,8 +115,6 @@ reports::CaseResult Runner::run(const Case& subject, const Request& request) {
   } catch (const FailedAudit& failure) {
     return reports::without_figures(subject.id, NotRunCause::fault,
                                     fmt::format("the screen failed its audit: {}", failure.what()));
-  } catch (const references::ReferencesDisagree& disagreement) {
-    return reports::without_figures(subject.id, NotRunCause::references_disagree, disagreement.what());
   }
 }
 

@@ -26,6 +26,8 @@ struct CaseChange {
   std::optional<CaseResult> after;
   // Of a case that was found worse: whether flushing to zero explains all that is. None if that is not known.
   std::optional<bool> only_flushing{};
+  // Side by side, an input was seen to go over its limit, in a case that has other such inputs on both sides.
+  bool newly_over_limit = false;
 };
 
 struct Diff {

@@ -383,6 +383,7 @@ void visit(const auto& field, Like<ToolchainChange> auto& change) {
 void visit(const auto& field, Like<CaseChange> auto& change) {
   field.required("id", change.id);
   visit(field, change.comparison);
+  field.if_any("newly_over_limit", change.newly_over_limit);
   field.if_any("only_flushing", change.only_flushing);
   field.if_any("old", change.before);
   field.if_any("new", change.after);

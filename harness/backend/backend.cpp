@@ -56,7 +56,7 @@ Backend::Backend(const fs::path& folder) {
 }
 
 Backend::Backend(const Platform& platform, std::map<std::string, Kernel> kernels)
-    : platform_(&platform), kernels_(std::move(kernels)) {
+    : platform_(&platform), kernels_(std::move(kernels)), needs_odd_lengths_(true) {
   const fs::path folder = installed_backend(platform.name);
   if (!fs::exists(folder)) throw Unavailable(platform.name + " is not part of this build", true);
   description_.toolchain.platform = platform.name;

@@ -42,6 +42,8 @@ class Backend {
   // The most elements that a call should hold: where they could be any number, and in a sweep.
   std::size_t chunk_length() const { return chunk_length_; }
   std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }
+  // Whether its kernels write their own loops, and so must also be tried on lengths that leave a tail.
+  bool needs_odd_lengths() const { return needs_odd_lengths_; }
   // Halves those for good, if the refusal was for want of memory and they can be shorter.
   bool shorten_chunks_for(const Refusal& refusal) const;
 
@@ -61,6 +63,7 @@ class Backend {
   std::map<std::string, Kernel> kernels_;
   reports::BackendDescription description_;
   std::vector<std::string> files_;
+  bool needs_odd_lengths_ = false;
   mutable std::size_t chunk_length_ = std::size_t{1} << 24;
 };
 

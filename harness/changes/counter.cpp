@@ -29,10 +29,15 @@ std::vector<Both<KeptOutput>> judged_outputs_for(const Case& subject,
 
 }  // namespace
 
-reports::Changes ChangeCounter::in_samples(const Case& subject, Effort effort, std::uint64_t seed) {
+reports::Changes ChangeCounter::in_samples(const Case& subject, const Request& given,
+                                           bool only_newly_over_limit) {
   Request request;
-  request.effort = effort;
-  request.seed = seed;
+  request.effort = given.effort;
+  request.seed = given.seed;
+  if (only_newly_over_limit) request.budget = given.budget;
+  const auto is_over = [](const KeptOutput& output) {
+    return output.judgement.verdict == Verdict::fail || output.judgement.verdict == Verdict::known;
+  };
   const OutputsByInput before = runners_[0].outputs_by_input(subject, request);
   const OutputsByInput after = runners_[1].outputs_by_input(subject, request);
   const auto point = &OutputsByInput::value_type::first;
@@ -40,6 +45,7 @@ reports::Changes ChangeCounter::in_samples(const Case& subject, Effort effort, s
     throw Refusal("the two did not answer for the same inputs", ULPGATE_FAULT);
   ChangeCollector collector(subject);
   for (auto old = before.begin(), now = after.begin(); now != after.end(); ++old, ++now) {
+    if (only_newly_over_limit && (is_over(old->second) || !is_over(now->second))) continue;
     if (old->second.digest != now->second.digest) collector.add(now->first, old->second, now->second, 1);
   }
   return collector.conclude(runners_[1], after.size());

@@ -10,7 +10,6 @@
 
 #include "harness/compare/digests.hpp"
 #include "harness/compare/result_builder.hpp"
-#include "harness/compare/second_opinion.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -113,12 +112,6 @@ reports::CaseResult judge_rows(const Case& subject, const budgets::Budget& budge
   ResultBuilder builder(subject, budget);
   for (const ResultBuilder& share : shares) builder.merge(share);
   reports::CaseResult result = builder.conclude(coverage.is_exhaustive());
-  try {
-    ask_second_opinion(subject, result);
-  } catch (const references::ReferencesDisagree& disagreement) {
-    return reports::without_figures(subject.id, reports::NotRunCause::references_disagree,
-                                    disagreement.what());
-  }
   digests.write_to(result);
   result.certified = result.figures.inputs;
   if (result.exhaustive) result.input_digest.clear();

@@ -229,23 +229,28 @@ reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, co
   ResultBuilder builder(subject, budget);
   CellTable cells(subject.signature);
   Bits digest = 0;
-  for (const auto& [cell, tally] : findings.tallies) {
-    Counts counts = tally.counts;
-    if (!findings.deferred.empty() || screen.program) counts.undecided = 0;
-    counts.inputs += counts.undecided;
-    const Point first = point_at(subject.signature, cell.first);
-    builder.add_counts(cell.second, first, counts);
-    cells.add_screened(first, counts, tally.mismatch_keys);
-    cells.add_digest(first, tally.digest);
-    builder.add_broken_guards(tally.broken_guards);
-    digest += tally.digest;
-  }
-
-  const Candidates records = records_of(subject.signature, findings.tallies);
-  const std::vector<JudgedOutput> witnesses = certify(subject, budget, records.points, records.outputs);
-  audited.insert(audited.end(), witnesses.begin(), witnesses.end());
-  audit(backend_, screen, subject, witnesses);
-  check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
+  const auto add_up_counts = [&] {
+    for (const auto& [cell, tally] : findings.tallies) {
+      Counts counts = tally.counts;
+      if (!findings.deferred.empty() || screen.program) counts.undecided = 0;
+      counts.inputs += counts.undecided;
+      const Point first = point_at(subject.signature, cell.first);
+      builder.add_counts(cell.second, first, counts);
+      cells.add_screened(first, counts, tally.mismatch_keys);
+      cells.add_digest(first, tally.digest);
+      builder.add_broken_guards(tally.broken_guards);
+      digest += tally.digest;
+    }
+  };
+  std::vector<JudgedOutput> witnesses;
+  const auto certify_records = [&] {
+    const Candidates records = records_of(subject.signature, findings.tallies);
+    witnesses = certify(subject, budget, records.points, records.outputs);
+    audited.insert(audited.end(), witnesses.begin(), witnesses.end());
+    audit(backend_, screen, subject, witnesses);
+    check_claims(screen, subject.signature, witnesses, records.claims, findings.tallies);
+  };
+  tbb::parallel_invoke(add_up_counts, certify_records);
   for (const JudgedOutput& witness : witnesses) {
     if (witness.judgement.verdict == Verdict::undecided) builder.add_unconfirmed(witness);
     builder.add_certified_record(witness);

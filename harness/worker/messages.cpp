@@ -33,6 +33,7 @@ std::string to_line(const Order& order) {
   json["mutation"] = request.mutation;
   json["input_edition"] = request.input_edition;
   json["cells"] = order.changed_cells;
+  json["only_newly_over_limit"] = order.only_newly_over_limit;
   json["check"] = order.check;
   for (const budgets::Entry& entry : request.budget.entries)
     json["budget"].push_back(budgets::terms_to_json(entry));
@@ -68,6 +69,7 @@ Order read_order(const std::string& line) {
   json["mutation"].get_to(order.request.mutation);
   json["input_edition"].get_to(order.request.input_edition);
   json["cells"].get_to(order.changed_cells);
+  json["only_newly_over_limit"].get_to(order.only_newly_over_limit);
   json["check"].get_to(order.check);
   for (const Json& entry : json["budget"])
     order.request.budget.entries.push_back(budgets::parse_entry(entry));

@@ -20,7 +20,9 @@ struct WorkerDescription {
 struct Order {
   std::string case_id;
   Request request;
-  std::vector<std::size_t> changed_cells{};    // for a worker with two backends, where the case was swept
+  std::vector<std::size_t> changed_cells{};  // for a worker with two backends, where the case was swept
+  // For such a worker too: count only the fixed inputs that kept the budget before, and no longer do.
+  bool only_newly_over_limit = false;
   std::map<std::string, std::string> check{};  // the fields of a user's case, which the worker does not have
 };
 

@@ -28,7 +28,7 @@ reports::CaseResult count_changes(ChangeCounter& counter, const Backend& second,
   result.id = subject.id;
   try {
     result.comparison.emplace().inputs =
-        order.changed_cells.empty() ? counter.in_samples(subject, order.request.effort, order.request.seed)
+        order.changed_cells.empty() ? counter.in_samples(subject, order.request, order.only_newly_over_limit)
                                     : counter.in_cells(subject, order.changed_cells);
   } catch (const Refusal& refusal) {
     result = reports::without_figures(subject.id, reports::NotRunCause::fault, refusal.what());

@@ -154,6 +154,12 @@ class AnswerWriter {
       text = fmt::format("the bounds still hold in {}",
                          counted(diff_.cases.size() - without_limit(), "case", "cases"));
       if (known != 0) text += fmt::format(", but for the known failures of {}", known);
+      const std::size_t relimited = count([](const DiffRow& row) {
+        const CaseChange& change = *row.change;
+        return kind_of(row) == Change::worse && change.before && change.after &&
+               !conditions_of(*change.before, *change.after, 0).same_promises;
+      });
+      if (relimited != 0) text += fmt::format(", though the limit of {} has changed", relimited);
     }
     if (const std::size_t traded = count_of(Severity::within_budget); traded != 0)
       text += fmt::format("; {} worse within budget", counted(traded, "is", "are"));

@@ -32,6 +32,8 @@ double factor_of(const DiffRow& row) {
 bool is_worse_only_at_subnormals(const CaseChange& change, const Diff& diff) {
   if (change.comparison.change != Change::worse) return false;
   if (change.only_flushing) return *change.only_flushing;
+  // What fails though flushing is allowed has another cause.
+  if (diff.after.options.allow_ftz && change.after && change.after->figures.failed != 0) return false;
   return diff.has_comparable_results(change) &&
          changed_only_at_subnormal_arguments(*change.before, *change.after);
 }

@@ -97,6 +97,8 @@ SeverityFinding severity_of(const CaseChange& change, const Diff& diff) {
     return {is_the_same ? Severity::none : Severity::unproven, reason};
   }
 
+  if (change.newly_over_limit) return {Severity::broken, reason, change.comparison.errors};
+
   // The same bits can newly fail under other limits, and that is no break. But they are of one call only.
   const bool may_be_its_fault =
       kind != Change::identical ||

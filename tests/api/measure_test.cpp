@@ -61,6 +61,59 @@ TEST_F(Measure, AFunctionMayWorkInPlace) {
   EXPECT_EQ(in_place.measure(swept_root).result()["status"], "pass");
 }
 
+TEST_F(Measure, AnArrayThatNobodyReleasesMayBeUsedAgainInTheNextCall) {
+  std::vector<float> reused;
+  HostFunction function{[&](const ulpgate_view* inputs, ulpgate_output& output) -> ulpgate_status {
+                          reused.assign(inputs->shape[0], 0);
+                          output.view.data = reused.data();
+                          return elementwise<float>(root_with_one_fault).run(inputs, output);
+                        },
+                        1};
+  EXPECT_EQ(function.measure(swept_root).result()["failed"], 1);
+}
+
+TEST_F(Measure, ALoopThatForgetsItsTailFailsEvenWhereAllInputsFitOneCall) {
+  for (const int lanes : {1, 2, 64}) {
+    HostFunction negate{[&](const ulpgate_view* inputs, ulpgate_output& output) -> ulpgate_status {
+      const std::int64_t body = inputs->shape[0] / lanes * lanes;
+      for (std::int64_t i = 0; i < inputs->shape[0]; ++i) {
+        static_cast<std::uint16_t*>(output.view.data)[i] =
+            static_cast<const std::uint16_t*>(inputs->data)[i] ^ (i < body ? 0x8000 : 0);
+      }
+      return ULPGATE_OK;
+    }};
+    for (const std::string type : {"f16", "bf16"}) {
+      EXPECT_EQ(negate.measure(R"({"truth": "-x", "max_steps": 0, "type": ")" + type + "\"}").outcome,
+                lanes == 1 ? ULPGATE_GREEN : ULPGATE_RED);
+    }
+  }
+}
+
+TEST_F(Measure, ALackOfMemoryDoesNotEraseWhatWasWrongBefore) {
+  int long_calls = 0;
+  HostFunction function{
+      [&](const ulpgate_view* inputs, ulpgate_output& output) -> ulpgate_status {
+        if (inputs->shape[0] <= 1 << 13) return elementwise<float>(root, true).run(inputs, output);
+        if (++long_calls == 3) return ULPGATE_OUT_OF_MEMORY;
+        const bool is_wrong = long_calls == 1;
+        return elementwise<float>([=](float x) { return is_wrong ? x : root(x); }).run(inputs, output);
+      },
+      1};
+  EXPECT_EQ(function.measure(swept_root).result()["status"], "fail");
+}
+
+TEST_F(Measure, AnExceptionOrAStrangeStatusIsRed) {
+  HostFunction throws{
+      [](const ulpgate_view*, ulpgate_output&) -> ulpgate_status { throw std::runtime_error("boom"); }};
+  HostFunction strange{[](const ulpgate_view*, ulpgate_output&) { return 77; }};
+  for (const auto& [function, words] :
+       {std::pair(&throws, "exception: boom"), std::pair(&strange, "status 77")}) {
+    const Measurement measurement = function->measure(swept_root);
+    EXPECT_EQ(measurement.outcome, ULPGATE_RED);
+    EXPECT_THAT(measurement.text, HasSubstr(words));
+  }
+}
+
 TEST_F(Measure, ItsReportIsAnOrdinaryOneAndServesAsABaseline) {
   const std::string options = R"({"truth": "sqrt", "type": "f32", "range": "1:2", "max_ulp": 2)";
   write("old.json", elementwise<float>(root).measure(options + "}").report.dump());

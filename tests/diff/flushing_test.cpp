@@ -112,6 +112,21 @@ TEST_F(ArithmeticDiffs, FlushingIsOneGroupAndIsExcusedOnlyOnRequest) {
   EXPECT_THAT(last.out, testing::HasSubstr("--allow-ftz excuses 4 cases"));
 }
 
+TEST_F(ArithmeticDiffs, AFailureThatMovedWithinItsCellIsABreak) {
+  const std::string moved = "if (is(\"exp\") && x > 1.8f && x < 2) return result + 4e-5f;";
+  make_backend("early", false, "if (is(\"exp\") && x > 1 && x < 1.5f) return result + 1e-4f;");
+  make_backend("fewer", false, "if (is(\"exp\") && x > 1 && x < 1.2f) return result + 4e-5f;");
+  make_backend("late", false, moved);
+  make_backend("late_flushing", true, moved);
+  const std::string exp = " '*/libm/exp/f32' --fail-on broken --budgets plain.json";
+  EXPECT_EQ(diff_of("./early ./fewer" + exp, 0)["exp/f32"]["change"], "better");
+  for (const std::string other : {"./late", "./late_flushing --allow-ftz"}) {
+    EXPECT_EQ(diff_of("./early " + (other + exp), 1)["exp/f32"]["change"], "worse");
+    EXPECT_EQ(listed("broken"), "exp");
+    EXPECT_THAT(last.out, testing::HasSubstr("kept their limit and no longer do"));
+  }
+}
+
 TEST_F(ArithmeticDiffs, NothingButFlushingIsGroupedOrExcused) {
   make_backend("keeps", false);
   // Each flaw shares its cell with outputs that are flushed. Those of exp and sin are within the limit.

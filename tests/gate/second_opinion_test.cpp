@@ -1,11 +1,13 @@
 // A wrong truth must end as an error that names it, and not as a kernel's failure.
 #include <gmock/gmock.h>
 
+#include "gate/gated_run.hpp"
 #include "harness/backend/installation.hpp"
 #include "harness/outputs/judge_rows.hpp"
 #include "harness/runner.hpp"
 #include "references/composed.hpp"
 #include "suites/catalogue.hpp"
+#include "tests/support/decided.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -30,11 +32,20 @@ budgets::Budget ulp_budget(double max_ulp) {
   return budget;
 }
 
+reports::CaseResult through_the_gate(const Case& subject, const reports::CaseResult& found) {
+  gate::RunObserver silent;
+  reports::CaseResult result = tests::decided(found);
+  const reports::Report report{};
+  gate::GatedRun({}, silent).decide(subject, result, {report, {}, {}});
+  return result;
+}
+
 reports::CaseResult run_lgamma(const references::Function& function, const budgets::Budget& budget) {
   static const Backend backend(installed_backend("host"));
   Request request;
   request.budget = budget;
-  return Runner(backend).run(lgamma_case(function), request);
+  const Case subject = lgamma_case(function);
+  return through_the_gate(subject, Runner(backend).run(subject, request));
 }
 
 void expect_disagreement(const reports::CaseResult& result) {
@@ -78,7 +89,8 @@ class OneRightRow : public Rows {
 
 TEST(SecondOpinionOnACase, OutputsFromAFileGetItToo) {
   OneRightRow row;
-  const reports::CaseResult result = judge_rows(lgamma_case(wrong_lgamma), ulp_budget(1), row);
+  const Case subject = lgamma_case(wrong_lgamma);
+  const reports::CaseResult result = through_the_gate(subject, judge_rows(subject, ulp_budget(1), row));
   expect_disagreement(result);
   EXPECT_THAT(result.reason, testing::AllOf(testing::HasSubstr("gives 0.56936574094583"),
                                             testing::HasSubstr("Boost.Math 0.28468287047291")));
