@@ -15,8 +15,7 @@ namespace ulpgate::api {
 // array library keeps state for each thread, such as its current device.
 class CallLimiter {
  public:
-  explicit CallLimiter(int max_threads)
-: only_the_caller_(max_threads == 1) {
+  explicit CallLimiter(int max_threads) : only_the_caller_(max_threads == 1) {
     // The harness has one thread for each core.
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     for (int i = 0; i < (max_threads == 0 ? cores : std::min(max_threads, cores)); ++i) places_.push(i);

@@ -1,6 +1,6 @@
 // The state of a thread that changes the results of arithmetic: its floating-point environment, and MPFR's
-// range of exponents. A caller may flush to zero, round upward, trap, or use MPFR itself, while the references
-// take the defaults for granted.
+// range of exponents. A caller may flush to zero, round upward, trap, or use MPFR itself, while the
+// references take the defaults for granted.
 #pragma once
 
 #include <mpfr.h>

@@ -1,7 +1,7 @@
 #include "gate/compiled_checks.hpp"
 
-#include "harness/check/source.hpp"
 #include "harness/backend/platform.hpp"
+#include "harness/check/source.hpp"
 
 namespace ulpgate::gate {
 
@@ -22,7 +22,8 @@ CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe r
     recipe.platform = std::move(platform);
     backend_.emplace(cache ? std::filesystem::path(*cache) : harness::usual_cache(), recipe, source);
     // Nothing is compiled for a GPU that is not there. Once it is, the backend itself says so, and sooner.
-    if (!is_chosen && !harness::runs_in_process(recipe.platform) && !backend_->was_built()) harness::Client{recipe.platform};
+    if (!is_chosen && !harness::runs_in_process(recipe.platform) && !backend_->was_built())
+      harness::Client{recipe.platform};
     session_.emplace(options, client_.emplace(open_backend(backend_->update().string())));
     session_->report.options.backend = recipe.platform;
   };

@@ -45,8 +45,9 @@ std::optional<double> number_at(const Json& object, const char* key) {
 }
 
 GivenLimit limit_at(const Json& object) {
-  const GivenLimit given{number_at(object, "max_ulp"), number_at(object, "max_steps"), number_at(object, "max_abs"),
-                         number_at(object, "max_rel"), flag_at(object, "allow_ftz")};
+  const GivenLimit given{number_at(object, "max_ulp"), number_at(object, "max_steps"),
+                         number_at(object, "max_abs"), number_at(object, "max_rel"),
+                         flag_at(object, "allow_ftz")};
   checked_limit(given, LimitSource::file);
   return given;
 }
