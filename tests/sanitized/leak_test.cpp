@@ -2,7 +2,6 @@
 // over the allocator of the whole process, so it sees the library's leaks though the library was built
 // without.
 #include <gtest/gtest.h>
-#include <sanitizer/lsan_interface.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -10,6 +9,9 @@
 
 #include "api/ulpgate_gtest.hpp"
 #include "tests/api/host_function.hpp"
+
+// From sanitizer/lsan_interface.h, which the linter does not have. It answers 1 if anything has leaked.
+extern "C" int __lsan_do_recoverable_leak_check();  // NOLINT: the name is the sanitizer's
 
 namespace ulpgate::tests {
 namespace {
