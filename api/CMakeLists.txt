@@ -10,7 +10,8 @@ target_link_options(ulpgate_api PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:--as-needed LINKER:-z,nodelete)
 
 # A caller has loaded its machine's C++ runtime first, so a newer one cannot be brought as a shared library.
+# libgcc stays shared: exceptions pass through oneTBB, and two unwinders in one process abort.
 if(ULPGATE_CONDA_PREFIX)
-  target_link_options(ulpgate_api PRIVATE -static-libstdc++ -static-libgcc)
+  target_link_options(ulpgate_api PRIVATE -static-libstdc++)
   target_compile_definitions(ulpgate_dependencies INTERFACE FMT_HEADER_ONLY)
 endif()
