@@ -1,5 +1,6 @@
 #include "gate/diff.hpp"
 
+#include "gate/allow_flushing.hpp"
 #include "gate/diff_flushing.hpp"
 #include "gate/second_opinion.hpp"
 #include "gate/session.hpp"
@@ -51,11 +52,7 @@ void revise_by_inputs(reports::Comparison& comparison, const reports::CaseResult
   if (!comparison.inputs || comparison.change == Change::identical || comparison.change == Change::worse)
     return;
   const reports::Changes& inputs = *comparison.inputs;
-  // New mismatches come first in the list, so none is missing from it.
-  const auto is_new_mismatch = [](const reports::ChangedInput& input) {
-    return input.before.mismatch.empty() && !input.after.mismatch.empty();
-  };
-  if (std::ranges::any_of(inputs.worst, is_new_mismatch))
+  if (reports::has_new_mismatch(comparison))
     return comparison.conclude(Change::worse, "an input has a new mismatch");
   if (inputs.undecided == 0) {
     const reports::Comparison settled = *reports::compare(&before, &after, true, slack, true);
@@ -92,8 +89,7 @@ void find_moved_failure(reports::CaseChange& change, const reports::Diff& diff, 
     return;
   const bool only_flushing = change.only_flushing.value_or(false);
   if (!only_flushing && severity_of(change, diff).severity == reports::Severity::broken) return;
-  for (budgets::Entry& entry : order.request.budget.entries)
-    entry.limit.allow_ftz |= only_flushing && !entry.is_known_failure();
+  if (only_flushing) allow_flushing(order.request.budget.entries);
   // A sweep keeps no outputs, so its sample stands for it.
   if (change.after->cells->swept) order.request.effort = harness::Effort::quick;
   order.only_newly_over_limit = true;

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "gate/allow_flushing.hpp"
 #include "reports/answer/severity.hpp"
 #include "reports/compare/conditions.hpp"
 #include "reports/compare/flushing.hpp"
@@ -13,8 +14,7 @@ namespace {
 reports::Report run_allowing_flushing(Session& session, const BudgetFiles& files) {
   reports::Report report = session.report;
   harness::Order order = session.order_for(report.cases.front().id, files);
-  for (budgets::Entry& entry : order.request.budget.entries)
-    entry.limit.allow_ftz = !entry.is_known_failure();
+  allow_flushing(order.request.budget.entries);
   report.cases = {session.run(order)};
   return report;
 }

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <set>
 
+#include "gate/allow_flushing.hpp"
 #include "gate/status.hpp"
 #include "reports/input_file.hpp"
 #include "reports/provenance.hpp"
@@ -78,9 +79,7 @@ Session::Session(const GateOptions& options, harness::Client& client)
 harness::Order Session::order_for(const std::string& id, budgets::Budget budget) const {
   harness::Order order{id, request_};
   order.request.budget = std::move(budget);
-  // A known failure's ceiling is no limit. Flushing is excused by the limit under it.
-  for (budgets::Entry& entry : order.request.budget.entries)
-    entry.limit.allow_ftz |= report.options.allow_ftz && !entry.is_known_failure();
+  if (report.options.allow_ftz) allow_flushing(order.request.budget.entries);
   if (const auto found = search_seeds_.find(id); found != search_seeds_.end())
     order.request.seeds = found->second;
   return order;

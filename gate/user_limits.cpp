@@ -1,5 +1,7 @@
 #include "gate/user_limits.hpp"
 
+#include "gate/allow_flushing.hpp"
+
 namespace ulpgate::gate {
 namespace {
 
@@ -58,7 +60,7 @@ std::vector<budgets::Entry> UserLimits::entries_for(const std::string& id,
         entry_of_user(listed, listed.is_bounded() || listed.allow_ftz ? file_of_checks_ : flags_source_,
                       fmt::format("{}: the limit of {}", file_of_checks_, id)));
   }
-  for (budgets::Entry& entry : entries) entry.limit.allow_ftz |= allow_ftz && !entry.is_known_failure();
+  if (allow_ftz) allow_flushing(entries);
   return entries;
 }
 

@@ -14,12 +14,6 @@ bool breaks_promise_to_repeat(const CaseResult& result) {
          result.budget->arithmetic.repeatable;
 }
 
-bool has_new_mismatch(const Comparison& comparison) {
-  return comparison.inputs && std::ranges::any_of(comparison.inputs->worst, [](const ChangedInput& input) {
-           return input.before.mismatch.empty() && !input.after.mismatch.empty();
-         });
-}
-
 // What the cells show of the outputs that are over their limit. Nothing if they cannot be compared.
 std::optional<Comparison> change_over_limit(const CaseChange& change, const Diff& diff) {
   if (!diff.has_comparable_results(change)) return std::nullopt;
@@ -70,6 +64,13 @@ SeverityFinding severity_of_doubt_or_growth(const CaseChange& change, const Diff
 }
 
 }  // namespace
+
+// New mismatches come first in the list, so none is missing from it.
+bool has_new_mismatch(const Comparison& comparison) {
+  return comparison.inputs && std::ranges::any_of(comparison.inputs->worst, [](const ChangedInput& input) {
+           return input.before.mismatch.empty() && !input.after.mismatch.empty();
+         });
+}
 
 bool fails_by_itself(const CaseResult& result, const Report& run) {
   if (result.status != Status::fail || !result.ran()) return false;
