@@ -10,23 +10,11 @@
 
 #include "reports/check_command.hpp"
 #include "reports/notes.hpp"
+#include "reports/probe_words.hpp"
 #include "text/quoting.hpp"
 
 namespace ulpgate::reports {
 namespace {
-
-struct ProbeWords {
-  const char* key;
-  const char* name;
-  const char* if_found;
-  const char* if_not;
-};
-constexpr std::array<ProbeWords, 4> probe_words{{
-    {"flush_to_zero", "subnormals", "flushed to zero", "kept"},
-    {"fused_multiply_add", "multiply-add", "fused", "not fused"},
-    {"approximate_division", "division", "approximate", "exact"},
-    {"approximate_sqrt", "sqrt", "approximate", "exact"},
-}};
 
 std::vector<std::pair<std::string, std::string>> arithmetic_facts(const BackendDescription& backend) {
   std::vector<std::pair<std::string, std::string>> facts;

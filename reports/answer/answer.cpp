@@ -7,28 +7,17 @@
 
 #include "reports/compare/conditions.hpp"
 #include "reports/compare/over_limit.hpp"
+#include "reports/probe_words.hpp"
 #include "reports/wording.hpp"
 
 namespace ulpgate::reports {
 namespace {
 
-struct ProbeChangeWords {
-  const char* key;
-  const char* if_gained;
-  const char* if_lost;
-};
-constexpr std::array<ProbeChangeWords, 4> probe_change_words{{
-    {"flush_to_zero", "subnormals are now flushed to zero", "subnormals are no longer flushed to zero"},
-    {"fused_multiply_add", "a*b+c is now fused", "a*b+c is no longer fused"},
-    {"approximate_division", "division is now approximate", "division is now exact"},
-    {"approximate_sqrt", "sqrt is now approximate", "sqrt is now exact"},
-}};
-
 std::vector<std::string> arithmetic_changes(const Diff& diff) {
   std::vector<std::string> changes;
   const std::map<std::string, bool>& before = diff.before.backend.arithmetic;
   const std::map<std::string, bool>& after = diff.after.backend.arithmetic;
-  for (const ProbeChangeWords& words : probe_change_words) {
+  for (const ProbeWords& words : probe_words) {
     if (before.contains(words.key) && after.contains(words.key) &&
         before.at(words.key) != after.at(words.key))
       changes.emplace_back(after.at(words.key) ? words.if_gained : words.if_lost);
