@@ -1,5 +1,7 @@
 // What CUDA and HIP share. The including platform defines ULPGATE_RUNTIME(Name), its spelling of a runtime
-// name, `exchange`, `any_lane` and `increment`. host/platform.hpp says what each function does.
+// name, `exchange`, `any_lane` and `increment`. host/platform.hpp says what each function does. It also
+// defines `keep_last_error`, to follow a call whose error is not looked at, and `take_error`, which returns
+// and clears what was kept.
 #pragma once
 
 #include <algorithm>
@@ -21,10 +23,18 @@ constexpr int batch_size = 4;
 
 inline ulpgate_status check(ULPGATE_RUNTIME(Error_t) error, ulpgate_message* message) {
   if (error == ULPGATE_RUNTIME(Success)) return ULPGATE_OK;
-  static_cast<void>(ULPGATE_RUNTIME(GetLastError)());  // or the next call would report it again
+  static_cast<void>(take_error());  // or the next call would report it again
   const bool out_of_memory = error == ULPGATE_RUNTIME(ErrorMemoryAllocation);
   return abi::answer(message, out_of_memory ? ULPGATE_OUT_OF_MEMORY : ULPGATE_FAULT,
                      ULPGATE_RUNTIME(GetErrorString)(error));
+}
+
+// For a GPU that can run none of the module's code. `needed` is what to build for instead.
+inline ulpgate_status refuse_architecture(ulpgate_message* message, const std::string& built_for,
+                                          const std::string& what_gpu_is, const std::string& needed) {
+  return abi::answer(message, ULPGATE_FAULT,
+                     "it was built for " + built_for + ", but the " + what_gpu_is + "; rebuild for " +
+                         needed + " with scripts/build or `ulpgate build`");
 }
 
 // Without the second bound, a screen's rare slow path would claim 128 registers and halve the occupancy.
@@ -38,10 +48,11 @@ template <class Body>
 void launch(std::int64_t groups, const Body& body) {
   if (groups == 0) return;
   run_body<<<static_cast<unsigned>(groups), group_size, 0, ULPGATE_RUNTIME(StreamPerThread)>>>(body);
+  keep_last_error();
 }
 
 inline ulpgate_status finish(ulpgate_message* message) {
-  const ulpgate_status launched = check(ULPGATE_RUNTIME(GetLastError)(), message);
+  const ulpgate_status launched = check(take_error(), message);
   if (launched != ULPGATE_OK) return launched;
   return check(ULPGATE_RUNTIME(StreamSynchronize)(ULPGATE_RUNTIME(StreamPerThread)), message);
 }

@@ -8,6 +8,17 @@
 
 #if ULPGATE_PLATFORM_HIP
 #define EIGEN_USE_HIP
+// Eigen asserts after each launch and copy, and one expression may make several. HIP would forget an error in
+// any but the last, so the assertion keeps it instead.
+#ifdef __HIP_DEVICE_COMPILE__
+#define gpu_assert(condition)
+#else
+namespace ulpgate::kernels::eigen {
+__host__ inline void keep_last_error() { platform::keep_last_error(); }
+__device__ inline void keep_last_error() {}  // the host's pass reads Eigen's kernels too
+}  // namespace ulpgate::kernels::eigen
+#define gpu_assert(condition) ::ulpgate::kernels::eigen::keep_last_error()
+#endif
 #endif
 // After eigen.hpp, which configures it.
 #include <unsupported/Eigen/CXX11/Tensor>

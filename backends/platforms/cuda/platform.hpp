@@ -22,6 +22,10 @@ __device__ inline bool any_lane(bool condition) { return __any_sync(~0U, conditi
 __device__ inline std::uint64_t exchange(std::uint64_t value, int distance) {
   return __shfl_xor_sync(~0U, value, distance);
 }
+
+// CUDA keeps an error itself, until it is asked for it.
+inline void keep_last_error() {}
+inline cudaError_t take_error() { return cudaGetLastError(); }
 }  // namespace ulpgate::platform
 
 #include "backends/platforms/gpu.hpp"
@@ -71,9 +75,7 @@ inline ulpgate_status open(const char* architecture, ulpgate_message* message) {
   if (probed == cudaErrorNoKernelImageForDevice || probed == cudaErrorInvalidDeviceFunction) {
     const cudaDeviceProp device = device_properties();
     const std::string needed = std::to_string(device.major * 10 + device.minor);
-    return abi::answer(message, ULPGATE_FAULT,
-                       std::string("it was built for ") + architecture + ", but the " + device.name +
-                           " is sm_" + needed + "; rebuild with -DULPGATE_CUDA_ARCHITECTURES=" + needed);
+    return refuse_architecture(message, architecture, device.name + (" is sm_" + needed), needed);
   }
   return finish(message);
 }

@@ -12,7 +12,12 @@ set(platform_libraries ${targets})
 list(APPEND strict_options -fno-gpu-flush-denormals-to-zero)
 set(unseen_flags $ENV{HIPCC_COMPILE_FLAGS_APPEND})
 
-# The math library is bitcode, of which only the driver knows the place.
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${targets} "-###" -c "${platform_sources}" ERROR_VARIABLE plan OUTPUT_QUIET)
+# The math library is bitcode, of which only the driver knows the place. The flags under test may name another.
+separate_arguments(plan_flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${ULPGATE_KERNEL_FLAGS}")
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${targets} ${plan_flags} "-###" -c "${platform_sources}"
+  ERROR_VARIABLE plan OUTPUT_QUIET)
 string(REGEX MATCH "[^\"]*/ocml\\.bc" ocml "${plan}")
 ulpgate_record_by_hash(ocml "${ocml}")
+include("${platform_dir}/ocml_release.cmake")
+ulpgate_ocml_release(ocml_release "${ocml}")
+list(APPEND platform_options "-DULPGATE_OCML_RELEASE=\"${ocml_release}\"")

@@ -25,10 +25,10 @@ Eigen::array<Eigen::Index, count> axes_of(const ulpgate_call& call) {
 // and so does the harness.
 inline ulpgate_status finish_as_eigen_does(ulpgate_message* message) {
 #if ULPGATE_PLATFORM_GPU
-  const auto launched = ULPGATE_RUNTIME(PeekAtLastError)();
-  if (launched == ULPGATE_RUNTIME(ErrorInvalidConfiguration) ||
-      launched == ULPGATE_RUNTIME(ErrorInvalidValue))
-    static_cast<void>(ULPGATE_RUNTIME(GetLastError)());
+  const auto launched = platform::take_error();
+  const bool refused = launched == ULPGATE_RUNTIME(ErrorInvalidConfiguration) ||
+                       launched == ULPGATE_RUNTIME(ErrorInvalidValue);
+  if (launched != ULPGATE_RUNTIME(Success) && !refused) return platform::check(launched, message);
 #endif
   return platform::finish(message);
 }
