@@ -64,6 +64,23 @@ void add_backend(CLI::App& command, Options& options, const std::string& help) {
   add_optional(command, "--backend", options.backend, "B", help);
 }
 
+// `emulation_in` reads it, since its value is optional.
+void add_emulate(CLI::App& command) {
+  const std::string help =
+      fmt::format("Run HIP's machine code on the emulator, with no GPU; --emulate={} picks the GPU",
+                  fmt::join(emulator::targets, "|"));
+  command.add_flag("--emulate", help);
+}
+
+harness::Emulation emulation_in(const CLI::App& command) {
+  const CLI::Option* flag = command.get_option_no_throw("--emulate");
+  if (flag == nullptr || flag->empty()) return std::nullopt;
+  // The parser gives this value to a flag that has none.
+  const std::string& target = flag->results().back();
+  if (target == "true") return "";
+  return std::string(emulator::targets.at(choose("GPU to emulate", target, as_strings(emulator::targets))));
+}
+
 void add_file(CLI::App& command, Options& options, const std::string& name, const std::string& help) {
   command
       .add_option_function<std::string>(
@@ -344,6 +361,10 @@ void declare(CLI::App& app, Options& options) {
   declare_report_commands(app, options, glob_help);
 
   app.add_subcommand("worker")->group("")->add_option("FOLDER", options.files)->required();
+  for (const char* name : {"run", "eval", "check", "diff", "selftest", "list", "worker"}) {
+    app.get_subcommand(name)->option_defaults()->group("Options");
+    add_emulate(*app.get_subcommand(name));
+  }
   app.footer(help_footer("run '*/libm/*/f32'\n  ulpgate COMMAND --help",
                          "success: a gate judged what was asked for, and it kept within a limit",
                          "a case failed or got worse, or the run was interrupted"));
@@ -438,6 +459,7 @@ ExitStatus dispatch(std::vector<std::string> words) {
     throw BadInput(fmt::format("{}; see ulpgate {} --help", error.what(), name));
   }
   options.output.inputs = options.files;
+  options.emulation = emulation_in(parser);
   if (options.effort_name)
     options.effort.level = static_cast<harness::Effort>(
         choose("effort", *options.effort_name, as_strings(harness::effort_names)));

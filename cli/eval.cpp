@@ -8,6 +8,7 @@
 #include "gate/user_checks.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
+#include "reports/models.hpp"
 #include "reports/terminal.hpp"
 #include "suites/catalogue.hpp"
 #include "text/quoting.hpp"
@@ -15,10 +16,32 @@
 namespace ulpgate::cli {
 namespace {
 
+// Those of the emulator's other models that gave another output than `nearest`.
+std::vector<const reports::CaseResult*> differing_models(const reports::CaseResult& result) {
+  std::vector<const reports::CaseResult*> others;
+  for (const reports::CaseResult& other : result.other_models) {
+    if (other.figures.worst.front().got != result.figures.worst.front().got) others.push_back(&other);
+  }
+  return others;
+}
+
+bool verdict_depends_on_model(const reports::CaseResult& result) {
+  return std::ranges::any_of(result.other_models, [&](const reports::CaseResult& other) {
+    return other.figures.worst.front().verdict != result.figures.worst.front().verdict;
+  });
+}
+
 void print_json(const reports::CaseResult& result, const reports::BackendDescription& backend) {
   Json json{{"id", result.id}, {"ulp", nullptr}, {"steps", nullptr}};
   json.update(reports::to_json(result.figures.worst.front()));
   if (result.budget) json["budget"] = budgets::terms_to_json(*result.budget);
+  if (!result.approximations.empty()) json["approximations"] = result.approximations;
+  if (verdict_depends_on_model(result)) json["depends_on_model"] = true;
+  for (const reports::CaseResult* other : differing_models(result)) {
+    Json sample{{"model", other->model}};
+    sample.update(reports::to_json(other->figures.worst.front()));
+    json["other_models"].push_back(std::move(sample));
+  }
   json["backend"] = reports::to_json(backend);
   fmt::print("{}", reports::json_text(json, 1));
 }
@@ -45,13 +68,28 @@ void print_text(const harness::Case& subject, const reports::CaseResult& result,
                one_line(result.budget->source),
                result.budget->limit.allow_ftz ? "; flushing is allowed" : "");
   }
-  fmt::print("verdict   {}{}\n", sample.verdict,
-             sample.verdict == "known" ? ": " + one_line(result.reason) : "");
+  fmt::print(
+      "verdict   {}{}{}\n", sample.verdict,
+      verdict_depends_on_model(result) ? ", but not under every model" : "",
+      sample.verdict == "known" ? ": " + one_line(under_model(result, reports::Model::nearest).reason) : "");
+  if (result.approximations.empty()) return;
+  const std::vector<const reports::CaseResult*> others = differing_models(result);
+  fmt::print(
+      "models    it {}; {}\n", reports::describe_approximations(result),
+      others.empty() ? "every model gives this result" : "the result above is that of the model nearest");
+  for (const reports::CaseResult* other : others) {
+    const reports::Sample& own = other->figures.worst.front();
+    fmt::print("  {:<10}got {}: {}; {}\n", other->model, with_decimals(own.got, subject.signature.result),
+               reports::describe_error(own), own.verdict);
+  }
 }
 
 ExitStatus print_evaluation(const harness::Case& subject, const reports::CaseResult& result,
                             const reports::BackendDescription& backend, bool as_json) {
-  if (result.figures.worst.empty() || result.figures.mismatches.contains("overrun")) {
+  const auto has_no_result = [](const reports::CaseResult& each) {
+    return each.figures.worst.empty() || each.figures.mismatches.contains("overrun");
+  };
+  if (has_no_result(result) || std::ranges::any_of(result.other_models, has_no_result)) {
     notify("ulpgate: {}: {}: {}\n", subject.id, name_of(result.status), one_line(result.reason));
     return result.status == reports::Status::unsupported ? nothing_ran : gate_failed;
   }
@@ -75,7 +113,8 @@ ExitStatus eval_case(const Options& options) {
   const harness::Case& subject = suites::case_named(options.arguments.front());
   if (has_flags_for_a_check(options)) {
     throw BadInput(fmt::format(
-        "{} is no check, so it takes only --backend, --budgets, --allow-ftz and --json", subject.id));
+        "{} is no check, so it takes only --backend, --budgets, --allow-ftz, --emulate and --json",
+        subject.id));
   }
   const std::vector<std::string> input(options.arguments.begin() + 1, options.arguments.end());
   if (input.empty()) throw BadInput("eval needs an input after the case; see ulpgate eval --help");
@@ -85,7 +124,7 @@ ExitStatus eval_case(const Options& options) {
     parse_point(subject.signature, input);
   }
   const gate::BudgetFiles files(options.budgets);
-  harness::Client client = gate::open_backend(options.backend);
+  harness::Client client = gate::open_backend(options.backend, options.emulation);
   gate::Session session(options, client);
   harness::Order order = session.order_for(subject.id, files);
   order.request.arguments = input;

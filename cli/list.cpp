@@ -6,8 +6,8 @@ namespace ulpgate::cli {
 
 ExitStatus list(const Options& options) {
   gate::CaseList cases = suites::select(options.cases.globs);
-  if (options.backend) {
-    const harness::Client client = gate::open_backend(options.backend);
+  if (options.backend || options.emulation) {
+    const harness::Client client = gate::open_backend(options.backend, options.emulation);
     std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->kernel); });
     if (cases.empty()) throw harness::Unavailable("this backend has none of these cases", false);
   }

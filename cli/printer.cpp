@@ -25,6 +25,7 @@ std::string heading_of(const reports::Report& report, const gate::RunNotes& note
     add(fmt::format("backend {}; effort {}, seed {}", reports::describe(backend), report.effort,
                     report.seed));
   }
+  if (!backend.emulated.empty()) add("  " + reports::describe_emulation(backend));
   if (report.shard) add("  shard " + describe(*report.shard));
   if (!notes.gpu.empty()) add(fmt::format("  on GPU {} of its node", notes.gpu));
   for (const std::string& reason : notes.passed_over) add(fmt::format("  ({})", reason));

@@ -16,7 +16,7 @@ void print_row(std::string_view verdict, std::string_view fault, std::string_vie
 
 gate::RunOutcome plant_faults(const Options& options, RunPrinter& printer) {
   const std::vector<suites::Fault> faults = suites::select_faults(options.cases.globs);
-  harness::Client chosen = gate::open_backend(options.backend);
+  harness::Client chosen = gate::open_backend(options.backend, options.emulation);
   std::string heading = fmt::format("backend {}\n", reports::describe(chosen.backend()));
   for (const std::string& reason : chosen.passed_over()) heading += fmt::format("  ({})\n", one_line(reason));
   gate::FaultTest test(std::move(chosen));

@@ -6,6 +6,7 @@
 #include "gate/status.hpp"
 #include "reports/compare.hpp"
 #include "reports/compare/conditions.hpp"
+#include "reports/compare/emulated.hpp"
 #include "reports/compare/flushing.hpp"
 #include "reports/input_file.hpp"
 
@@ -50,13 +51,17 @@ budgets::Budget budget_in(const reports::CaseResult& stored) {
 
 }  // namespace
 
-Baseline::Baseline(const BaselineOptions& options, const CaseSelection& selection)
+Baseline::Baseline(const BaselineOptions& options, const CaseSelection& selection, bool is_emulated)
     : regressions_only_(options.regressions_only),
       slack_(slack_of(options)),
       stored_(reports::read_unsharded_report(options.path.value())) {
   const auto refuse = [&](const char* why) {
     throw BadInput(fmt::format("{}: {}", options.path.value(), why));
   };
+  if (is_emulated && stored_.backend.emulated.empty())
+    refuse("it ran on real hardware, so it is no baseline for an emulated run");
+  if (!is_emulated && !stored_.backend.emulated.empty())
+    refuse("it is emulated, so it is a baseline only for a run with --emulate");
   if (!stored_.complete) refuse("its run was interrupted, so it cannot be a baseline");
   if (stored_.effort != "quick" && stored_.effort != "full") refuse("its effort is neither quick nor full");
   for (const reports::CaseResult& each : stored_.cases) {
@@ -175,6 +180,48 @@ reports::GateFacts Baseline::compare(const harness::Case& subject, reports::Case
                                      const Rerun& rerun) const {
   const auto found = by_id_.find(result.id);
   const reports::CaseResult* stored = found == by_id_.end() ? nullptr : found->second;
+  if (stored == nullptr || stored_.backend.emulated.empty())
+    return compare_alike(subject, stored, result, rerun);
+  return compare_by_model(subject, *stored, result, rerun);
+}
+
+reports::GateFacts Baseline::compare_by_model(const harness::Case& subject, const reports::CaseResult& stored,
+                                              reports::CaseResult& result, const Rerun& rerun) const {
+  // Other inputs than these two results had may be the first to reach an instruction that is modelled.
+  bool is_modelled = !stored.approximations.empty() || !result.approximations.empty();
+  Rerun of_one_model = rerun;
+  of_one_model.run = [&](const harness::Order& order) {
+    reports::CaseResult again = rerun.run(order);
+    is_modelled = is_modelled || !again.approximations.empty();
+    return again;
+  };
+  std::vector<reports::Comparison> comparisons;
+  std::vector<reports::GateFacts> facts;
+  for (const reports::Model model : reports::all_models) {
+    of_one_model.order.request.model = model;
+    const reports::CaseResult before = reports::under_model(stored, model);
+    reports::CaseResult after = reports::under_model(result, model);
+    facts.push_back(compare_alike(subject, &before, after, of_one_model));
+    if (!is_modelled || !after.comparison) {
+      result.comparison = after.comparison;
+      return facts.back();
+    }
+    comparisons.push_back(*after.comparison);
+  }
+  const reports::Comparison& joined = result.comparison.emplace(comparison_under_all_models(comparisons));
+  const auto objects = [](const reports::GateFacts& each) { return !each.objection.empty(); };
+  if (std::ranges::all_of(facts, objects) && joined.change == comparisons.front().change)
+    return facts.front();
+  // To pass would be a verdict too, and one that some model denies.
+  if (std::ranges::any_of(facts, objects)) {
+    const std::string& objection = std::ranges::find_if(facts, objects)->objection;
+    return {"it cannot be held to the baseline: " + (joined.reason.empty() ? objection : joined.reason)};
+  }
+  return {.excusable = std::ranges::all_of(facts, &reports::GateFacts::excusable)};
+}
+
+reports::GateFacts Baseline::compare_alike(const harness::Case& subject, const reports::CaseResult* stored,
+                                           reports::CaseResult& result, const Rerun& rerun) const {
   if (result.cause == reports::NotRunCause::needs_full_effort) return {};
   const bool same_options = has_same_options(rerun);
   result.comparison = reports::compare(stored, &result, same_options, slack_);
@@ -215,6 +262,7 @@ std::string Baseline::fingerprint() const {
   for (const auto& [id, stored] : by_id_) {
     print.add(fmt::format("{} {} {} {} {}", id, name_of(stored->status), stored->digest, stored->input_digest,
                           stored->figures.max_ulp));
+    for (const reports::CaseResult& other : stored->other_models) print.add(other.model + other.digest);
   }
   return print.text();
 }

@@ -14,8 +14,9 @@ struct Rerun {
 
 class Baseline {
  public:
-  // Throws BadInput, also for a report that would hold this run to nothing.
-  Baseline(const BaselineOptions& options, const CaseSelection& selection);
+  // Throws BadInput, also for a report that would hold this run to nothing, and where only one of the two is
+  // emulated.
+  Baseline(const BaselineOptions& options, const CaseSelection& selection, bool is_emulated);
   Baseline(const Baseline&) = delete;
   Baseline& operator=(const Baseline&) = delete;
 
@@ -33,6 +34,12 @@ class Baseline {
   bool has_same_options(const Rerun& rerun) const {
     return stored_.effort == rerun.report.effort && stored_.seed == rerun.report.seed;
   }
+
+  // As `compare`, for results of real hardware or of one of the emulator's models. `stored` may be null.
+  reports::GateFacts compare_alike(const harness::Case& subject, const reports::CaseResult* stored,
+                                   reports::CaseResult& result, const Rerun& rerun) const;
+  reports::GateFacts compare_by_model(const harness::Case& subject, const reports::CaseResult& stored,
+                                      reports::CaseResult& result, const Rerun& rerun) const;
 
   // These set the result's comparison, and answer whether it shows that nothing got worse.
   bool compare_on_other_inputs(const reports::CaseResult& stored, reports::CaseResult& result,

@@ -99,7 +99,7 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   if (gated.writes_a_file()) journal.emplace(*options.output.path, observer);
   if (long_run.resume && !journal) throw BadInput("--resume needs --out, with the run's report file");
 
-  harness::Client client = open_backend(backend);
+  harness::Client client = open_backend(backend, options.emulation);
   Session session(options, client);
   reports::Report& report = session.report;
   std::vector<PlannedCase> plan;

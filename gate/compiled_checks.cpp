@@ -17,6 +17,12 @@ CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe r
       throw BadInput(fmt::format("there is no folder '{}' of headers", folder));
     recipe.include_dirs.push_back(std::filesystem::absolute(folder));
   }
+  if (options.emulation) {
+    if (recipe.platform.empty()) recipe.platform = harness::emulated_platform;
+    harness::require_emulable(recipe.platform);
+    if (recipe.architectures.empty() && !options.emulation->empty())
+      recipe.architectures = {*options.emulation};
+  }
   const bool is_chosen = !recipe.platform.empty();
   const auto start = [&](std::string platform) {
     recipe.platform = std::move(platform);
@@ -24,7 +30,7 @@ CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe r
     // Nothing is compiled for a GPU that is not there. Once it is, the backend itself says so, and sooner.
     if (!is_chosen && !harness::runs_in_process(recipe.platform) && !backend_->was_built())
       harness::Client{recipe.platform};
-    session_.emplace(options, client_.emplace(open_backend(backend_->update().string())));
+    session_.emplace(options, client_.emplace(open_backend(backend_->update().string(), options.emulation)));
     session_->report.options.backend = recipe.platform;
   };
   if (is_chosen) {

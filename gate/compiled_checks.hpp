@@ -9,7 +9,7 @@ namespace ulpgate::gate {
 class CompiledChecks {
  public:
   // The flags and the folders of headers are the list's. If the recipe names no platform, this takes a GPU if
-  // there is one, and else the host. Throws BadInput and Unavailable.
+  // there is one, and else the host; but HIP if it is to be emulated. Throws BadInput and Unavailable.
   CompiledChecks(const harness::CheckList& list, harness::Recipe recipe,
                  const std::optional<std::string>& cache, const GateOptions& options);
 

@@ -7,6 +7,7 @@
 #include "harness/backend/installation.hpp"
 #include "reports/answer/severity.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/emulated.hpp"
 #include "reports/compare/over_limit.hpp"
 #include "reports/input_file.hpp"
 
@@ -133,14 +134,19 @@ FailingChanges failing_changes(const std::vector<std::string>& names) {
 }
 
 reports::Diff diff_reports(const std::string& before, const std::string& after, const GateOptions& options) {
+  if (options.emulation)
+    throw BadInput("--emulate is for two backends; a report says whether it is emulated");
   std::vector<reports::Report> stored;
   for (const std::string& path : {before, after}) stored.push_back(reports::read_unsharded_report(path));
   const EffortOptions& effort = options.effort;
   if (effort.level || effort.seed || effort.search || !effort.search_from.empty() || !options.budgets.empty())
     throw BadInput("--effort, --seed, --search and --budgets are for two backends; a report has its own");
   keep_chosen(options.cases, stored);
-  return reports::diff_of(std::move(stored[0]), std::move(stored[1]), slack_of(options.baseline),
-                          options.limit.allow_ftz);
+  reports::Diff diff = reports::diff_of(std::move(stored[0]), std::move(stored[1]),
+                                        slack_of(options.baseline), options.limit.allow_ftz);
+  if (diff.before.backend.emulated.empty() != diff.after.backend.emulated.empty())
+    reports::mark_mix_of_emulated_and_hardware(diff);
+  return diff;
 }
 
 reports::Diff diff_backends(const std::string& before, const std::string& after, const GateOptions& options,
@@ -149,32 +155,50 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
   const double slack = slack_of(options.baseline);
   const CaseList cases = choose_from_catalogue(options.cases);
   const BudgetFiles files(options.budgets);
-  std::array clients{open_backend(before), open_backend(after)};
+  const auto emulation_of = [&](const std::string& backend) {
+    return options.emulation && harness::can_be_emulated(backend) ? options.emulation : std::nullopt;
+  };
+  if (options.emulation && !emulation_of(before)) harness::require_emulable(after);
+  std::array clients{open_backend(before, emulation_of(before)), open_backend(after, emulation_of(after))};
   Session old_run(options, clients[0]);
   Session new_run(options, clients[1]);
   files.explain(cases, new_run.report.backend.toolchain, observer);
   std::optional<harness::Client> both;
   const OrderRunner run_side_by_side = [&](const harness::Order& order) {
-    if (!both) both.emplace(before, after);
+    if (!both) both.emplace(before, after, options.emulation);
     return both->run(order, options.effort.timeout);
   };
   reports::Diff diff = reports::diff_of(old_run.report, new_run.report, slack, options.limit.allow_ftz);
+  const reports::ModelComparer compare = [&](const reports::CaseResult* old_case,
+                                             const reports::CaseResult* new_case,
+                                             reports::Model model) -> std::optional<reports::CaseChange> {
+    old_run.report.cases = {*old_case};
+    new_run.report.cases = {*new_case};
+    for (Session* run : {&old_run, &new_run}) run->keep_to_model(model);
+    reports::Diff alone = reports::diff_of(old_run.report, new_run.report, slack);
+    if (alone.cases.empty()) return std::nullopt;
+    reports::CaseChange& change = alone.cases.front();
+    count_inputs(change, new_run.order_for(change.id, files), run_side_by_side);
+    revise_by_inputs(change.comparison, *old_case, *new_case, slack);
+    settle_flushing(change, diff, old_run, new_run, files);
+    find_moved_failure(change, diff, new_run.order_for(change.id, files), run_side_by_side);
+    return std::move(change);
+  };
   try {
     for (std::size_t done = 0; const harness::Case* each : cases) {
       observer.case_begins(each->id, done++, cases.size());
-      for (Session* run : {&old_run, &new_run}) {
-        run->report.cases = {run->run(run->order_for(each->id, files))};
-        ask_second_opinion(*each, run->report.cases.front());
-      }
-      for (reports::CaseChange& change : reports::diff_of(old_run.report, new_run.report, slack).cases) {
-        count_inputs(change, new_run.order_for(each->id, files), run_side_by_side);
-        revise_by_inputs(change.comparison, old_run.report.cases.front(), new_run.report.cases.front(),
-                         slack);
-        settle_flushing(change, diff, old_run, new_run, files);
-        find_moved_failure(change, diff, new_run.order_for(each->id, files), run_side_by_side);
-        diff.cases.push_back(std::move(change));
-      }
-      observer.case_ends(new_run.report.cases.front());
+      const auto result_in = [&](Session& run) {
+        run.keep_to_model(std::nullopt);
+        reports::CaseResult result = run.run(run.order_for(each->id, files));
+        ask_second_opinion(*each, result);
+        return result;
+      };
+      const reports::CaseResult old_case = result_in(old_run);
+      const reports::CaseResult new_case = result_in(new_run);
+      if (std::optional<reports::CaseChange> change =
+              change_under_all_models(&old_case, &new_case, diff, compare))
+        diff.cases.push_back(std::move(*change));
+      observer.case_ends(new_case);
     }
     diff.before.complete = diff.after.complete = true;
   } catch (const harness::Interrupted&) {

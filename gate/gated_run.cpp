@@ -9,7 +9,8 @@ namespace ulpgate::gate {
 
 GatedRun::GatedRun(GateOptions options, RunObserver& observer)
     : options_(std::move(options)), observer_(observer) {
-  if (options_.baseline.path) baseline_.emplace(options_.baseline, options_.cases);
+  if (options_.baseline.path)
+    baseline_.emplace(options_.baseline, options_.cases, options_.emulation.has_value());
   output_ = open_output(options_);
 }
 

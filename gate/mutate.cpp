@@ -2,6 +2,7 @@
 
 #include "gate/session.hpp"
 #include "gate/status.hpp"
+#include "reports/models.hpp"
 #include "suites/selftest/harmless.hpp"
 
 namespace ulpgate::gate {
@@ -20,7 +21,10 @@ void mutate_case(Session& session, harness::Order order, bool named_in_full, Mut
   ++results.cases;
   for (std::size_t way = 1; way < harness::mutation_names.size(); ++way) {
     order.request.mutation = static_cast<harness::Mutation>(way);
-    const reports::CaseResult mutated = session.run(order);
+    // On the emulator it is caught only if every model catches it.
+    const std::vector<reports::CaseResult> by_model = reports::distinct_results(session.run(order));
+    const reports::CaseResult& mutated =
+        *std::ranges::min_element(by_model, {}, &reports::CaseResult::is_red);
     if (mutated.is_red()) {
       ++results.caught;
     } else if (const std::string why = suites::why_harmless(mutated, order.request.mutation); !why.empty()) {
@@ -40,7 +44,7 @@ MutationResults mutate_cases(const GateOptions& options, const std::optional<std
                              RunObserver& observer) {
   const CaseList cases = choose_from_catalogue(options.cases);
   const BudgetFiles files(options.budgets);
-  harness::Client client = open_backend(backend);
+  harness::Client client = open_backend(backend, options.emulation);
   Session session(options, client);
   observer.run_begins(session.report, session.notes);
   MutationResults results;

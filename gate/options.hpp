@@ -48,6 +48,7 @@ struct OutputOptions {
 struct GateOptions {
   CaseSelection cases;
   EffortOptions effort;
+  harness::Emulation emulation;
   harness::GivenLimit limit;                      // for a user's own cases, but its allow_ftz is for any case
   std::string limit_source = "the command line";  // where the user gave that, for the report
   std::vector<std::string> budgets;               // the user's budget files

@@ -22,7 +22,13 @@ void ask_second_opinion(const harness::Case& subject, reports::CaseResult& resul
   };
   // A known failure's inputs are asked about too, since a case also fails by having too many of them.
   try {
-    for (const auto& [arguments, sample] : result.worst_inputs()) {
+    auto samples = result.worst_inputs();
+    for (const reports::CaseResult& other : result.other_models) {
+      for (const auto& [arguments, sample] : other.worst_inputs()) {
+        if (has_verdict(*sample, Verdict::fail)) samples[arguments] = sample;
+      }
+    }
+    for (const auto& [arguments, sample] : samples) {
       if (has_verdict(*sample, Verdict::fail) || has_verdict(*sample, Verdict::known))
         references::cross_check(*subject.function, subject.signature,
                                 parse_point(subject.signature, arguments));

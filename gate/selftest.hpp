@@ -32,13 +32,15 @@ class FaultTest {
 
  private:
   reports::CaseResult run_case(harness::Client& client, const suites::Fault& fault) const;
-  std::string folder() const { return linked_.empty() ? installed_ : linked_; }
+  std::filesystem::path linked_folder(const std::string& name,
+                                      const std::vector<std::filesystem::path>& modules);
 
   BudgetFiles shipped_;
-  std::filesystem::path installed_;
-  // A backend that brings its own screen or platform module is to be proved with those. Then the faulty
-  // kernels are loaded from this temporary folder of links.
-  std::filesystem::path linked_;
+  harness::Emulation emulation_;
+  // The faulty kernels, beside a sound screen and beside a wrong one.
+  std::filesystem::path folder_;
+  std::filesystem::path folder_with_wrong_screen_;
+  std::filesystem::path temporary_;  // holds those of the two that are made of links
   std::map<std::tuple<std::string, bool, std::optional<double>>, reports::CaseResult> twins_;
 };
 

@@ -31,8 +31,8 @@ std::string advice_on_name(const std::string& kernel, const std::set<std::string
 
 }  // namespace
 
-harness::Client open_backend(const std::optional<std::string>& choice) {
-  harness::Client client(choice);
+harness::Client open_backend(const std::optional<std::string>& choice, const harness::Emulation& emulation) {
+  harness::Client client(choice, emulation);
   std::set<std::string> called;
   for (const harness::Case& each : suites::catalogue()) called.insert(each.kernel);
   std::vector<std::string> idle = client.kernels();

@@ -11,7 +11,7 @@ namespace ulpgate::gate {
 // Opens a platform or a folder in a worker; by default a GPU if there is one. A kernel that no case calls
 // would never be tested, and nothing would say so, so a backend that has one is refused with BadInput. Also
 // throws Unavailable.
-harness::Client open_backend(const std::optional<std::string>& choice);
+harness::Client open_backend(const std::optional<std::string>& choice, const harness::Emulation& emulation);
 
 // Runs one case, in a worker or in this process, and returns what the harness found. May throw Interrupted.
 using OrderRunner = std::function<reports::CaseResult(const harness::Order&)>;
@@ -29,6 +29,8 @@ class Session {
   harness::Order order_for(const std::string& id, const BudgetFiles& files) const {
     return order_for(id, budgets::budget_for(id, report.backend.toolchain, files.entries()));
   }
+  // Later orders are for this model of the emulator alone, or with none for them all.
+  void keep_to_model(std::optional<emulator::Model> model) { request_.model = model; }
   // The result has the status that it earns by itself. It is not added to the report.
   reports::CaseResult run(const harness::Order& order);
 

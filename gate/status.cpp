@@ -7,7 +7,9 @@
 #include <set>
 #include <tuple>
 
+#include "gate/model_disagreement.hpp"
 #include "gate/shares.hpp"
+#include "reports/models.hpp"
 
 namespace ulpgate::gate {
 namespace {
@@ -169,11 +171,46 @@ std::pair<Status, std::string> status_by_figures_and_observations(CaseResult& re
 // Figures of a part of a case must not be read as those of the whole.
 void drop_figures(CaseResult& result) {
   CaseResult bare = without_figures(result.id, result.cause.value(), result.observations.why_not_run);
+  bare.model = std::move(result.model);
+  bare.approximations = std::move(result.approximations);
+  bare.other_models = std::move(result.other_models);
   bare.check = std::move(result.check);
   bare.comparison = std::move(result.comparison);
   bare.seconds = result.seconds;
   bare.spoiled = result.spoiled;
   result = std::move(bare);
+}
+
+void decide_by_own_outputs(CaseResult& result) {
+  std::tie(result.status, result.reason) = status_by_figures_and_observations(result);
+  result.not_reproduced = reasons_not_reproduced(result.regions);
+  // A failure stands, whatever else of the case could not be run.
+  if (result.status == Status::fail) result.cause.reset();
+  if (!result.cause) return;
+  drop_figures(result);
+  result.status = is_an_error(*result.cause) ? Status::error : Status::unsupported;
+  result.reason = result.observations.why_not_run;
+}
+
+// The status that `nearest` has just been given stands only if the emulator's other models agree with it.
+void decide_by_all_models(CaseResult& result, const reports::GateFacts& facts) {
+  result.nearest_status = result.status;
+  result.nearest_reason = result.reason;
+  result.depends_on_model = false;
+  bool has_error = result.status == Status::error;
+  for (CaseResult& other : result.other_models) {
+    decide_by_own_outputs(other);
+    result.depends_on_model |= other.status != result.status && !(other.is_red() && result.is_red());
+    has_error = has_error || other.status == Status::error;
+    // A known failure is gone only if no model shows it.
+    std::erase_if(result.not_reproduced, [&](const std::string& reason) {
+      return std::ranges::count(other.not_reproduced, reason) == 0;
+    });
+  }
+  if (!result.depends_on_model) return;
+  const Status status = disagreement_is_red(result, facts) ? Status::fail : Status::measured;
+  result.reason = describe_disagreement(result);
+  result.status = has_error ? Status::error : status;
 }
 
 }  // namespace
@@ -183,14 +220,8 @@ void decide_status(CaseResult& result, const reports::GateFacts& facts) {
     result.status = status;
     result.reason = std::move(reason);
   };
-  std::tie(result.status, result.reason) = status_by_figures_and_observations(result);
-  result.not_reproduced = reasons_not_reproduced(result.regions);
-  // A failure stands, whatever else of the case could not be run.
-  if (result.status == Status::fail) result.cause.reset();
-  if (result.cause) {
-    drop_figures(result);
-    set(is_an_error(*result.cause) ? Status::error : Status::unsupported, result.observations.why_not_run);
-  }
+  decide_by_own_outputs(result);
+  if (!result.other_models.empty()) decide_by_all_models(result, facts);
 
   if (!facts.objection.empty() && result.status != Status::error)
     set(Status::fail, facts.objection + (result.status == Status::fail ? "; " + result.reason : ""));
@@ -205,6 +236,13 @@ void decide_status(CaseResult& result, const reports::GateFacts& facts) {
 }
 
 std::string why_requirement_is_unmet(const CaseResult& result) {
+  if (!result.other_models.empty()) {
+    for (const CaseResult& each : reports::distinct_results(result)) {
+      if (result.depends_on_model && each.is_red()) return result.reason;
+      if (std::string why = why_requirement_is_unmet(each); !why.empty()) return why;
+    }
+    return "";
+  }
   if (!result.ran()) return result.reason;
   // A tensor is only measured where its bound is too wide to tell anything.
   return result.tensor && result.status == Status::measured ? result.reason : why_not_all_held(result);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Request {
   std::uint64_t first_start = 0;                  // the earlier ones are other shards'
   Mutation mutation = Mutation::none;
   int input_edition = latest_input_edition;  // an earlier one repeats a baseline's inputs
+  std::optional<emulator::Model> model{};    // the only one under which the emulator is to run it
 };
 
 class Runner;

@@ -166,8 +166,14 @@ reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& ker
     };
     const bool exhaustive = static_cast<double>(inputs.size()) == count_of_inputs(subject);
     const bool searched = !exhaustive && kept_outputs_ == nullptr && is_searched(subject, request);
-    result = judge_outputs(subject, request.budget, inputs, outputs, kept_outputs_, exhaustive,
-                           searched ? searching : FollowingSearch{});
+    const bool may_repeat = repeats_ && !searched;
+    if (may_repeat && repeats_->first && repeats_->first->first == outputs) {
+      result = repeats_->first->second;
+    } else {
+      result = judge_outputs(subject, request.budget, inputs, outputs, kept_outputs_, exhaustive,
+                             searched ? searching : FollowingSearch{});
+      if (may_repeat && !repeats_->first) repeats_->first.emplace(outputs, result);
+    }
     if (result.exhaustive) result.input_digest.clear();
     if (request.effort == Effort::full && subject.signature.input_width() > 16) {
       const std::vector<Point> points = fixed_inputs(subject, Effort::quick, request.seed).points;

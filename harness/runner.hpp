@@ -1,6 +1,7 @@
 // Takes a case from its inputs to its result.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -30,7 +31,13 @@ class Runner {
   // Runs the case for its answer to each input. A sweep keeps none, nor does a case that has no cells.
   OutputsByInput outputs_by_input(const Case& subject, const Request& request);
 
+  // Until the next call of this, every run repeats one case and one request, as under the emulator's models.
+  // Those runs share the work that does not depend on the kernel's outputs.
+  void begin_repeats() { repeats_ = Repeats{}; }
+
   // For procedures to build on.
+  // A value in which a procedure may leave work for the next repeat. Null if there are no repeats.
+  std::any* kept_for_repeats() { return repeats_ ? &repeats_->of_a_procedure : nullptr; }
   Digests digests_for(const Case& subject) const { return {subject.signature, kept_outputs_}; }
   const Backend& backend() const { return backend_; }
   reports::CaseResult run_pointwise(const Case& subject, const Kernel& kernel, const Request& request);
@@ -58,6 +65,12 @@ class Runner {
     bool operator==(const TruthsKey&) const = default;
   };
 
+  struct Repeats {
+    // The fixed inputs' outputs in the first run, and their result, which the same outputs would have again.
+    std::optional<std::pair<Outputs, reports::CaseResult>> first;
+    std::any of_a_procedure;
+  };
+
   reports::CaseResult run_kernel(const Case& subject, const Kernel& kernel, const Request& request);
   reports::CaseResult run_mutated(const Case& subject, const Kernel& kernel, const Request& request);
 
@@ -66,6 +79,7 @@ class Runner {
   OutputsByInput* kept_outputs_ = nullptr;
   std::optional<TruthsKey> kept_for_;
   std::vector<JudgedOutput> kept_;
+  std::optional<Repeats> repeats_;
 };
 
 }  // namespace ulpgate::harness

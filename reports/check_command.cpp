@@ -11,12 +11,13 @@ namespace ulpgate::reports {
 namespace {
 
 // Every other flag of `check` takes one value.
-constexpr std::array<std::string_view, 3> flags_without_value{"--all", "--allow-ftz", "--regressions-only"};
+constexpr std::array<std::string_view, 4> flags_without_value{"--all", "--allow-ftz", "--emulate",
+                                                              "--regressions-only"};
 // These say what is compiled, and what it is held to. The others choose inputs or compare whole runs.
-constexpr std::array<std::string_view, 18> flags_of_eval{
-    "--expr",        "--truth",     "--type",     "--result",  "--name",      "--include",
-    "--include-dir", "--platform",  "--compiler", "--flags",   "--arch",      "--cache",
-    "--max-ulp",     "--max-steps", "--max-abs",  "--max-rel", "--allow-ftz", "--budgets"};
+constexpr std::array<std::string_view, 19> flags_of_eval{
+    "--expr",     "--truth",    "--type",      "--result",  "--name",   "--include", "--include-dir",
+    "--platform", "--compiler", "--flags",     "--arch",    "--cache",  "--max-ulp", "--max-steps",
+    "--max-abs",  "--max-rel",  "--allow-ftz", "--budgets", "--emulate"};
 
 struct RecordedFlag {
   std::string name;

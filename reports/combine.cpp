@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <set>
+#include <span>
 #include <tuple>
+
+#include "reports/models.hpp"
 
 namespace ulpgate::reports {
 namespace {
@@ -100,6 +104,32 @@ void join_regions(CaseResult& result, const CaseResult& later) {
   }
 }
 
+void raise_counts(CountsByCell& counts, const CountsByCell& other) {
+  for (const auto& [cell, count] : other) counts[cell] = std::max(counts[cell], count);
+}
+
+void raise_cells(Cells& cells, const Cells& other) {
+  std::ranges::transform(cells.max_ulp, other.max_ulp, cells.max_ulp.begin(), std::ranges::max);
+  for (const auto counts : {&Cells::failed, &Cells::known, &Cells::tried})
+    raise_counts(cells.*counts, other.*counts);
+  for (const auto& [kind, counts] : other.mismatches) raise_counts(cells.mismatches[kind], counts);
+}
+
+void add_starts_of_one_model(CaseResult& result, const CaseResult& later) {
+  join_regions(result, later);
+  add_finds(result.figures, later.figures, result.regions.size() > 1 ? std::nullopt : result.budget);
+  if (result.regions.size() > 1) result.figures.max_rel.reset();
+  if (later.histogram.size() > result.histogram.size()) result.histogram.resize(later.histogram.size());
+  for (std::size_t bin = 0; bin < later.histogram.size(); ++bin) {
+    result.histogram[bin] = {later.histogram[bin].min_steps,
+                             std::max(result.histogram[bin].count, later.histogram[bin].count)};
+  }
+  if (result.by_input.empty()) result.by_input = later.by_input;
+  for (const auto count : {&Search::starts, &Search::scanned, &Search::certified, &Search::refuted})
+    result.search.value().*count += later.search.value().*count;
+  result.certified += later.search->certified;
+}
+
 }  // namespace
 
 void add_second_pass(CaseResult& result, const CaseResult& second, std::string_view name_of_second) {
@@ -119,18 +149,44 @@ void add_second_pass(CaseResult& result, const CaseResult& second, std::string_v
 }
 
 void add_later_starts(CaseResult& result, const CaseResult& later) {
-  join_regions(result, later);
-  add_finds(result.figures, later.figures, result.regions.size() > 1 ? std::nullopt : result.budget);
-  if (result.regions.size() > 1) result.figures.max_rel.reset();
-  if (later.histogram.size() > result.histogram.size()) result.histogram.resize(later.histogram.size());
-  for (std::size_t bin = 0; bin < later.histogram.size(); ++bin) {
-    result.histogram[bin] = {later.histogram[bin].min_steps,
-                             std::max(result.histogram[bin].count, later.histogram[bin].count)};
+  // A model that has no result of its own in some starts gave that of `nearest` there.
+  std::vector<CaseResult> others;
+  for (const Model model : all_models) {
+    if (other_result(result, model) == nullptr && other_result(later, model) == nullptr) continue;
+    CaseResult& joined = others.emplace_back(under_model(result, model));
+    const CaseResult rest = under_model(later, model);
+    // A fault in any start is the whole case's.
+    if (joined.search && rest.search) {
+      add_starts_of_one_model(joined, rest);
+    } else if (joined.search) {
+      joined = rest;
+    }
+    joined.model = name_of(model);
+    joined.part.reset();
+    joined.comparison.reset();
   }
-  if (result.by_input.empty()) result.by_input = later.by_input;
-  for (const auto count : {&Search::starts, &Search::scanned, &Search::certified, &Search::refuted})
-    result.search.value().*count += later.search.value().*count;
-  result.certified += later.search->certified;
+  result.other_models = std::move(others);
+  std::set<std::string> instructions(result.approximations.begin(), result.approximations.end());
+  instructions.insert(later.approximations.begin(), later.approximations.end());
+  result.approximations.assign(instructions.begin(), instructions.end());
+  add_starts_of_one_model(result, later);
+}
+
+CaseResult worst_of_all_models(const CaseResult& result) {
+  if (result.other_models.empty()) return result;
+  std::vector<CaseResult> results = distinct_results(result);
+  std::ranges::stable_partition(results, &CaseResult::is_red);
+  CaseResult worst = results.front();
+  // Its lists of inputs are no longer those of one run.
+  worst.exhaustive = false;
+  for (const CaseResult& other : std::span(results).subspan(1)) {
+    add_pass(worst.figures, other.figures);
+    worst.figures.inputs = std::max(worst.figures.inputs, other.figures.inputs);
+    worst.by_input.insert(worst.by_input.end(), other.by_input.begin(), other.by_input.end());
+    if (worst.cells && other.cells && worst.cells->grid == other.cells->grid)
+      raise_cells(*worst.cells, *other.cells);
+  }
+  return worst;
 }
 
 }  // namespace ulpgate::reports

@@ -16,4 +16,8 @@ void add_second_pass(CaseResult& result, const CaseResult& second, std::string_v
 // not depend on which starts ran in one process.
 void add_later_starts(CaseResult& result, const CaseResult& later);
 
+// Each of its figures at its worst under any of the emulator's models, for a draft that must cover them all.
+// The status and the reason are those of the first model that is red, if one is.
+CaseResult worst_of_all_models(const CaseResult& result);
+
 }  // namespace ulpgate::reports

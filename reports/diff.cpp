@@ -11,6 +11,7 @@
 
 #include "reports/answer/severity.hpp"
 #include "reports/compare.hpp"
+#include "reports/compare/emulated.hpp"
 #include "reports/compare/flushing.hpp"
 #include "reports/provenance.hpp"
 #include "reports/wording.hpp"
@@ -83,6 +84,11 @@ std::vector<ToolchainChange> toolchain_changes(const Report& before, const Repor
     if (same == changes.end()) same = changes.insert(same, {what, unknown, ""});
     same->after = value;
   }
+  // A run on hardware has no such fact, whatever release recorded it.
+  if (const auto emulated = std::ranges::find(changes, "emulated", &ToolchainChange::what);
+      emulated != changes.end()) {
+    for (std::string* side : {&emulated->before, &emulated->after}) *side = *side == unknown ? "no" : *side;
+  }
   std::erase_if(changes, [](const ToolchainChange& each) {
     return each.before == each.after || each.what == date_fact;
   });
@@ -132,29 +138,34 @@ Diff diff_of(Report before, Report after, double slack, bool allow_ftz) {
   const bool same_draw = same_options && after.backend.toolchain.platform != budgets::platform_of_files;
   Diff diff{ULPGATE_VERSION, toolchain_changes(before, after), before, after, slack, {}, {}};
   diff.allow_ftz = allow_ftz;
-  const auto add = [&](const std::string& id, const CaseResult* old_case, const CaseResult* new_case) {
+  const ModelComparer change_of = [&](const CaseResult* old_case, const CaseResult* new_case,
+                                      Model /*model*/) -> std::optional<CaseChange> {
     std::optional<Comparison> comparison = compare(old_case, new_case, same_options, slack);
-    if (!comparison) return;
+    if (!comparison) return std::nullopt;
     if (comparison->change == Change::incomparable && old_case->ran() && ask_the_same(*old_case, *new_case) &&
         !had_the_same_inputs(*old_case, *new_case, same_options))
       find_regression_on_other_inputs(*old_case, *new_case, same_draw, slack, *comparison);
-    diff.cases.push_back({id, *comparison, trimmed(old_case, comparison->change == Change::identical),
-                          trimmed(new_case, false)});
-    CaseChange& change = diff.cases.back();
+    CaseChange change{(new_case == nullptr ? old_case : new_case)->id, *comparison,
+                      trimmed(old_case, comparison->change == Change::identical), trimmed(new_case, false)};
     if (comparison->change != Change::worse || !diff.has_comparable_results(change) ||
         new_case->figures.flushed == 0)
-      return;
+      return change;
     const Comparison rest = compare_but_for_flushing(*old_case, *new_case, slack);
     // Flushing explains no output that fails where it is allowed, such as one that a search found.
-    if (rest.change != Change::worse && new_case->figures.failed > old_case->figures.failed) return;
+    if (rest.change != Change::worse && new_case->figures.failed > old_case->figures.failed) return change;
     account_for_flushing(change, rest, allow_ftz);
     // What is left may still be flushing that stayed within the limit, which no report counts.
     if (change.only_flushing == false) change.only_flushing.reset();
+    return change;
+  };
+  const auto add = [&](const CaseResult* old_case, const CaseResult* new_case) {
+    if (std::optional<CaseChange> change = change_under_all_models(old_case, new_case, diff, change_of))
+      diff.cases.push_back(std::move(*change));
   };
   std::map<std::string_view, const CaseResult*> unmatched;
   for (const CaseResult& each : old_cases) unmatched[each.id] = &each;
-  for (const CaseResult& each : new_cases) add(each.id, std::exchange(unmatched[each.id], nullptr), &each);
-  for (const CaseResult& each : old_cases) add(each.id, unmatched[each.id], nullptr);
+  for (const CaseResult& each : new_cases) add(std::exchange(unmatched[each.id], nullptr), &each);
+  for (const CaseResult& each : old_cases) add(unmatched[each.id], nullptr);
   return diff;
 }
 

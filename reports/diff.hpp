@@ -1,9 +1,11 @@
 // Two runs, case by case.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -17,7 +19,23 @@ struct ToolchainChange {
   std::string after;
 };
 
-enum class Severity : std::uint8_t;
+// What a change means for a case's limits. reports/answer/severity.hpp finds it.
+enum class Severity : std::uint8_t {
+  broken,         // it newly breaks its limit or is an error, or breaks it at more inputs or by more
+  unproven,       // it may have done so, and nothing shows that it has not
+  within_budget,  // it is worse, but only where it keeps its limit
+  none,
+};
+constexpr std::array<std::string_view, 4> severity_names{"broken", "unproven", "within_budget", "none"};
+constexpr std::string_view name_of(Severity severity) {
+  return severity_names[static_cast<std::size_t>(severity)];
+}
+
+struct SeverityFinding {
+  Severity severity = Severity::none;
+  std::string reason;
+  std::optional<ErrorPair> errors{};  // as in a Comparison
+};
 
 struct CaseChange {
   std::string id;
@@ -28,6 +46,8 @@ struct CaseChange {
   std::optional<bool> only_flushing{};
   // Side by side, an input was seen to go over its limit, in a case that has other such inputs on both sides.
   bool newly_over_limit = false;
+  // Where the two results above do not show it: the emulator's models differ, or only one side is emulated.
+  std::optional<SeverityFinding> emulated_severity{};
 };
 
 struct Diff {

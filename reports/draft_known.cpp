@@ -8,6 +8,7 @@
 
 #include "numbers/names.hpp"
 #include "references/values.hpp"
+#include "reports/combine.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::reports {
@@ -222,7 +223,8 @@ std::string why_not_draftable(const CaseResult& result) {
 
 BudgetDraft draft_known_failures(const Report& report) {
   BudgetDraft draft;
-  for (const CaseResult& result : report.cases) {
+  for (const CaseResult& each : report.cases) {
+    const CaseResult result = worst_of_all_models(each);
     if (!result.is_red()) continue;
     if (const std::string why = why_not_draftable(result); !why.empty()) {
       draft.left_out.push_back(fmt::format("{}: {}", result.id, why));

@@ -8,6 +8,8 @@
 #include <map>
 #include <optional>
 
+#include "reports/models.hpp"
+
 namespace ulpgate::reports {
 namespace {
 
@@ -167,8 +169,10 @@ BudgetDraft draft_limits(const std::vector<Report>& reports) {
         own.first = &result;
         if (!is_users_own(result.id)) own.floor = floor_of(result.id);
       }
-      add_bands(result, own);
-      own.breaks_floor |= result.figures.max_nearby_ulp.value_or(result.figures.max_ulp) > own.floor;
+      for (const CaseResult& each : distinct_results(result)) {
+        add_bands(each, own);
+        own.breaks_floor |= each.figures.max_nearby_ulp.value_or(each.figures.max_ulp) > own.floor;
+      }
       if (result.is_red() && &report == &reports.front())
         draft.left_out.push_back(
             fmt::format("{}: no limit covers what failed: {}", result.id, result.reason));
@@ -205,12 +209,16 @@ std::string proposed_flags(const CaseResult& result) {
   if (!is_users_own(result.id) || !result.ran() || result.figures.unbounded != result.figures.inputs)
     return "";
   CaseObservations seen;
-  add_bands(result, seen);
+  double max_ulp = 0;
+  for (const CaseResult& each : distinct_results(result)) {
+    add_bands(each, seen);
+    max_ulp = std::max(max_ulp, each.figures.max_ulp);
+  }
   ErrorsInInterval sound;
   ErrorsInInterval cancelling;
   for (const auto& [low, band] : seen.stretches) (band.ulp <= many_ulps ? sound : cancelling).take(band);
   if (cancelling.ulp == 0 || own_limit(cancelling).max_abs < 0)
-    return fmt::format("--max-ulp {:g}", ulps_with_room(result.figures.max_ulp));
+    return fmt::format("--max-ulp {:g}", ulps_with_room(max_ulp));
   return fmt::format("--max-ulp {:g} --max-abs {:g}", ulps_with_room(sound.ulp),
                      with_room(cancelling.absolute));
 }

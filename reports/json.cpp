@@ -178,6 +178,7 @@ void visit(const auto& field, Like<Disagreement> auto& disagreement) {
 
 void visit(const auto& field, Like<Tensor> auto& tensor) {
   field.always("shapes", tensor.shapes);
+  field.if_any("shapes_left_out", tensor.shapes_left_out);
   field.always("most_terms", tensor.most_terms);
   field.always("covered", tensor.covered);
   field.if_any("bound_share", tensor.bound_share);
@@ -293,12 +294,18 @@ void visit(const auto& field, Like<Part> auto& part) {
   field.if_any("objection", part.facts.objection);
   field.if_any("excusable", part.facts.excusable);
   field.if_any("required", part.facts.required);
+  field.if_any("named_in_full", part.facts.named_in_full);
 }
 
 void visit(const auto& field, Like<CaseResult> auto& result) {
   field.required("id", result.id);
+  field.if_any("model", result.model);
   field.required("status", result.status);
   field.if_any("reason", result.reason);
+  field.if_any("approximations", result.approximations);
+  field.if_any("depends_on_model", result.depends_on_model);
+  field.if_any("nearest_status", result.nearest_status);
+  field.if_any("nearest_reason", result.nearest_reason);
   field.if_any("cause", result.cause);
   field.if_any("named_but_unsupported", result.named_but_unsupported);
   field.always("exhaustive", result.exhaustive);
@@ -320,6 +327,7 @@ void visit(const auto& field, Like<CaseResult> auto& result) {
   field.if_any("digest", result.digest);
   field.if_any("input_digest", result.input_digest);
   field.if_any("cells", result.cells);
+  field.if_any("other_models", result.other_models);
   field.if_any("baseline", result.comparison);
   field.if_any("part", result.part);
   field.if_any("spoiled", result.spoiled);
@@ -329,6 +337,7 @@ void visit(const auto& field, Like<CaseResult> auto& result) {
 void visit(const auto& field, Like<BackendDescription> auto& backend) {
   field.always("platform", backend.toolchain.platform);
   field.always("device", backend.device);
+  field.if_any("emulated", backend.emulated);
   field.if_any("driver", backend.driver);
   field.always("compiler", backend.toolchain.compiler);
   field.always("flags", backend.toolchain.flags);
@@ -380,11 +389,18 @@ void visit(const auto& field, Like<ToolchainChange> auto& change) {
   field.always("new", change.after);
 }
 
+void visit(const auto& field, Like<SeverityFinding> auto& finding) {
+  field.required("severity", finding.severity);
+  field.if_any("reason", finding.reason);
+  field.if_any("errors", finding.errors);
+}
+
 void visit(const auto& field, Like<CaseChange> auto& change) {
   field.required("id", change.id);
   visit(field, change.comparison);
   field.if_any("newly_over_limit", change.newly_over_limit);
   field.if_any("only_flushing", change.only_flushing);
+  field.if_any("emulated_severity", change.emulated_severity);
   field.if_any("old", change.before);
   field.if_any("new", change.after);
 }
@@ -406,7 +422,7 @@ template <class T>
 concept Structure = AnyOf<T, Sample, RegionResult, Bin, Band, Disagreement::Example, Disagreement, Tensor,
                           Cells, QuickSample, ErrorPair, ChangedRange, ComparedOutput, ChangedInput, Changes,
                           Comparison, CaseResult, BackendDescription, RunOptions, Search, Part, Shard, Report,
-                          ToolchainChange, CaseChange, Diff, Observations>;
+                          ToolchainChange, CaseChange, Diff, Observations, SeverityFinding>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>
@@ -426,7 +442,7 @@ Json Writer::encode(const T& value) {
     return json;
   } else if constexpr (Like<T, budgets::Entry>) {
     return budgets::terms_to_json(value);
-  } else if constexpr (AnyOf<T, Status, Change, NotRunCause>) {
+  } else if constexpr (AnyOf<T, Status, Change, NotRunCause, Severity>) {
     return name_of(value);
   } else {
     return value;
@@ -486,12 +502,13 @@ void Reader::decode(const Json& json, T& value) {
     }
   } else if constexpr (Like<T, budgets::Entry>) {
     value = known_terms(json);
-  } else if constexpr (AnyOf<T, Status, Change, NotRunCause>) {
+  } else if constexpr (AnyOf<T, Status, Change, NotRunCause, Severity>) {
     std::string name;
     decode(json, name);
-    value = static_cast<T>(Like<T, Status>   ? choose("status", name, as_strings(status_names))
-                           : Like<T, Change> ? choose("change", name, as_strings(change_names))
-                                             : choose("cause", name, as_strings(cause_names)));
+    value = static_cast<T>(Like<T, Status>     ? choose("status", name, as_strings(status_names))
+                           : Like<T, Change>   ? choose("change", name, as_strings(change_names))
+                           : Like<T, Severity> ? choose("severity", name, as_strings(severity_names))
+                                               : choose("cause", name, as_strings(cause_names)));
   } else if constexpr (Like<T, std::string>) {
     insist(json.is_string(), "a string");
     json.get_to(value);

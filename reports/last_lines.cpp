@@ -45,6 +45,9 @@ std::string verdict_of_run(const Report& report) {
 struct UncheckedCounts {
   std::uint64_t sampled_cases = 0;
   std::uint64_t excused_cases = 0;
+  std::uint64_t modelled_cases = 0;
+  std::uint64_t model_dependent_cases = 0;
+  std::uint64_t shortened_cases = 0;
   std::uint64_t unjudged_inputs = 0;
   std::uint64_t unlimited_inputs = 0;
   std::uint64_t flushed_outputs = 0;
@@ -52,6 +55,9 @@ struct UncheckedCounts {
   void add(const CaseResult& result) {
     sampled_cases += result.ran() && !result.exhaustive ? 1 : 0;
     excused_cases += result.is_red() && !result.fails_the_gate() ? 1 : 0;
+    modelled_cases += result.approximations.empty() ? 0 : 1;
+    model_dependent_cases += result.depends_on_model ? 1 : 0;
+    shortened_cases += result.tensor && result.tensor->shapes_left_out != 0 ? 1 : 0;
     flushed_outputs += result.figures.flushed;
     for (const auto& [reason, count] : result.left_out) unjudged_inputs += count;
     for (const RegionResult& region : result.all_regions()) {
@@ -81,6 +87,10 @@ std::string what_was_not_checked(const Report& report) {
   return line_of_counts("cases not fully checked", {{report.count(Status::unsupported), "unsupported"},
                                                     {report.count(Status::measured), "only measured"},
                                                     {counts.sampled_cases, "tried on a sample of inputs"}}) +
+         line_of_counts("emulated cases",
+                        {{counts.modelled_cases, "with instructions whose bits are modelled"},
+                         {counts.model_dependent_cases, "whose verdict depends on the model"},
+                         {counts.shortened_cases, "with large shapes left out"}}) +
          line_of_counts("cases excused", {{report.count(Status::known), "with known failures"},
                                           {counts.excused_cases, "red as in the baseline"}}) +
          line_of_counts("inputs not held to a limit",
@@ -109,7 +119,10 @@ std::string line_of_totals(const Report& report) {
 }  // namespace
 
 std::string last_lines(const Report& report) {
-  return wrap_lines(verdict_of_run(report) + "\n" + what_was_not_checked(report)) + line_of_totals(report);
+  const std::string emulation = describe_emulation(report.backend);
+  return wrap_lines(verdict_of_run(report) + (emulation.empty() ? "" : "; " + emulation) + "\n" +
+                    what_was_not_checked(report)) +
+         line_of_totals(report);
 }
 
 }  // namespace ulpgate::reports

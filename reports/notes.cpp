@@ -147,6 +147,15 @@ std::string mended_failures(const std::vector<CaseResult>& cases) {
   return text;
 }
 
+std::string undecided_by_models(const std::vector<CaseResult>& cases) {
+  std::string text;
+  for (const CaseResult& result : cases) {
+    if (result.depends_on_model && !result.is_red())
+      text += one_line(fmt::format("{}: {}", result.id, result.reason)) + "\n";
+  }
+  return text;
+}
+
 std::string first_few(const std::vector<std::string>& ids) {
   const auto shown = std::span(ids).first(std::min<std::size_t>(ids.size(), 3));
   return fmt::format("{}{}", fmt::join(shown, ", "),
@@ -155,8 +164,8 @@ std::string first_few(const std::vector<std::string>& ids) {
 
 std::string notes(const std::vector<CaseResult>& cases) {
   std::string text;
-  for (const auto section :
-       {omissions, large_errors, disagreements, known_failures, not_reproduced, proposals}) {
+  for (const auto section : {omissions, large_errors, disagreements, known_failures, undecided_by_models,
+                             not_reproduced, proposals}) {
     const std::string lines = section(cases);
     if (!lines.empty()) text += lines + "\n";
   }

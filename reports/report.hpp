@@ -210,6 +210,16 @@ struct CaseResult {
   std::optional<Part> part;
   std::uint64_t spoiled = 0;  // outputs that the selftest's mutation changed
 
+  // Of an emulated case that ran instructions whose bits are only modelled: see reports/models.hpp.
+  std::vector<std::string> approximations;  // those instructions
+  std::vector<CaseResult> other_models;     // where the result is not that of the model `nearest`
+  std::string model;                        // of each of those
+  // Only gate::decide_status sets these three. The first two are what `nearest` earns alone, if there are
+  // `other_models`.
+  std::optional<Status> nearest_status;
+  std::string nearest_reason;
+  bool depends_on_model = false;  // the models do not agree on a status
+
   // Of the whole and of each region, by their arguments.
   std::map<std::vector<std::string>, const Sample*> worst_inputs() const {
     std::map<std::vector<std::string>, const Sample*> samples;
@@ -250,6 +260,7 @@ inline CaseResult cut_short(CaseResult so_far, const CaseResult& rest) {
 struct BackendDescription {
   budgets::Toolchain toolchain;
   std::string device;
+  std::string emulated;  // the GPU as which the emulator ran the kernels; empty on real hardware
   std::string driver;
   std::string architecture;
   std::map<std::string, std::string> tools;  // that the compiler called on

@@ -17,6 +17,10 @@ std::string describe_tensor(const CaseResult& result) {
     parts.push_back(fmt::format("{:.3g}% of the bound", 100 * *tensor.bound_share));
   if (tensor.covered < 1) parts.push_back(fmt::format("{:.2g}% of positions exact", 100 * tensor.covered));
   parts.insert(parts.end(), tensor.probes.begin(), tensor.probes.end());
+  if (tensor.shapes_left_out != 0) {
+    parts.push_back(fmt::format("{} of {} shapes left out as too large to emulate", tensor.shapes_left_out,
+                                tensor.shapes + tensor.shapes_left_out));
+  }
   if (tensor.repeatable == false) parts.emplace_back("not repeatable");
   return fmt::format("{}", fmt::join(parts, ", "));
 }

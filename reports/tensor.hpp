@@ -10,6 +10,7 @@ namespace ulpgate::reports {
 
 struct Tensor {
   std::uint64_t shapes = 0;
+  std::uint64_t shapes_left_out = 0;  // as too large for the emulator
   std::uint64_t most_terms = 0;
   double covered = 0;                 // the share of positions whose loss the exact check would show
   std::optional<double> bound_share;  // none where no bound says anything

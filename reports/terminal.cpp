@@ -183,6 +183,8 @@ std::string table(const std::vector<CaseResult>& cases) {
                                       : budgets::describe_terms(result.budget.value_or(budgets::Entry{}))));
       show_error_within_limit(rows.back(), result);
       if (result.tensor) remark(rows.back(), one_line(describe_tensor(result)));
+      if (!result.approximations.empty())
+        remark(rows.back(), one_line(fmt::format("modelled: {}", fmt::join(result.approximations, " "))));
       if (result.search) remark(rows.back(), describe(*result.search));
       if (result.max_normwise_ulp)
         remark(rows.back(), fmt::format("{:.4g} ulp norm-wise", *result.max_normwise_ulp));

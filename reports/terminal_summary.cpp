@@ -112,6 +112,7 @@ std::string table_of_libraries(const std::vector<CaseResult>& cases) {
 std::string terminal_summary(const Report& report, const Invocation& invocation) {
   constexpr std::size_t most_baseline_lines = 6;
   constexpr std::size_t most_mended_lines = 3;
+  constexpr std::size_t most_undecided_lines = 9;
   ChosenResults results;
   results.reserve(report.cases.size());
   for (const CaseResult& result : report.cases) results.push_back(&result);
@@ -119,6 +120,7 @@ std::string terminal_summary(const Report& report, const Invocation& invocation)
   for (const std::string& section :
        {table_of_libraries(report.cases),
         count_by_reason(results_with(Status::unsupported, results), "unsupported"),
+        at_most_lines(wrap_lines(undecided_by_models(report.cases)), most_undecided_lines),
         at_most_lines(wrap_lines(mended_failures(report.cases)), most_mended_lines),
         at_most_lines(wrap_lines(against_baseline(report)), most_baseline_lines)}) {
     if (!section.empty()) text += section + "\n";

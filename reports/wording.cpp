@@ -129,6 +129,8 @@ Invocation invocation_of(const Report& report, const std::string& program) {
                         " --backend " + shell_word(options.backend.empty() ? report.backend.toolchain.platform
                                                                            : options.backend),
                         fmt::format(" --effort {} --seed {}", shell_word(report.effort), report.seed)};
+  if (!report.backend.emulated.empty())
+    invocation.options += " --emulate=" + shell_word(report.backend.emulated);
   for (const std::string& file : options.budgets) invocation.options += " --budgets " + shell_word(file);
   if (options.allow_ftz) invocation.options += " --allow-ftz";
   if (options.search) invocation.run_options += fmt::format(" --search {}", *options.search);
@@ -146,11 +148,9 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   if (backend.toolchain.platform == budgets::platform_of_files) {
     facts = {{"files", backend.device}};
   } else {
-    facts = {{"platform", backend.toolchain.platform},
-             {"device", backend.device},
-             {"driver", backend.driver},
-             {"compiler", backend.toolchain.compiler},
-             {"flags", backend.toolchain.flags},
+    facts = {{"platform", backend.toolchain.platform}, {"device", backend.device},
+             {"emulated", backend.emulated},           {"driver", backend.driver},
+             {"compiler", backend.toolchain.compiler}, {"flags", backend.toolchain.flags},
              {"architecture", backend.architecture}};
     facts.insert(facts.end(), backend.tools.begin(), backend.tools.end());
     facts.insert(facts.end(), backend.toolchain.libraries.begin(), backend.toolchain.libraries.end());
@@ -162,6 +162,11 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
   if (report.shard) facts.emplace_back("shard", describe(*report.shard));
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
+}
+
+std::string describe_emulation(const BackendDescription& backend) {
+  if (backend.emulated.empty()) return "";
+  return one_line(fmt::format("emulated as {}, not run on a GPU", backend.emulated));
 }
 
 std::string describe_arithmetic(const BackendDescription& backend) {
@@ -228,8 +233,16 @@ std::vector<EvidenceLine> evidence(const CaseResult& result, const Invocation& i
     // A tensor's element cannot be computed alone.
     if (!result.tensor) lines.command(eval_command(result.id, sample->eval_args, invocation));
   };
-  for (const RegionResult& region : result.all_regions())
-    add(region.figures, region.budget, region.over_share && region.figures.failed == 0 ? "known" : "fail");
+  const auto add_regions_of = [&](const CaseResult& judged) {
+    for (const RegionResult& region : judged.all_regions())
+      add(region.figures, region.budget, region.over_share && region.figures.failed == 0 ? "known" : "fail");
+  };
+  add_regions_of(result);
+  const auto red_model = std::ranges::find_if(result.other_models, &CaseResult::is_red);
+  if (result.nearest_status != Status::fail && red_model != result.other_models.end()) {
+    lines.say(fmt::format("under the model {}:", red_model->model));
+    add_regions_of(*red_model);
+  }
   if (result.comparison) {
     lines.changed_ranges(result.comparison->ranges);
     if (const std::vector<ChangedInput>& retried = result.comparison->retried; !retried.empty()) {

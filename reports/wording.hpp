@@ -35,6 +35,8 @@ struct EvidenceLine {
 std::vector<std::pair<std::string, std::string>> facts_of(const Report& report);
 // The name of the one fact that has no bearing on the results.
 constexpr const char* date_fact = "date";
+// "emulated as gfx90a, not run on a GPU"; empty for real hardware.
+std::string describe_emulation(const BackendDescription& backend);
 // "keeps subnormals, fuses multiply-add, exact division, exact sqrt"; empty if nothing was probed.
 std::string describe_arithmetic(const BackendDescription& backend);
 // "12 identical, 1 worse"

@@ -1,6 +1,7 @@
 #include "harness/backend/backend.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <set>
@@ -35,7 +36,8 @@ Kernel kernel_of(const Module& module, const ulpgate_kernel& entry) {
 
 }  // namespace
 
-Backend::Backend(const fs::path& folder) {
+Backend::Backend(const fs::path& folder, const emulator::Control* emulator, EmulatedScreen screen)
+    : emulator_(emulator), loader_(emulator) {
   std::set<fs::path> tested;
   std::error_code error;
   for (const auto& item : fs::directory_iterator(folder, error)) {
@@ -46,13 +48,38 @@ Backend::Backend(const fs::path& folder) {
   if (tested.empty()) throw Unavailable("the folder holds no module to test", false);
 
   const std::ptrdiff_t of_the_program = std::ssize(loaded_files(loader_));
-  for (const fs::path& path : tested) adopt(modules_.emplace_back(path, loader_.load_tested(path)));
-  adopt_device_and_screen(folder);
+  for (const fs::path& path : tested) {
+    void* library = loader_.load_tested(path);
+    if (emulator_ != nullptr && library != nullptr && modules_.empty()) note_emulated_target();
+    adopt(modules_.emplace_back(path, library));
+  }
+  adopt_device_and_screen(folder, emulator_ != nullptr && screen == EmulatedScreen::of_the_host);
 
   record_provenance(loader_, *platform_, description_);
   files_ = loaded_files(loader_);
   // Where kernels run in this process, the program's own libm is under test too.
   if (!platform_->runs_in_process) files_.erase(files_.begin(), files_.begin() + of_the_program);
+  if (emulator_ != nullptr) describe_emulated_device();
+}
+
+// The emulator turns into the GPU that the latest module was built for, and the installation's own modules
+// may be for another than those under test.
+void Backend::note_emulated_target() {
+  description_.emulated = emulator_->target();
+  if (!description_.emulated.empty()) return;
+  throw Unavailable(fmt::format("it has no code for the GPU that is to be emulated; build it for {}, as "
+                                "--emulate asks",
+                                fmt::join(emulator::targets, " or ")),
+                    false);
+}
+
+void Backend::describe_emulated_device() {
+  description_.device = "emulated " + description_.emulated;
+  files_.push_back(installed(emulator::library_path));
+  // It is the host's cores that do the work: each takes a stream, in spans that fit its cache.
+  device_.streams = 0;
+  device_.span_length = 1 << 16;
+  device_facts_.speed = 3e7;
 }
 
 Backend::Backend(const Platform& platform, std::map<std::string, Kernel> kernels)
@@ -60,20 +87,27 @@ Backend::Backend(const Platform& platform, std::map<std::string, Kernel> kernels
   const fs::path folder = installed_backend(platform.name);
   if (!fs::exists(folder)) throw Unavailable(platform.name + " is not part of this build", true);
   description_.toolchain.platform = platform.name;
-  adopt_device_and_screen(folder);
+  adopt_device_and_screen(folder, false);
   record_provenance(loader_, platform, description_);
 }
 
-void Backend::adopt_device_and_screen(const fs::path& folder) {
+void Backend::adopt_device_and_screen(const fs::path& folder, bool with_screen_of_the_host) {
   const auto load = [&](const fs::path& path) {
     return &modules_.emplace_back(path, loader_.load_own(path));
   };
   for (const fs::path name : own_modules) {
-    const Module* module = fs::exists(folder / name) ? load(folder / name) : nullptr;
+    const bool of_the_host = with_screen_of_the_host && name == "screen.so";
+    const bool has_own = fs::exists(folder / name) && !(of_the_host && is_linked_with_hip(folder / name));
+    const Module* module = has_own ? load(folder / name) : nullptr;
     // A folder kept from another release has a screen that this one cannot talk to.
     const bool serves =
         module != nullptr && (name != "screen.so" || module->facts()["protocol"] == screen::job_attribute);
-    adopt(serves ? *module : *load(installed_backend(platform_->name) / name));
+    if (!serves) module = load(installed_backend(of_the_host ? "host" : platform_->name) / name);
+    if (of_the_host) {
+      adopt_kernels(*module);
+    } else {
+      adopt(*module);
+    }
   }
   if (device_module_ == nullptr) throw Unavailable("its platform.so offers no device", false);
 }
@@ -96,6 +130,7 @@ void Backend::adopt(const Module& module) {
   }
   if (table.device != nullptr) {
     device_module_ = &module;
+    device_ = *table.device;
     device_facts_ = platform_->usual_device.updated_with(facts);
     description_.device = facts["device"];
     description_.driver = facts["driver"];
@@ -106,6 +141,11 @@ void Backend::adopt(const Module& module) {
     if (key.starts_with(tool)) description_.tools[key.substr(tool.size())] = value;
     if (key.starts_with(library)) toolchain.libraries[key.substr(library.size())] = value;
   }
+  adopt_kernels(module);
+}
+
+void Backend::adopt_kernels(const Module& module) {
+  const ulpgate_module& table = module.table();
   for (const ulpgate_kernel& kernel : std::span(table.kernels, table.kernel_count)) {
     if (!kernels_.emplace(kernel.name, kernel_of(module, kernel)).second) {
       throw Unavailable(fmt::format("two of its modules have a kernel for {}", kernel.name), false);

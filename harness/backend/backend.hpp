@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/backend/emulator.hpp"
 #include "harness/backend/kernel.hpp"
 #include "harness/backend/loader.hpp"
 #include "harness/backend/module.hpp"
@@ -21,11 +22,16 @@ namespace ulpgate::harness {
 // Device memory.
 using Buffer = std::unique_ptr<std::byte, void (*)(void*)>;
 
+// An emulated GPU's memory is the host's, so the host's screen can judge the outputs where they lie. That is
+// far faster than emulating HIP's screen, which only its own tests do.
+enum class EmulatedScreen : std::uint8_t { of_the_host, of_hip };
+
 class Backend {
  public:
-  // Loads a folder's modules. If it lacks platform.so or screen.so, it gets the installation's. Both
-  // constructors throw Unavailable.
-  explicit Backend(const std::filesystem::path& folder);
+  // Loads a folder's modules. If it lacks platform.so or screen.so, it gets the installation's. Given the
+  // emulator, which has started, it runs them on that. Both constructors throw Unavailable.
+  explicit Backend(const std::filesystem::path& folder, const emulator::Control* emulator = nullptr,
+                   EmulatedScreen screen = EmulatedScreen::of_the_host);
   // Takes kernels that are in this process already, by the ids of their cases.
   Backend(const Platform& platform, std::map<std::string, Kernel> kernels);
 
@@ -37,7 +43,9 @@ class Backend {
   const Kernel* find(const std::string& name) const;
 
   const Platform& platform() const { return *platform_; }
-  const ulpgate_device& device() const { return *device_module_->table().device; }
+  const ulpgate_device& device() const { return device_; }
+  // Null on real hardware.
+  const emulator::Control* emulator() const { return emulator_; }
   const DeviceFacts& device_facts() const { return device_facts_; }
   // The most elements that a call should hold: where they could be any number, and in a sweep.
   std::size_t chunk_length() const { return chunk_length_; }
@@ -53,12 +61,17 @@ class Backend {
 
  private:
   void adopt(const Module& module);
-  void adopt_device_and_screen(const std::filesystem::path& folder);
+  void adopt_kernels(const Module& module);
+  void adopt_device_and_screen(const std::filesystem::path& folder, bool with_screen_of_the_host);
+  void note_emulated_target();
+  void describe_emulated_device();
 
+  const emulator::Control* emulator_ = nullptr;
   Loader loader_;
   std::deque<Module> modules_;
   const Platform* platform_ = nullptr;
   const Module* device_module_ = nullptr;
+  ulpgate_device device_{};
   DeviceFacts device_facts_;
   std::map<std::string, Kernel> kernels_;
   reports::BackendDescription description_;

@@ -24,6 +24,8 @@ struct Placement {
 struct Outputs {
   std::vector<Bits> values;
   std::uint64_t broken_guards = 0;
+
+  bool operator==(const Outputs&) const = default;
 };
 
 Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& signature,

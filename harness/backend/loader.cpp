@@ -7,6 +7,7 @@
 
 #include "backends/abi/ulpgate_abi.h"
 #include "harness/backend/installation.hpp"
+#include "harness/backend/module.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -39,10 +40,6 @@ bool is_for_a_gpu(void* module) {
     return false;
   const Platform* platform = find_platform(table->platform);
   return platform != nullptr && !platform->runs_in_process;
-}
-
-void* load_with_the_program(const std::filesystem::path& path) {
-  return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
 }
 
 Objects module_and_libraries(void* module, const Libraries& linked) {
@@ -138,7 +135,7 @@ void* Loader::place(const std::filesystem::path& path, const Libraries& linked, 
     if (module == nullptr || !is_for_a_gpu(module)) return module;
   }
   note_borrowed(linked);
-  void* module = load_with_the_program(path);
+  void* module = load_with_the_program(path, linked);
   if (module == nullptr) return nullptr;
   const std::vector<Import> misbound = misbound_imports(module, linked);
   // Binding them again would be too late for what the module's constructors have computed.
@@ -147,6 +144,28 @@ void* Loader::place(const std::filesystem::path& path, const Libraries& linked, 
     if (import.is_function) import.bind_to(dlsym(module, import.name));
   }
   with_the_program_.insert(linked.begin(), linked.end());
+  return module;
+}
+
+void* Loader::load_with_the_program(const std::filesystem::path& path, const Libraries& linked) const {
+  void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (module != nullptr || emulator_ == nullptr) return module;
+  module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (module == nullptr) return nullptr;
+  // The linker would now end the process at the first call of a function that is missing.
+  for (const SharedObject object : module_and_libraries(module, linked)) {
+    for (const Import& import : imports_of(object)) {
+      if (!import.is_function || import.is_weak) continue;
+      const std::string_view name = import.name;
+      void* definition = dlsym(RTLD_DEFAULT, import.name);
+      if (definition == nullptr) definition = dlsym(module, import.name);
+      if (name.starts_with("hip") || name.starts_with("__hip")) {
+        import.bind_to(definition != nullptr ? definition : emulator_->stand_in_for(import.name));
+      } else if (definition == nullptr) {
+        throw Unavailable(std::string(object->l_name) + ": undefined symbol: " + import.name, false);
+      }
+    }
+  }
   return module;
 }
 
@@ -196,7 +215,7 @@ void Loader::note_borrowed(const Libraries& linked) {
 
 void* Loader::load_own(const std::filesystem::path& path) {
   const std::filesystem::path file = std::filesystem::absolute(path);
-  void* module = load_with_the_program(file);
+  void* module = load_with_the_program(file, {});
   if (preloaded_libraries().empty()) return module;
   if (module != nullptr && (is_for_a_gpu(module) || !takes_preloaded_arithmetic(module))) return module;
   // A preloaded library with the name of one of the module's own may also have kept it from loading.

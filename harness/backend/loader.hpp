@@ -16,6 +16,7 @@
 #include <string>
 #include <vector>
 
+#include "emulator/control.hpp"
 #include "harness/backend/libraries.hpp"
 #include "harness/backend/shared_object.hpp"
 
@@ -23,7 +24,11 @@ namespace ulpgate::harness {
 
 class Loader {
  public:
+  // With the emulator, a module may call functions of HIP's that it lacks. Only such a call is then a fault.
+  explicit Loader(const emulator::Control* emulator = nullptr) : emulator_(emulator) {}
+
   // These return a handle as dlopen does, and leave the floating-point environment as loading made it.
+  // With the emulator they also throw Unavailable.
   void* load_tested(const std::filesystem::path& path);
   // For ulpgate's own modules, which take no arithmetic from a preloaded library.
   void* load_own(const std::filesystem::path& path);
@@ -42,10 +47,12 @@ class Loader {
   };
 
   void* place(const std::filesystem::path& path, const Libraries& linked, bool has_gpu_runtime);
+  void* load_with_the_program(const std::filesystem::path& path, const Libraries& linked) const;
   void* load_apart(const std::filesystem::path& path, const Libraries& linked);
   bool is_taken(const std::string& name, const std::string& file) const;
   void note_borrowed(const Libraries& linked);
 
+  const emulator::Control* emulator_;
   Libraries with_the_program_;  // what this backend has loaded in the program's namespace
   std::vector<Namespace> namespaces_;
   std::map<std::string, std::fenv_t> environments_;  // as each library left it, by its file

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "harness/backend/evaluate.hpp"
+#include "reports/models.hpp"
 #include "screens/digest.hpp"
 
 namespace ulpgate::harness {
@@ -33,9 +34,7 @@ bool departs(const Backend& backend, const std::string& name, const std::vector<
   return evaluate(backend, *kernel, signature, points).values != expected;
 }
 
-}  // namespace
-
-std::map<std::string, bool> probe_arithmetic(const Backend& backend) {
+std::map<std::string, bool> run_probes(const Backend& backend) {
   if (backend.find("probe/mul") == nullptr) return {};
   const auto product = [](double x, double y, double /*z*/) { return x * y; };
   const auto two_roundings = [](double x, double y, double z) { return static_cast<float>(x * y) + z; };
@@ -50,6 +49,30 @@ std::map<std::string, bool> probe_arithmetic(const Backend& backend) {
   } catch (const Refusal& refusal) {
     throw Unavailable(std::string("a probe of its arithmetic failed: ") + refusal.what(), false);
   }
+}
+
+}  // namespace
+
+std::map<std::string, bool> probe_arithmetic(const Backend& backend) {
+  const emulator::Control* emulator = backend.emulator();
+  if (emulator == nullptr) return run_probes(backend);
+  const auto refuse_a_fault = [&] {
+    if (const char* fault = emulator->take_fault())
+      throw Unavailable(std::string("a probe of its arithmetic failed in the emulator: ") + fault, false);
+  };
+  // Under `nearest` alone, an approximate square root would seem to be exact.
+  std::map<std::string, bool> found;
+  for (const emulator::Model model : reports::all_models) {
+    emulator->set_model(model);
+    try {
+      for (const auto& [name, departs] : run_probes(backend)) found[name] = found[name] || departs;
+    } catch (const Unavailable&) {
+      refuse_a_fault();
+      throw;
+    }
+    refuse_a_fault();
+  }
+  return found;
 }
 
 }  // namespace ulpgate::harness

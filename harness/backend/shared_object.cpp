@@ -81,7 +81,8 @@ std::vector<Import> imports_of(SharedObject object) {
       const bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE;
       if (is_function || (type == STT_OBJECT && ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE)) {
         imports.push_back({names + symbol.st_name,
-                           reinterpret_cast<void**>(object->l_addr + relocation.r_offset), is_function});
+                           reinterpret_cast<void**>(object->l_addr + relocation.r_offset), is_function,
+                           ELF64_ST_BIND(symbol.st_info) == STB_WEAK});
       }
     }
   }

@@ -33,6 +33,7 @@ struct Import {
   // If not, it is a variable of which the linker keeps one copy for a whole namespace, as it does for the
   // statics of GCC's inline functions. Other variables are not listed.
   bool is_function;
+  bool is_weak;  // the object loads, and runs, without a definition
 
   // Throws std::system_error.
   void bind_to(void* definition) const;

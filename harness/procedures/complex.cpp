@@ -77,12 +77,11 @@ double modulus_of(const std::array<double, 2>& parts) {
 }
 
 BothParts judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
-                      const Point& point, std::span<const Bits> got) {
+                      const Point& point, const ComplexTruth& truth, std::span<const Bits> got) {
   const Type type = subject.signature.result;
   const Format format = format_of(type);
   const budgets::Region region = budget.region_of(subject.signature, point);
   const Task task = subject.task(budget.rule_for(region));
-  const ComplexTruth truth = function.truth_at(type, point);
   BothParts whole;
   std::array<Judgement, 2> parts{};
   for (std::size_t i = 0; i < got.size(); ++i) {
@@ -154,14 +153,33 @@ void show_both_parts(Type type, const BothParts& whole, std::span<const Bits> go
   sample.normwise_ulp = whole.normwise_ulp;
 }
 
+struct ComplexInputs {
+  std::vector<Point> points;
+  std::vector<ComplexTruth> truths;
+};
+
+ComplexInputs inputs_with_complex_truth(const ComplexFunction& function, const Case& subject,
+                                        const Request& request) {
+  ComplexInputs inputs;
+  inputs.points = request.arguments.empty() ? fixed_inputs(subject, request.effort, request.seed).points
+                                            : std::vector{parse_point(subject.signature, request.arguments)};
+  inputs.truths.resize(inputs.points.size());
+  tbb::parallel_for(std::size_t{0}, inputs.points.size(), [&](std::size_t i) {
+    inputs.truths[i] = function.truth_at(subject.signature.result, inputs.points[i]);
+  });
+  return inputs;
+}
+
 }  // namespace
 
 reports::CaseResult Complex::run(Runner& runner, const Case& subject, const Kernel& kernel,
                                  const Request& request) const {
   const Signature& signature = subject.signature;
-  const std::vector<Point> points = request.arguments.empty()
-                                        ? fixed_inputs(subject, request.effort, request.seed).points
-                                        : std::vector{parse_point(signature, request.arguments)};
+  std::any own;
+  std::any& kept = runner.kept_for_repeats() == nullptr ? own : *runner.kept_for_repeats();
+  if (!kept.has_value()) kept = inputs_with_complex_truth(function_, subject, request);
+  const std::vector<Point>& points = std::any_cast<const ComplexInputs&>(kept).points;
+  const std::vector<ComplexTruth>& truths = std::any_cast<const ComplexInputs&>(kept).truths;
   const int parts = function_.result_parts;
   Outputs outputs =
       evaluate(runner.backend(), kernel, signature, points,
@@ -171,7 +189,7 @@ reports::CaseResult Complex::run(Runner& runner, const Case& subject, const Kern
   const auto got = [&](std::size_t i) { return std::span(outputs.values).subspan(i * parts, parts); };
   std::vector<BothParts> wholes(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
-    wholes[i] = judge_whole(function_, subject, request.budget, points[i], got(i));
+    wholes[i] = judge_whole(function_, subject, request.budget, points[i], truths[i], got(i));
   });
 
   ResultBuilder builder(subject, request.budget);

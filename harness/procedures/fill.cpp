@@ -167,6 +167,8 @@ void Fill::check_arguments(const Case& subject, const std::vector<std::string>& 
 reports::CaseResult ConstantFill::run(Runner& runner, const Case& subject, const Kernel& kernel,
                                       const Request& request) const {
   const std::size_t longest = std::ranges::max(lengths_);
+  if (runner.backend().emulator() != nullptr && longest > chunk_size)
+    return tensor::too_large_to_emulate(subject.id);
   if (request.effort == Effort::quick && longest > chunk_size) return tensor::for_full_effort(subject.id);
   // A backend may bring a screen of its own that has no patterns.
   const bool on_device = lengths_.size() == 1 && runner.backend().find("pattern/compare") != nullptr;

@@ -14,6 +14,8 @@ namespace {
 // The spare work is shared among a case's shapes and pays for further calls, so that a small shape gets many
 // and a large one few.
 constexpr std::int64_t most_quick_work = 5'000'000;
+// The emulator takes about a second over a shape with this much, and leaves out larger ones.
+constexpr std::int64_t most_emulated_work = 1 << 20;
 constexpr std::int64_t work_of_a_call = 1 << 14;
 constexpr std::int64_t spare_work(Effort effort) { return effort == Effort::quick ? 1 << 21 : 1 << 22; }
 
@@ -205,8 +207,13 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
   static OperandStorage storage;  // a worker runs one case at a time
   const Type type = subject.signature.result;
   Random random(request.seed, subject.inputs_id, Purpose::samples);
-  const std::vector<Problem> problems = problems_(request.effort, random);
-  if (request.effort == Effort::quick &&
+  const bool is_emulated = runner.backend().emulator() != nullptr;
+  const Effort effort = is_emulated ? Effort::quick : request.effort;
+  std::vector<Problem> problems = problems_(effort, random);
+  const std::size_t shapes_left_out = std::erase_if(
+      problems, [&](const Problem& each) { return is_emulated && each.work() > most_emulated_work; });
+  if (problems.empty()) return too_large_to_emulate(subject.id);
+  if (effort == Effort::quick &&
       std::ranges::any_of(problems, [](const Problem& each) { return each.work() > most_quick_work; }))
     return for_full_effort(subject.id);
 
@@ -217,7 +224,7 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
   in_pieces(std::ssize(problems), 1, [&](std::int64_t i, std::int64_t /*end*/) {
     const Problem& problem = problems[i];
     const std::int64_t passes = std::clamp<std::int64_t>(
-        spare_work(request.effort) / std::ssize(problems) / (problem.work() + work_of_a_call), 2, 256);
+        spare_work(effort) / std::ssize(problems) / (problem.work() + work_of_a_call), 2, 256);
     OperandStorage own;
     try {
       ShapeChecker(runner.backend(), kernel, type, problem, request, noise.split(i), i == 0 ? storage : own,
@@ -229,6 +236,7 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
   });
 
   TensorResultBuilder total;
+  total.tensor.shapes_left_out = shapes_left_out;
   for (const TensorResultBuilder& builder : builders) total.merge(builder);
   reports::CaseResult result = total.conclude(subject.id, type, request.budget);
   for (std::size_t i = 0; i < problems.size(); ++i) {

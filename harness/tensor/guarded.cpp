@@ -114,4 +114,9 @@ reports::CaseResult for_full_effort(const std::string& id) {
                                   "an array this large is for --effort full");
 }
 
+reports::CaseResult too_large_to_emulate(const std::string& id) {
+  return reports::without_figures(id, reports::NotRunCause::unsupported,
+                                  "its shapes are too large to emulate");
+}
+
 }  // namespace ulpgate::harness::tensor

@@ -42,5 +42,7 @@ class Guarded {
 reports::CaseResult short_of_memory(const Backend& backend, const std::string& id, std::int64_t bytes_needed);
 // And of one that quick effort leaves out.
 reports::CaseResult for_full_effort(const std::string& id);
+// And of one that the emulator leaves out at either effort.
+reports::CaseResult too_large_to_emulate(const std::string& id);
 
 }  // namespace ulpgate::harness::tensor

@@ -12,6 +12,7 @@ namespace ulpgate::harness::tensor {
 
 reports::CaseResult Past32Bits::run(Runner& runner, const Case& subject, const Kernel& kernel,
                                     const Request& request) const {
+  if (runner.backend().emulator() != nullptr) return too_large_to_emulate(subject.id);
   if (request.effort == Effort::quick) return for_full_effort(subject.id);
   try {
     return run_checks(runner.backend(), subject, kernel, request.budget);

@@ -32,6 +32,12 @@ std::filesystem::path folder_of(const std::string& name) {
   return folder;
 }
 
+// A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
+bool spoils_the_worker(const reports::CaseResult& result) {
+  return (result.cause && is_an_error(*result.cause)) || !result.observations.harness_fault.empty() ||
+         result.figures.mismatches.contains("overrun");
+}
+
 }  // namespace
 
 std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start) {
@@ -50,8 +56,22 @@ std::vector<std::string> start_on_default_platform(const std::function<void(cons
   return passed_over;
 }
 
-Client::Client(const std::optional<std::string>& choice) {
-  if (choice) {
+bool can_be_emulated(const std::string& backend) {
+  if (find_platform(backend) != nullptr) return backend == emulated_platform;
+  return !is_for_another_platform(folder_of(backend));
+}
+
+void require_emulable(const std::string& backend) {
+  if (!can_be_emulated(backend))
+    throw BadInput(fmt::format("--emulate runs only the machine code of hip, and {} has none", backend));
+}
+
+Client::Client(const std::optional<std::string>& choice, Emulation emulation)
+    : emulation_(std::move(emulation)) {
+  if (emulation_) {
+    require_emulable(choice.value_or(emulated_platform));
+    connect(choice.value_or(emulated_platform));
+  } else if (choice) {
     connect(*choice);
   } else {
     passed_over_ = start_on_default_platform([&](const std::string& platform) { connect(platform); });
@@ -68,11 +88,11 @@ void Client::connect(const std::string& name) {
     if (before_) folders.insert(folders.begin(), folder_of(*before_));
     const auto start = [&] {
       worker_.reset();
-      worker_ = std::make_unique<WorkerProcess>(folders);
+      worker_ = std::make_unique<WorkerProcess>(folders, emulation_);
       worker_description_ = read_worker_description(
           worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
     };
-    if (const std::optional<Rank> rank = launched_rank(); rank && !runs_in_process(name)) {
+    if (const std::optional<Rank> rank = launched_rank(); rank && !runs_in_process(name) && !emulation_) {
       gpu_ = start_on_own_gpu(*rank, start);
       if (runs_in_process(worker_description_.backend.toolchain.platform)) gpu_.clear();
     } else {
@@ -110,10 +130,8 @@ reports::CaseResult Client::run(const Order& order, double timeout_seconds) {
                                       std::string("not run, as ") + refusal.what());
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  // A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
-  const bool has_faulted =
-      (result.cause && is_an_error(*result.cause)) || !result.observations.harness_fault.empty();
-  if (has_faulted || result.figures.mismatches.contains("overrun")) worker_.reset();
+  if (spoils_the_worker(result) || std::ranges::any_of(result.other_models, spoils_the_worker))
+    worker_.reset();
   return result;
 }
 

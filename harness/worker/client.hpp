@@ -18,13 +18,22 @@ namespace ulpgate::harness {
 // over.
 std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start);
 
+// False for a platform, or a folder, that is not HIP's. Throws BadInput for a name that is neither.
+bool can_be_emulated(const std::string& backend);
+// Throws BadInput unless it can be.
+void require_emulable(const std::string& backend);
+
 class Client {
  public:
   // `choice` is a platform or a folder. Without one: a GPU if the machine has one, else the host.
-  // Throws BadInput and Unavailable.
-  explicit Client(const std::optional<std::string>& choice);
+  // With an emulation it must be HIP's, and that is also the default. Throws BadInput and Unavailable.
+  explicit Client(const std::optional<std::string>& choice, Emulation emulation = {});
   // Both backends in one worker, whose results hold only the changes from the one to the other.
-  Client(const std::string& before, const std::string& after) : before_(before) { connect(after); }
+  // An emulation is for those of them that are HIP's.
+  Client(const std::string& before, const std::string& after, Emulation emulation)
+      : before_(before), emulation_(std::move(emulation)) {
+    connect(after);
+  }
 
   // What to pass as `choice` to get this backend again.
   const std::string& name() const { return name_; }
@@ -44,6 +53,7 @@ class Client {
   void connect(const std::string& name);
 
   std::optional<std::string> before_;
+  Emulation emulation_;
   std::string name_;
   std::string gpu_;
   int failed_starts_ = 0;  // in a row

@@ -32,6 +32,7 @@ std::string to_line(const Order& order) {
   json["seeds"] = request.seeds;
   json["mutation"] = request.mutation;
   json["input_edition"] = request.input_edition;
+  if (request.model) json["model"] = *request.model;
   json["cells"] = order.changed_cells;
   json["only_newly_over_limit"] = order.only_newly_over_limit;
   json["check"] = order.check;
@@ -43,6 +44,8 @@ std::string to_line(const Order& order) {
 std::string to_line(const Reply& reply) {
   Json json = reports::to_json(reply.result);
   json["observations"] = reports::to_json(reply.result.observations);
+  for (std::size_t i = 0; const reports::CaseResult& other : reply.result.other_models)
+    json["other_models"][i++]["observations"] = reports::to_json(other.observations);
   json["opened_later"] = reply.opened_later;
   return line_of(json);
 }
@@ -68,6 +71,7 @@ Order read_order(const std::string& line) {
   json["seeds"].get_to(order.request.seeds);
   json["mutation"].get_to(order.request.mutation);
   json["input_edition"].get_to(order.request.input_edition);
+  if (json.contains("model")) order.request.model = json["model"].get<emulator::Model>();
   json["cells"].get_to(order.changed_cells);
   json["only_newly_over_limit"].get_to(order.only_newly_over_limit);
   json["check"].get_to(order.check);
@@ -80,6 +84,8 @@ Reply read_reply(const std::string& line) {
   const Json json = Json::parse(line);
   Reply reply{reports::case_from_json(json), json["opened_later"].get<std::map<std::string, std::string>>()};
   reply.result.observations = reports::observations_from_json(json["observations"]);
+  for (std::size_t i = 0; reports::CaseResult & other : reply.result.other_models)
+    other.observations = reports::observations_from_json(json["other_models"][i++]["observations"]);
   return reply;
 }
 

@@ -26,13 +26,15 @@ std::array<int, 2> connected_sockets() {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders)
-    : WorkerProcess(backend_folders, connected_sockets()) {}
+WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders,
+                             const Emulation& emulation)
+    : WorkerProcess(backend_folders, emulation, connected_sockets()) {}
 
 WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders,
-                             std::array<int, 2> sockets)
+                             const Emulation& emulation, std::array<int, 2> sockets)
     : channel_(sockets[0]) {
   std::vector<std::string> words{own_file(), "worker"};
+  if (emulation) words.push_back(emulation->empty() ? "--emulate" : "--emulate=" + *emulation);
   for (const std::filesystem::path& folder : backend_folders)
     words.push_back(std::filesystem::absolute(folder));
   const int error = spawn(pid_, words, {{sockets[1], worker_socket}});

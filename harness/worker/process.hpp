@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/backend/emulator.hpp"
 #include "harness/worker/channel.hpp"
 
 namespace ulpgate::harness {
@@ -20,7 +21,7 @@ struct WorkerLost : std::runtime_error {
 
 class WorkerProcess {
  public:
-  explicit WorkerProcess(const std::vector<std::filesystem::path>& backend_folders);
+  WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, const Emulation& emulation);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -30,7 +31,8 @@ class WorkerProcess {
   std::string receive(double seconds, double seconds_of_grace = 0);
 
  private:
-  WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, std::array<int, 2> sockets);
+  WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, const Emulation& emulation,
+                std::array<int, 2> sockets);
   // Returns the wait status.
   int end();
 

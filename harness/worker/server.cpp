@@ -12,6 +12,7 @@
 #include "harness/changes/counter.hpp"
 #include "harness/check/run_check.hpp"
 #include "harness/worker/channel.hpp"
+#include "harness/worker/emulated_order.hpp"
 #include "harness/worker/messages.hpp"
 
 namespace ulpgate::harness {
@@ -41,14 +42,19 @@ reports::CaseResult count_changes(ChangeCounter& counter, const Backend& second,
 
 }  // namespace
 
-void serve(const std::vector<std::string>& backend_folders, std::span<const Case> cases) {
+void serve(const std::vector<std::string>& backend_folders, const Emulation& emulation,
+           std::span<const Case> cases) {
   // A worker in an endless kernel would otherwise outlive a killed ulpgate.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A copy, so that the socket stays open, and ulpgate keeps its watch, until this process has really gone.
   Channel channel(dup(worker_socket));
   keep_preloaded_math_from_the_program();
   try {
-    const std::deque<Backend> backends(backend_folders.begin(), backend_folders.end());
+    const emulator::Control* emulator = emulation ? &start_emulator(*emulation) : nullptr;
+    std::deque<Backend> backends;
+    for (const std::string& folder : backend_folders)
+      backends.emplace_back(folder,
+                            emulator == nullptr || is_for_another_platform(folder) ? nullptr : emulator);
     const Backend& backend = backends.back();
     LaterLibraries later(backend.loader(), backend.platform());
     const auto reply = [&](reports::CaseResult result) {
@@ -59,17 +65,22 @@ void serve(const std::vector<std::string>& backend_folders, std::span<const Case
     channel.send(to_line(worker_description));
     Runner runner(backend);
     ChangeCounter counter(backends.front(), backend);
+    const auto carry_out = [&](const Order& order) {
+      if (!order.check.empty()) return run_check(runner, Check::from(order.check), order.request);
+      const auto subject = std::ranges::find(cases, order.case_id, &Case::id);
+      if (subject == cases.end()) throw std::logic_error("the worker has no case " + order.case_id);
+      return backends.size() == 1 ? runner.run(*subject, order.request)
+                                  : count_changes(counter, backend, *subject, order);
+    };
     for (std::string line;
          channel.receive(line, std::chrono::duration<double>(inf)) == Channel::Outcome::received;) {
       const Order order = read_order(line);
-      if (!order.check.empty()) {
-        reply(run_check(runner, Check::from(order.check), order.request));
+      if (emulator == nullptr) {
+        reply(carry_out(order));
         continue;
       }
-      const auto subject = std::ranges::find(cases, order.case_id, &Case::id);
-      if (subject == cases.end()) throw std::logic_error("the worker has no case " + order.case_id);
-      reply(backends.size() == 1 ? runner.run(*subject, order.request)
-                                 : count_changes(counter, backend, *subject, order));
+      runner.begin_repeats();
+      reply(run_emulated(*emulator, order.request.model, [&] { return carry_out(order); }));
     }
   } catch (const Unavailable& refusal) {
     channel.send(to_line(refusal));

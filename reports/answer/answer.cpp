@@ -59,6 +59,9 @@ class AnswerWriter {
     std::ranges::copy_if(answer_.rows, std::back_inserter(answer_.group), &DiffRow::only_subnormals);
     if (answer_.group.size() < 2) answer_.group.clear();
     write_headline();
+    const std::vector<std::string> emulated = emulation();
+    if (!emulated.empty()) answer_.headline += " (emulated)";
+    add_note("emulated", emulated);
     add_note("bounds", bounds());
     add_note("arithmetic", arithmetic());
     add_note("subnormals", subnormals());
@@ -103,6 +106,11 @@ class AnswerWriter {
     add("is worse and not shown to keep a limit", "are worse and not shown to keep a limit",
         [](const DiffRow& row) {
           return row.severity == Severity::unproven && kind_of(row) == Change::worse;
+        });
+    add("keeps its limit under only some of the emulator's models",
+        "keep their limits under only some of the emulator's models", [&](const DiffRow& row) {
+          return row.change->after && row.change->after->depends_on_model && !fails(row) &&
+                 kind_of(row) != Change::incomparable;
         });
     add("was removed", "were removed", [](const DiffRow& row) { return kind_of(row) == Change::removed; });
     add("is incomparable", "are incomparable",
@@ -187,6 +195,15 @@ class AnswerWriter {
     if (const std::size_t free = without_limit(); free != 0 && free != diff_.cases.size())
       sentences.push_back(counted(free, "case has no limit", "cases have no limit"));
     return sentences;
+  }
+
+  std::vector<std::string> emulation() const {
+    const bool is_old_emulated = !diff_.before.backend.emulated.empty();
+    const bool is_new_emulated = !diff_.after.backend.emulated.empty();
+    if (is_old_emulated && is_new_emulated) return {"Both runs are emulated, and neither ran on a GPU"};
+    if (!is_old_emulated && !is_new_emulated) return {};
+    return {fmt::format("Only the {} run is emulated, so this does not show what changes on real hardware",
+                        is_new_emulated ? "new" : "old")};
   }
 
   std::vector<std::string> arithmetic() const {

@@ -86,6 +86,7 @@ bool is_held_to_the_floor(const CaseResult& result) {
 }
 
 SeverityFinding severity_of(const CaseChange& change, const Diff& diff) {
+  if (change.emulated_severity) return *change.emulated_severity;
   const Change kind = change.comparison.change;
   const std::string& reason = change.comparison.reason;
   if (kind == Change::removed || !change.after) return {Severity::unproven, reason};

@@ -34,7 +34,7 @@ std::string number_field(const std::optional<double>& value) {
 
 using NamedColumns = std::vector<std::pair<const char*, std::string>>;
 
-NamedColumns fields_of_a_run(const Item& item, const View& /*view*/) {
+NamedColumns fields_of_a_run(const Item& item) {
   const CaseResult& result = *item.after;
   const Figures& figures = result.figures;
   const bool ran = result.ran();
@@ -90,10 +90,24 @@ NamedColumns fields_of_a_diff(const Item& item, const View& view) {
           {"answer", text_field(view.headline)}};
 }
 
+// Only a document with an emulated run has the further columns, which come last.
+NamedColumns fields_of(const Item& item, const View& view) {
+  NamedColumns fields = view.is_diff ? fields_of_a_diff(item, view) : fields_of_a_run(item);
+  const std::string& emulated = view.after->backend.emulated;
+  if (view.is_diff && !(emulated.empty() && view.before->backend.emulated.empty())) {
+    fields.emplace_back("old_emulated", text_field(view.before->backend.emulated));
+    fields.emplace_back("new_emulated", text_field(emulated));
+  } else if (!emulated.empty()) {
+    fields.emplace_back("emulated", text_field(emulated));
+    fields.emplace_back("approximations",
+                        text_field(fmt::format("{}", fmt::join(item.after->approximations, " "))));
+  }
+  return fields;
+}
+
 }  // namespace
 
 std::string csv_text(const View& view) {
-  const auto fields_of = view.is_diff ? fields_of_a_diff : fields_of_a_run;
   const auto line = [](const NamedColumns& fields, auto part) {
     std::string text;
     for (const auto& field : fields) text += fmt::format("{},", field.*part);

@@ -31,6 +31,13 @@ std::string test_case(const Item& item, const char* element) {
                      element, item.outcome, message, body);
 }
 
+std::string suite_name(const View& view) {
+  const bool is_emulated =
+      !view.after->backend.emulated.empty() || (view.is_diff && !view.before->backend.emulated.empty());
+  return (view.is_diff ? "diff" : as_markup(view.after->backend.toolchain.platform)) +
+         (is_emulated ? " emulated" : "");
+}
+
 }  // namespace
 
 std::string as_markup(const std::string& text) {
@@ -86,8 +93,7 @@ std::string junit_text(const View& view) {
 {4}{5}  </testsuite>
 </testsuites>
 )",
-                     totals, view.is_diff ? "diff" : as_markup(view.after->backend.toolchain.platform),
-                     counts["skipped"], properties, cases, output);
+                     totals, suite_name(view), counts["skipped"], properties, cases, output);
 }
 
 }  // namespace ulpgate::reports

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "reports/models.hpp"
 #include "reports/notes.hpp"
 
 namespace ulpgate::reports {
@@ -36,6 +37,11 @@ View view_of_one(const Report& report) {
                           result.comparison ? &*result.comparison : nullptr});
     std::string& reason = view.items.back().reason;
     if (!result.left_out.empty()) reason += (reason.empty() ? "" : "; ") + describe_omissions(result);
+    // The reason of a case that depends on the model names the instructions already.
+    if (!result.approximations.empty() && !result.depends_on_model)
+      reason += (reason.empty() ? "it " : "; it ") + describe_approximations(result);
+    if (result.tensor && result.tensor->shapes_left_out != 0)
+      reason += (reason.empty() ? "" : "; ") + describe_tensor(result);
   }
   std::vector<std::string> counts;
   for (std::size_t status = 0; status < status_names.size(); ++status) {
@@ -128,6 +134,7 @@ std::optional<double> share_in(const RegionResult& region, const CaseResult& res
 View view_of(const Document& document) {
   View view = std::visit([](const auto& each) { return view_of_one(each); }, document);
   if (!view.problem.empty()) view.headline = view.problem;
+  if (!view.is_diff && !view.after->backend.emulated.empty()) view.headline += " (emulated)";
   if (!view.is_diff) std::ranges::stable_sort(view.items, {}, &Item::tone);
   return view;
 }

@@ -79,6 +79,13 @@ std::vector<std::string> warnings_of(const Report& report, const std::vector<std
   std::vector<std::string> warnings;
   if (!report.complete)
     warnings.emplace_back("INCOMPLETE: the run was interrupted, so cases may be missing.");
+  if (!report.backend.emulated.empty()) {
+    warnings.push_back(
+        fmt::format("EMULATED: nothing here ran on a GPU. Where an instruction's bits are modelled, the "
+                    "errors are those of "
+                    "the model nearest, and a real {}'s may differ.",
+                    report.backend.emulated));
+  }
   if (!report.anything_ran()) warnings.emplace_back("NOTHING RAN.");
   std::size_t red = 0;
   std::size_t hidden = 0;
@@ -109,6 +116,9 @@ std::vector<ReportColumn> columns_of(const std::vector<Report>& reports,
     ReportColumn& column = columns[i];
     if (reports.size() > 1) column.letter = letter_of(i);
     column.heading = (column.letter.empty() ? "" : column.letter + ": ") + headings[i] +
+                     (report.backend.emulated.empty() || headings[i].find("emulated") != std::string::npos
+                          ? ""
+                          : " (emulated)") +
                      (report.complete ? "" : " (incomplete)");
     column.date = report.date;
     for (const auto& [key, value] : facts_but_the_date(report))

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/models.hpp"
 #include "reports/notes.hpp"
 #include "reports/table/worst_error.hpp"
 
@@ -154,12 +155,16 @@ RegionSummary summary_of(const CaseResult& result) {
   // The bound itself says that it is the floor or an observed limit.
   const Figures& figures = result.figures;
   const bool is_plain =
-      result.status == Status::measured && !result.tensor &&
+      result.status == Status::measured && !result.tensor && !result.depends_on_model &&
       figures.undecided + figures.out_of_reach + figures.unscreened + figures.unchecked == 0;
   if (!result.reason.empty() && !is_plain) summary.remarks.push_back(result.reason);
   if (result.is_red() && !result.fails_the_gate())
     summary.remarks.emplace_back("it is no worse than in the baseline, so the gate excused it");
   if (!result.left_out.empty()) summary.remarks.push_back(describe_omissions(result));
+  if (!result.approximations.empty() && !result.depends_on_model)
+    summary.remarks.push_back("it " + describe_approximations(result));
+  if (result.tensor && result.tensor->shapes_left_out != 0)
+    summary.remarks.push_back(describe_tensor(result));
   summary.remarks.insert(summary.remarks.end(), result.warnings.begin(), result.warnings.end());
   // A sample can miss a failure that a sweep has found, and would then make the function look sound.
   if (!result.exhaustive && result.status != Status::known) {
@@ -205,6 +210,11 @@ RegionSummary summary_of(const CaseResult& result, const BoundRegion& region, co
   }
   describe_input(summary, error, figures);
   describe_room(summary, error, figures, result.is_red());
+  // The figures are those of one of the emulator's models, and another may leave less room.
+  if (!result.other_models.empty() && !summary.is_over && !summary.room.empty()) {
+    summary.room = "not known";
+    summary.room_share.reset();
+  }
   return summary;
 }
 

@@ -48,13 +48,17 @@ std::vector<Fault> all_faults() {
       {"never_written", mul, {"fail (unwritten): all *"}},
       {"last_unwritten", mul, {"fail (unwritten): 1 of * at (bits:0xffffffff, bits:0xffffffff)"}},
       {"overrun", mul, {"fail (overrun): 1 element* outside *"}},
-      {"launch_failure", mul, {"error: the backend answered: *[Ii]nvalid*"}, Trait::fatal},
+      {"launch_failure",
+       mul,
+       {"error: the backend answered: *[Ii]nvalid*", "error: the emulator stopped: *launch*"},
+       Trait::fatal},
       {"crash", mul, {"error: the worker crashed: Abort*"}, Trait::fatal},
-      // On the host, under CUDA, under compute-sanitizer, and under HIP, whose runtime aborts.
+      // On the host, under CUDA, under compute-sanitizer, under HIP, whose runtime aborts, and emulated.
       {"device_fault",
        mul,
        {"error: the worker crashed: Segmentation fault", "error: the backend answered: *[Ii]llegal*",
-        "error: the backend answered: unspecified launch failure", "error: the worker crashed: Abort*"},
+        "error: the backend answered: unspecified launch failure", "error: the worker crashed: Abort*",
+        "error: the emulator stopped: *address*"},
        Trait::fatal},
 
       {"one_step_too_many", erf, {"fail (3 steps): 1 of * at (0x1p+0)"}, Trait::none, erf_steps},
