@@ -13,8 +13,12 @@ namespace ulpgate::reports {
 namespace {
 
 // As ids and as reports name them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> separate_libraries{
-    {{"/eigen/", "eigen"}, {"/cub/", "cub"}, {"/blas/", "cublas"}, {"/dnn/", "cudnn"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> separate_libraries{
+    {{"/eigen/", "eigen"},
+     {"/cub/", "cub"},
+     {"/rocprim/", "rocprim"},
+     {"/blas/", "cublas"},
+     {"/dnn/", "cudnn"}}};
 
 bool is_about(const std::string& id, const std::string& library) {
   const std::string own = library_of(id);

@@ -17,7 +17,7 @@ struct Harmless {
 };
 
 const std::vector<Harmless> stated{
-    {{"reduction/eigen/mean/f16/*/full", "reduction/cub/sum/*/device/empty"},
+    {{"reduction/eigen/mean/f16/*/full", "reduction/*/sum/*/device/empty"},
      {Mutation::negated},
      "it gives only 0, and a sum's zero may have either sign"},
     {{"packet/eigen/pcmp_*/[iu]*/scalar"},

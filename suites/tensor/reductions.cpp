@@ -84,12 +84,24 @@ void add_eigen_reductions(std::vector<harness::Case>& cases, Type type) {
     family("sum").add("past_index32", std::make_shared<harness::tensor::SumPast32Bits>());
 }
 
-void add_cub_reductions(std::vector<harness::Case>& cases, Type type, Reducer reducer) {
+// A vendor's library of warp, block and device-wide reductions.
+struct Collectives {
+  const char* name;
+  int warp_threads;  // the most that any of the vendor's GPUs has
+  std::string_view if_absent;
+};
+constexpr std::array collective_libraries{
+    Collectives{"cub", 32, " has no CUB, which needs CUDA, and its headers at build time"},
+    Collectives{"rocprim", 64, " has no rocPRIM, which needs HIP, and its headers at build time"}};
+
+void add_collectives(std::vector<harness::Case>& cases, const Collectives& library, Type type,
+                     Reducer reducer) {
   const auto family = [&](const char* level) {
-    return Family{cases, fmt::format("reduction/cub/{}/{}/{}", reducer.name, name_of(type), level), type,
-                  " has no CUB, which needs CUDA, and its headers at build time"};
+    return Family{cases,
+                  fmt::format("reduction/{}/{}/{}/{}", library.name, reducer.name, name_of(type), level),
+                  type, library.if_absent};
   };
-  for (const auto& [level, threads] : {std::pair("warp", 32), std::pair("block", 256)}) {
+  for (const auto& [level, threads] : {std::pair("warp", library.warp_threads), std::pair("block", 256)}) {
     family(level).add("", reducer.of(Layout::row_major, {67, threads}, {1}));
     family(level).add("odd", seeded([reducer, most = 2 * threads + 1](harness::Random& random) {
                         return reducer(Layout::row_major, {odd_extent(random, 65), odd_extent(random, most)},
@@ -119,8 +131,10 @@ void add_cub_reductions(std::vector<harness::Case>& cases, Type type, Reducer re
 
 void add_reductions(std::vector<harness::Case>& cases) {
   for (const Type type : all_widths) add_eigen_reductions(cases, type);
-  for (const Type type : all_widths) {
-    for (const Reducer& reducer : {adding, least, greatest}) add_cub_reductions(cases, type, reducer);
+  for (const Collectives& library : collective_libraries) {
+    for (const Type type : all_widths) {
+      for (const Reducer& reducer : {adding, least, greatest}) add_collectives(cases, library, type, reducer);
+    }
   }
   harness::Case& pass = cases.emplace_back(harness::Case{"elementwise/eigen/abs/f16/past_index32"});
   pass.signature = {Type::f16, 1, {Type::f16}};
