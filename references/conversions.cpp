@@ -25,6 +25,20 @@ Truth to_fp8(const Question& question) {
   return exactly(is_nan(rounded) ? not_a_number : rounded);
 }
 
+// AMD's FNUZ ("finite, NaN, unsigned zero") formats have the fields of `type`, and a bias that is one more.
+// Every encoding is a number but that of -0, which is the NaN. So their values are half those of a format
+// that has only numbers.
+template <Type type, bool saturating>
+Truth to_fp8_fnuz(const Question& question) {
+  constexpr Format doubled{format_of(type).precision, format_of(type).exponent_bits, TopBinade::numbers};
+  const double x = question.arguments[0];
+  const double largest = decode(doubled, doubled.max_finite()) / 2;
+  // The largest number is odd, so the tie above it overflows too.
+  const double tie = (largest + power_of_two(doubled.emax())) / 2;
+  if (is_nan(x) || (!saturating && magnitude(x) >= tie)) return exactly(not_a_number);
+  return exactly(decode(doubled, round_to(doubled, 2 * std::clamp(x, -largest, largest))) / 2 + 0.0);
+}
+
 // Out of range C leaves the result open, and so do the budgets. This is what GPUs make of it.
 template <int bits, bool is_signed>
 Truth to_integer(const Question& question) {
@@ -42,18 +56,33 @@ constexpr Function fp8(std::string_view name) {
   return {.name = name, .arity = 1, .evaluate = to_fp8<type, saturating>, .result = Type::f16};
 }
 
+template <Type type, bool saturating>
+constexpr Function fnuz(std::string_view name) {
+  return {.name = name, .arity = 1, .evaluate = to_fp8_fnuz<type, saturating>, .result = Type::f16};
+}
+
 template <int bits, bool is_signed>
 constexpr Function integer(std::string_view name) {
   return {.name = name, .arity = 1, .evaluate = to_integer<bits, is_signed>, .widens_result = true};
 }
 
 constexpr std::array conversion_table{
-    real("to_f16", Type::f16),         real("to_bf16", Type::bf16),
-    real("to_f32", Type::f32),         real("to_f64", Type::f64),
-    fp8<Type::e4m3, false>("to_e4m3"), fp8<Type::e4m3, true>("to_e4m3_saturating"),
-    fp8<Type::e5m2, false>("to_e5m2"), fp8<Type::e5m2, true>("to_e5m2_saturating"),
-    integer<8, true>("to_i8"),         integer<16, true>("to_i16"),
-    integer<32, true>("to_i32"),       integer<32, false>("to_u32"),
+    real("to_f16", Type::f16),
+    real("to_bf16", Type::bf16),
+    real("to_f32", Type::f32),
+    real("to_f64", Type::f64),
+    fp8<Type::e4m3, false>("to_e4m3"),
+    fp8<Type::e4m3, true>("to_e4m3_saturating"),
+    fp8<Type::e5m2, false>("to_e5m2"),
+    fp8<Type::e5m2, true>("to_e5m2_saturating"),
+    fnuz<Type::e4m3, false>("to_e4m3fnuz"),
+    fnuz<Type::e4m3, true>("to_e4m3fnuz_saturating"),
+    fnuz<Type::e5m2, false>("to_e5m2fnuz"),
+    fnuz<Type::e5m2, true>("to_e5m2fnuz_saturating"),
+    integer<8, true>("to_i8"),
+    integer<16, true>("to_i16"),
+    integer<32, true>("to_i32"),
+    integer<32, false>("to_u32"),
     integer<64, true>("to_i64"),
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "numbers/names.hpp"
 #include "suites/rows.hpp"
 #include "text/matching.hpp"
@@ -16,6 +18,19 @@ const std::vector<std::string>& ids() {
     return names;
   }();
   return all;
+}
+
+// HIP has two bfloat16 types. These ids are hip_bfloat16's, so __hip_bfloat16 has a variant of each, with the
+// same inputs.
+void add_hip_bf16_variants(std::vector<harness::Case>& cases) {
+  for (const std::string name :
+       {"add/bf16", "sub/bf16", "mul/bf16", "div/bf16", "to_bf16/f32", "to_f32/bf16"}) {
+    harness::Case variant = *std::ranges::find(cases, "elementwise/libm/" + name, &harness::Case::id);
+    variant.id += "/hip_bf16";
+    variant.kernel = variant.id;
+    variant.if_absent = " has no __hip_bfloat16, which needs HIP 6.3 or later";
+    cases.push_back(std::move(variant));
+  }
 }
 
 }  // namespace
@@ -46,6 +61,7 @@ const std::vector<harness::Case>& catalogue() {
     std::vector<harness::Case> cases;
     add_elementwise(cases);
     add_conversions(cases);
+    add_hip_bf16_variants(cases);
     add_complex(cases);
     add_eigen_elementwise(cases);
     add_special(cases);

@@ -33,6 +33,19 @@ ULPGATE_NARROWING_SCREEN(to_e5m2, f16) { return to_fp8<3, -14>(x, 61439.999, x *
 ULPGATE_NARROWING_SCREEN(to_e5m2_saturating, f16) {
   return to_fp8<3, -14>(x, 57344, f64::copysign(57344, x));
 }
+// Adding zero turns -0, which these formats lack, into +0. Their ties at the top overflow.
+ULPGATE_NARROWING_SCREEN(to_e4m3fnuz, f16) {
+  return exact(f64::abs(x) < 248 ? rounded<4, -7>(x) + 0.0 : Real(not_a_number));
+}
+ULPGATE_NARROWING_SCREEN(to_e4m3fnuz_saturating, f16) {
+  return exact(f64::abs(x) < 248 ? rounded<4, -7>(x) + 0.0 : f64::copysign(240, x));
+}
+ULPGATE_NARROWING_SCREEN(to_e5m2fnuz, f16) {
+  return exact(f64::abs(x) < 61440 ? rounded<3, -15>(x) + 0.0 : Real(not_a_number));
+}
+ULPGATE_NARROWING_SCREEN(to_e5m2fnuz_saturating, f16) {
+  return exact(f64::abs(x) < 61440 ? rounded<3, -15>(x) + 0.0 : f64::copysign(57344, x));
+}
 
 ULPGATE_TOTAL_SCREEN(to_i8, 0) { return to_integer(x, -0x1p7, 0x1p7); }
 ULPGATE_TOTAL_SCREEN(to_i16, 0) { return to_integer(x, -0x1p15, 0x1p15); }

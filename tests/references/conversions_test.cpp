@@ -1,6 +1,9 @@
 // Conversions and the small expressions, where rounding twice or a wrong limit would show.
 #include <gtest/gtest.h>
 
+#include <bit>
+#include <cmath>
+
 #include "references/functions.hpp"
 #include "references/values.hpp"
 #include "text/matching.hpp"
@@ -42,6 +45,44 @@ TEST(Conversions, EveryFp8ConvertsToItself) {
     EXPECT_EQ(converted("to_e4m3", Type::f32, value_text(Type::e4m3, bits)), decode(Type::e4m3, bits));
     EXPECT_EQ(converted("to_e5m2", Type::f32, value_text(Type::e5m2, bits)), decode(Type::e5m2, bits));
   }
+}
+
+// The second method: every value of the format is listed from its fields, and the nearest is searched for.
+void expect_the_nearest_fnuz(const std::string& name, int fraction_bits, int bias, double largest) {
+  // The last is what the code 0x80 would be as a number. What is nearest to it overflows.
+  std::vector<double> values;
+  for (int code = 0; code <= 0x80; ++code) {
+    const int field = code >> fraction_bits;
+    const int significand = code % (1 << fraction_bits) + (field == 0 ? 0 : 1 << fraction_bits);
+    values.push_back(std::ldexp(significand, std::max(field, 1) - bias - fraction_bits));
+  }
+  ASSERT_EQ(values[0x7f], largest);
+  const auto expect = [&](double x, int code) {
+    for (const double sign : {1.0, -1.0}) {
+      const std::string text = value_text(Type::f64, std::bit_cast<Bits>(sign * x));
+      const double plain = converted(name.c_str(), Type::f64, text);
+      const double saturated = converted((name + "_saturating").c_str(), Type::f64, text);
+      EXPECT_EQ(saturated, sign * values[std::min(code, 0x7f)]) << text;
+      EXPECT_TRUE(code == 0x80 ? is_nan(plain) : plain == saturated) << text;
+      EXPECT_FALSE(code == 0 && (std::signbit(plain) || std::signbit(saturated))) << text;
+    }
+  };
+  for (int code = 0; code < 0x80; ++code) {
+    const double tie = (values[code] + values[code + 1]) / 2;
+    expect(values[code], code);
+    expect(std::nextafter(tie, 0), code);
+    expect(tie, code + code % 2);
+    expect(std::nextafter(tie, inf), code + 1);
+  }
+  expect(0x1p-1074, 0);
+  expect(0x1.fp1023, 0x80);
+  expect(inf, 0x80);
+  EXPECT_TRUE(is_nan(converted((name + "_saturating").c_str(), Type::f64, "nan")));
+}
+
+TEST(Conversions, FnuzGivesTheNearestOfItsValues) {
+  expect_the_nearest_fnuz("to_e4m3fnuz", 3, 8, 240);
+  expect_the_nearest_fnuz("to_e5m2fnuz", 2, 16, 57344);
 }
 
 TEST(Expressions, PassFusedOrNotAndNoOtherWay) {

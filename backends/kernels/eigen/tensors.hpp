@@ -117,7 +117,7 @@ struct TensorRegistration {
 // Heads the body of an operation, which assigns to `out` from the maps x, y and z, by On::assign.
 #define ULPGATE_TENSOR_OPERATION(tag, arity_)                           \
   struct tag {                                                          \
-    static constexpr std::size_t arity = arity_;                        \
+    [[maybe_unused]] static constexpr std::size_t arity = arity_;       \
     template <class On, class T, class Result, class Out, class In>     \
     static void apply(Out& out, const In& x, const In& y, const In& z); \
   };                                                                    \

@@ -1,9 +1,12 @@
 // Conversions between types, as a cast or the platform's own function makes them.
 #include "backends/kernels/carriers.hpp"
+#include "backends/kernels/libm/hip_bf16.hpp"
 #include "backends/kernels/pointwise.hpp"
 
 #if ULPGATE_PLATFORM_CUDA
 #include <cuda_fp8.h>
+
+#include "backends/kernels/libm/fp8_carriers.hpp"
 #endif
 
 #define ULPGATE_CONVERSION(name, From, Result, expression) \
@@ -63,21 +66,6 @@ ULPGATE_HALF_CASTS(bf16)
 ULPGATE_CAST(f16, bf16)
 ULPGATE_CAST(bf16, f16)
 
-// Any fp8 is exactly some f16, and travels as that. The widening is done here by hand, since the platform's
-// is under test too.
-ULPGATE_DEVICE f16 carried_e5m2(unsigned code) {
-  return __ushort_as_half(static_cast<unsigned short>(code << 8));
-}
-ULPGATE_DEVICE f16 carried_e4m3(unsigned code) {
-  const unsigned sign = (code & 0x80U) << 8;
-  unsigned size = code & 0x7fU;
-  if (size == 0 || size == 0x7fU)
-    return __ushort_as_half(static_cast<unsigned short>(sign | (size == 0 ? 0 : 0x7e00U)));
-  unsigned rebias = 8;
-  for (; size < 8; size *= 2) --rebias;
-  return __ushort_as_half(static_cast<unsigned short>(sign | ((size << 7) + (rebias << 10))));
-}
-
 #define ULPGATE_TO_FP8(From, convert)                                                                 \
   ULPGATE_CONVERSION(e4m3, From, f16, carried_e4m3(convert(x, __NV_NOSAT, __NV_E4M3)))                \
   ULPGATE_CONVERSION(e5m2, From, f16, carried_e5m2(convert(x, __NV_NOSAT, __NV_E5M2)))                \
@@ -93,4 +81,19 @@ ULPGATE_TO_FP8(f64, __nv_cvt_double_to_fp8)
 #endif
 
 }  // namespace
+
+#if ULPGATE_HAS_HIP_BF16
+namespace hip_bf16 {
+namespace {
+
+ULPGATE_HIP_BF16_VARIANT(to_bf16, f32, bf16, (f32 x), static_cast<bf16>(x))
+ULPGATE_HIP_BF16_VARIANT(to_f32, bf16, f32, (bf16 x), static_cast<f32>(x))
+ULPGATE_CAST(f64, bf16)
+ULPGATE_CAST(i32, bf16)
+ULPGATE_TO_INTEGERS(bf16)
+
+}  // namespace
+}  // namespace hip_bf16
+#endif
+
 }  // namespace ulpgate::kernels

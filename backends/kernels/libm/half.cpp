@@ -1,4 +1,5 @@
 // What each platform offers in f16 and bf16.
+#include "backends/kernels/libm/hip_bf16.hpp"
 #include "backends/kernels/libm/rows.hpp"
 
 #define ULPGATE_LIBRARY "elementwise/libm"
@@ -47,4 +48,24 @@ ULPGATE_UNARY(tanh, bf16, htanh(x))
 #endif
 
 }  // namespace
+
+#if ULPGATE_HAS_HIP_BF16
+namespace hip_bf16 {
+namespace {
+
+ULPGATE_HIP_BF16_VARIANT(add, bf16, bf16, (bf16 x, bf16 y), x + y)
+ULPGATE_HIP_BF16_VARIANT(sub, bf16, bf16, (bf16 x, bf16 y), x - y)
+ULPGATE_HIP_BF16_VARIANT(mul, bf16, bf16, (bf16 x, bf16 y), (x * y))
+ULPGATE_HIP_BF16_VARIANT(div, bf16, bf16, (bf16 x, bf16 y), x / y)
+ULPGATE_HALF_FUNCTIONS(bf16)
+ULPGATE_BINARY(fmin, bf16, __hmin(x, y))
+ULPGATE_BINARY(fmax, bf16, __hmax(x, y))
+// The releases that have this type have these too.
+ULPGATE_BINARY(fmin, f16, __hmin(x, y))
+ULPGATE_BINARY(fmax, f16, __hmax(x, y))
+
+}  // namespace
+}  // namespace hip_bf16
+#endif
+
 }  // namespace ulpgate::kernels
