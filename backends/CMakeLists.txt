@@ -17,7 +17,7 @@ set(CMAKE_CXX_STANDARD 17)
 include(modules.cmake)
 
 ulpgate_add_module(platform STRICT SOURCES ${platform_sources})
-# `ulpgate check` builds for the same, so that this screen serves it.
+# `ulpgate build` and `check` read which GPUs this screen serves.
 file(WRITE "${ULPGATE_BACKEND_DIR}/architecture.txt" "${architecture}\n")
 
 file(GLOB screen_sources CONFIGURE_DEPENDS ../screens/*.cpp ../screens/functions/*.cpp)

@@ -25,6 +25,7 @@ function(ulpgate_record_by_hash name path)
   endif()
 endfunction()
 
+include("${backends_dir}/architectures.cmake")
 include("${platform_dir}/platform.cmake")
 include("${backends_dir}/tested_flags.cmake")
 

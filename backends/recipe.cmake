@@ -1,5 +1,6 @@
 # What `ulpgate build` asks for, in the same words on every platform. Lists have commas between their items.
 #   ULPGATE_COMPILER, ULPGATE_ARCHITECTURES   may be empty
+#   ULPGATE_MACHINE_GPUS, ULPGATE_INSTALLED_ARCHITECTURES   likewise; architectures.cmake reads them
 #   ULPGATE_ONLY   libraries that must be built; `found` adds all under test. Unset, every module is built.
 string(REPLACE "," ";" only "${ULPGATE_ONLY}")
 if(NOT only)
@@ -9,7 +10,6 @@ endif()
 string(TOUPPER "${ULPGATE_PLATFORM}" upper_platform)
 if(ULPGATE_ARCHITECTURES)
   string(REPLACE "," ";" architectures "${ULPGATE_ARCHITECTURES}")
-  list(TRANSFORM architectures REPLACE "^sm_" "")
   set(ULPGATE_${upper_platform}_ARCHITECTURES "${architectures}" CACHE STRING "")
 endif()
 

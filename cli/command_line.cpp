@@ -205,7 +205,7 @@ void add_toolchain(CLI::App& command, Options& options) {
       .add_option("--flags", options.recipe.flags, "The flags under test, as in --flags='-O2 -ffast-math'")
       ->type_name("FLAGS");
   add_list(command, "--arch", options.recipe.architectures, "A,...",
-           "Such as sm_80 or gfx942; on the host, for -march");
+           "Such as sm_80 or gfx942, by default this machine's; on the host, for -march");
 }
 
 // What a check is, and how it is compiled. reports/check_command.cpp must know each flag of `check` that
@@ -263,9 +263,9 @@ void declare_build(CLI::App& app, Options& options) {
   building.add_option("--platform", options.recipe.platform)->type_name("host|cuda|hip")->required();
   add_toolchain(building, options);
   add_optional(building, "--eigen", options.recipe.eigen, "DIR", "The folder that holds Eigen/Core");
-  add_list(
-      building, "--only", options.recipe.only, "LIBRARY,...",
-      "Of libm, intrinsic, eigen, cub, blas, dnn and screen; by default all that are found, but the screen");
+  add_list(building, "--only", options.recipe.only, "LIBRARY,...",
+           "Of libm, intrinsic, eigen, cub, rocprim, blas, dnn and screen; by default all that are found, "
+           "but the screen");
   add_optional(building, "--out", options.output.path, "DIR", "The backend's folder")->required();
 }
 

@@ -1,8 +1,10 @@
 # Each GPU platform has a compiler of its own, and so a build tree of its own. A platform's detect.cmake sets
 # platform_compiler, if it finds one, and the platform_settings for that tree.
 include(ExternalProject)
+include("${PROJECT_SOURCE_DIR}/backends/architectures.cmake")
 
 set(ULPGATE_GPU_TENSOR_FILES . CACHE STRING "ULPGATE_TENSOR_FILES, for the GPU platforms")
+option(ULPGATE_ALL_ARCHITECTURES "AUTO stands for all current GPUs, and not for this machine's" OFF)
 set(ulpgate_platforms host)
 set(ulpgate_built_platforms host)
 file(GLOB detectors CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/backends/platforms/*/detect.cmake")
@@ -13,6 +15,7 @@ foreach(detector IN LISTS detectors)
   set(${switch} AUTO CACHE STRING "Build the ${platform} backend: ON, OFF, or AUTO for where its compiler is found")
   list(APPEND ulpgate_platforms ${platform})
   include("${detector}")
+  ulpgate_offer_architectures(${platform})
   set(modules "${PROJECT_BINARY_DIR}/backends/${platform}")
 
   if(NOT ${switch} OR (${switch} STREQUAL AUTO AND NOT platform_compiler))
@@ -25,6 +28,9 @@ foreach(detector IN LISTS detectors)
   endif()
 
   list(APPEND ulpgate_built_platforms ${platform})
+  list(JOIN ${switch}_ARCHITECTURES | architectures)
+  # Found here, so that the platform's tree is configured again when the answer changes.
+  ulpgate_find_machine_gpus(machine_gpus ${platform})
   ExternalProject_Add(${platform}_backend
     SOURCE_DIR "${PROJECT_SOURCE_DIR}/backends"
     PREFIX "${PROJECT_BINARY_DIR}/backends-build"
@@ -32,6 +38,9 @@ foreach(detector IN LISTS detectors)
     LIST_SEPARATOR |
     CMAKE_ARGS ${platform_settings}
       "-DULPGATE_PLATFORM:STRING=${platform}"
+      "-D${switch}_ARCHITECTURES:STRING=${architectures}"
+      "-DULPGATE_ALL_ARCHITECTURES:BOOL=${ULPGATE_ALL_ARCHITECTURES}"
+      "-DULPGATE_MACHINE_GPUS:STRING=${machine_gpus}"
       "-DULPGATE_BACKEND_DIR:PATH=${modules}"
       "-DULPGATE_EIGEN:STRING=${ULPGATE_EIGEN}"
       "-DULPGATE_CASES:STRING=${ULPGATE_CASES}"
@@ -44,3 +53,7 @@ foreach(detector IN LISTS detectors)
     USES_TERMINAL_BUILD ON
     INSTALL_COMMAND "")
 endforeach()
+
+install(CODE "set(built_backends \"${PROJECT_BINARY_DIR}/backends\")
+              set(platforms \"${ulpgate_platforms}\")" COMPONENT bundled EXCLUDE_FROM_ALL)
+install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/bundle_architectures.cmake" COMPONENT bundled EXCLUDE_FROM_ALL)

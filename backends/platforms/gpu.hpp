@@ -34,7 +34,7 @@ inline ulpgate_status refuse_architecture(ulpgate_message* message, const std::s
                                           const std::string& what_gpu_is, const std::string& needed) {
   return abi::answer(message, ULPGATE_FAULT,
                      "it was built for " + built_for + ", but the " + what_gpu_is + "; rebuild for " +
-                         needed + " with scripts/build or `ulpgate build`");
+                         needed + " with scripts/build or `ulpgate build`, and a compiler that knows it");
 }
 
 // Without the second bound, a screen's rare slow path would claim 128 registers and halve the occupancy.

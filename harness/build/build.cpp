@@ -14,6 +14,7 @@
 
 #include "harness/backend/installation.hpp"
 #include "harness/backend/module.hpp"
+#include "harness/build/architectures.hpp"
 #include "harness/build/output_folder.hpp"
 #include "harness/build/tree.hpp"
 #include "text/matching.hpp"
@@ -50,7 +51,8 @@ fs::path find_eigen(const std::string& folder) {
 }
 
 std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& compiler, const fs::path& tree) {
-  const bool has_screen = fs::exists(installed_backend(recipe.platform) / "screen.so");
+  const bool has_screen = installed_screen_serves(
+      recipe.platform, recipe.architectures.empty() ? recipe.machine_gpus : recipe.architectures);
   std::vector<std::string> settings{
       "-DCMAKE_BUILD_TYPE=Release",
       "-DULPGATE_PLATFORM=" + recipe.platform,
@@ -61,6 +63,11 @@ std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& comp
                   has_screen ? "" : ",screen"),
       "-DULPGATE_COMPILER=" + compiler.string(),
       fmt::format("-DULPGATE_ARCHITECTURES={}", fmt::join(recipe.architectures, ","))};
+  if (!runs_in_process(recipe.platform) && recipe.architectures.empty()) {
+    settings.push_back(fmt::format("-DULPGATE_MACHINE_GPUS={}", fmt::join(recipe.machine_gpus, ",")));
+    settings.push_back(fmt::format("-DULPGATE_INSTALLED_ARCHITECTURES={}",
+                                   fmt::join(installed_architectures(recipe.platform), ",")));
+  }
   if (recipe.eigen) settings.push_back("-DULPGATE_EIGEN=" + find_eigen(*recipe.eigen).string());
   if (!recipe.check_source.empty())
     settings.insert(settings.end(),
@@ -87,6 +94,11 @@ std::vector<std::string> configure_command(const Recipe& recipe, const fs::path&
 
 }  // namespace
 
+Recipe for_this_machine(Recipe recipe) {
+  if (recipe.architectures.empty()) recipe.machine_gpus = machine_architectures(recipe.platform);
+  return recipe;
+}
+
 fs::path modules_folder(const fs::path& tree) { return tree / "modules"; }
 
 void build_modules(const Recipe& recipe, const fs::path& tree, const fs::path& log) {
@@ -103,7 +115,7 @@ void build_modules(const Recipe& recipe, const fs::path& tree, const fs::path& l
 
 std::vector<std::string> build_backend(const Recipe& recipe, const fs::path& folder) {
   const fs::path tree = OutputFolder::tree_of(folder);
-  const std::vector<std::string> configure = configure_command(recipe, tree);
+  const std::vector<std::string> configure = configure_command(for_this_machine(recipe), tree);
   const OutputFolder output(folder, configure);
   if (!update_tree(tree, configure, OutputFolder::own_files(), STDERR_FILENO)) {
     throw Unavailable(

@@ -10,8 +10,8 @@
 
 namespace ulpgate::harness {
 
-constexpr std::array<std::string_view, 7> buildable_libraries{"libm", "intrinsic", "eigen", "cub",
-                                                              "blas", "dnn",       "screen"};
+constexpr std::array<std::string_view, 8> buildable_libraries{"libm",    "intrinsic", "eigen", "cub",
+                                                              "rocprim", "blas",      "dnn",   "screen"};
 
 struct Recipe {
   std::string platform;
@@ -23,7 +23,11 @@ struct Recipe {
   // Of users' kernels.
   std::filesystem::path check_source{};
   std::vector<std::string> include_dirs{};
+  // Where no architecture is named. `for_this_machine` finds them.
+  std::vector<std::string> machine_gpus{};
 };
+
+Recipe for_this_machine(Recipe recipe);
 
 // Returns the names of the modules. The tools' output goes to standard error. Throws BadInput, and
 // Unavailable if the build fails; the folder's modules are then as they were.

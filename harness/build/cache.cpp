@@ -16,25 +16,8 @@
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
-namespace {
 
 namespace fs = std::filesystem;
-
-// The installed screen must run where the kernels do. If it may not, one is built with them.
-Recipe for_installed_screen(Recipe recipe) {
-  if (runs_in_process(recipe.platform)) return recipe;
-  std::vector<std::string> installed;
-  std::ifstream names(installed_backend(recipe.platform) / "architecture.txt");
-  for (std::string name; names >> name;) installed.push_back(name);
-  if (recipe.architectures.empty()) recipe.architectures = installed;
-  const auto is_installed = [&](const std::string& name) {
-    return std::ranges::count(installed, name) + std::ranges::count(installed, "sm_" + name) != 0;
-  };
-  if (!std::ranges::all_of(recipe.architectures, is_installed)) recipe.only.emplace_back("screen");
-  return recipe;
-}
-
-}  // namespace
 
 fs::path usual_cache() {
   for (const auto& [name, below] :
@@ -48,10 +31,11 @@ fs::path usual_cache() {
 CachedBackend::CachedBackend(const fs::path& cache, Recipe recipe, std::string source)
     : recipe_(std::move(recipe)), source_(std::move(source)) {
   recipe_.only = {"check"};
-  recipe_ = for_installed_screen(recipe_);
+  recipe_ = for_this_machine(recipe_);
   const std::string key =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", own_file().string(), recipe_.compiler.value_or(""), recipe_.flags,
-                  fmt::join(recipe_.architectures, ","), fmt::join(recipe_.include_dirs, "\n"), source_);
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", own_file().string(), recipe_.compiler.value_or(""),
+                  recipe_.flags, fmt::join(recipe_.architectures, ","), fmt::join(recipe_.machine_gpus, ","),
+                  fmt::join(recipe_.include_dirs, "\n"), source_);
   folder_ = fs::weakly_canonical(fs::absolute(cache)) /
             fmt::format("{}-{:016x}", recipe_.platform, XXH64(key.data(), key.size(), 0));
   tree_ = folder_ / "backend/.build";

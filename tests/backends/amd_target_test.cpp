@@ -47,7 +47,7 @@ TEST(AmdTarget, ThatIsGenericRunsOnItsFamilyAlone) {
 using AmdDriver = Program;
 
 TEST_F(AmdDriver, IsNamedOnlyWhereItIsLoaded) {
-  const std::string module = shell("printf %s \"$PWD/amdgpu\"").out;
+  const std::string module = folder / "amdgpu";
   EXPECT_EQ(amd::kernel_driver(module), "");
   shell("mkdir amdgpu");
   EXPECT_EQ(amd::kernel_driver(module) + "\n", "amdgpu of Linux " + shell("uname -r").out);

@@ -3,11 +3,13 @@
 #include <elf.h>
 
 #include <cstring>
+#include <map>
 #include <span>
 
 #include <set>
 #include "backends/abi/ulpgate_abi.h"
 #include "harness/backend/installation.hpp"
+#include "harness/build/architectures.hpp"
 #include "suites/catalogue.hpp"
 #include "tests/support/program.hpp"
 #include "text/matching.hpp"
@@ -106,9 +108,9 @@ TEST_P(CodeObjects, HoldEveryKernel) {
     offered.insert(names.begin(), names.end());
   }
   if (target.platform != "cuda") return;
-  // CUDA has every one of these cases, so none is untested for want of a kernel.
+  // CUDA has every one of these cases but those of HIP's own types, so none is untested for want of a kernel.
   for (const harness::Case* each : suites::select({"*/libm/*", "*/intrinsic/*"}))
-    EXPECT_TRUE(offered.contains(each->id)) << each->id;
+    EXPECT_NE(offered.contains(each->id), matches_any({"*fnuz*", "*/hip_bf16"}, each->id)) << each->id;
 }
 
 // Eigen names its kernels by their expressions, so they are counted.
@@ -131,29 +133,35 @@ TEST_P(CodeObjects, HoldTheTensorLibrariesKernels) {
   const std::string eigen = functions_of("eigen_tensor.so");
   for (const char* kernel : {"FullReductionKernel", "ContractionKernel", "EigenConvolutionKernel3D"})
     EXPECT_THAT(eigen, testing::HasSubstr(kernel));
-  if (GetParam().platform != "cuda") return;
-  EXPECT_THAT(functions_of("cub.so"), testing::HasSubstr("DeviceReduceKernel"));
-  for (const std::string library : {"cub", "blas", "dnn"}) {
-    const std::filesystem::path path = harness::installed_backend("cuda") / (library + ".so");
-    if (library != "cub" && !std::filesystem::exists(path)) continue;  // their headers are optional
+  if (GetParam().platform == "cuda") {
+    EXPECT_THAT(functions_of("cub.so"), testing::HasSubstr("DeviceReduceKernel"));
+  }
+  for (const std::string library : {"cub", "rocprim", "blas", "dnn"}) {
+    const std::filesystem::path path = harness::installed_backend(GetParam().platform) / (library + ".so");
+    if (!std::filesystem::exists(path)) continue;  // each is for one vendor, and its headers are optional
+    if (library == "rocprim") {
+      EXPECT_THAT(functions_of("rocprim.so"), testing::HasSubstr("block_reduce_kernel"));
+    }
     const std::vector<std::string> names = kernels_of(path);
     for (const harness::Case* each : suites::select({"*/" + library + "/*"}))
       EXPECT_THAT(names, testing::Contains(each->kernel));
   }
 }
 
-const std::vector<Target> built_targets{
-#ifdef ULPGATE_BUILT_CUDA
-    {"cuda", "sm_90", EM_CUDA, 0xff, 90},
-#endif
-#ifdef ULPGATE_BUILT_HIP
-    {"hip", "gfx90a", EM_AMDGPU, 0xff, 0x3f},
-    {"hip", "gfx1030", EM_AMDGPU, 0xff, 0x36},
-#endif
-};
+// Those that the backends were built for, less any AMD GPU whose number in an ELF header is not listed here.
+std::vector<Target> built_targets() {
+  std::vector<Target> targets;
+  for (const std::string& name : harness::installed_architectures("cuda"))
+    targets.push_back({"cuda", name, EM_CUDA, 0xff, static_cast<Elf64_Word>(std::stoul(name.substr(3)))});
+  const std::map<std::string, Elf64_Word> amd_numbers{{"gfx90a", 0x3f}, {"gfx942", 0x4c}, {"gfx1030", 0x36}};
+  for (const std::string& name : harness::installed_architectures("hip")) {
+    if (amd_numbers.contains(name)) targets.push_back({"hip", name, EM_AMDGPU, 0xff, amd_numbers.at(name)});
+  }
+  return targets;
+}
 
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(CodeObjects);
-INSTANTIATE_TEST_SUITE_P(Built, CodeObjects, testing::ValuesIn(built_targets),
+INSTANTIATE_TEST_SUITE_P(Built, CodeObjects, testing::ValuesIn(built_targets()),
                          [](const auto& each) { return each.param.architecture; });
 
 }  // namespace

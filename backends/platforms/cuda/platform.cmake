@@ -1,8 +1,28 @@
-set(ULPGATE_CUDA_ARCHITECTURES 90 CACHE STRING "Compute capabilities to build for, such as 80;90")
+# The architectures are settled before CMake tries the compiler, since it would fail on a wrong one with no clear cause.
+set(cuda_compiler "${CMAKE_CUDA_COMPILER}")
+if(NOT cuda_compiler)
+  find_program(found_compiler NAMES $ENV{CUDACXX} nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin NO_CACHE)
+  set(cuda_compiler "${found_compiler}")
+endif()
+execute_process(COMMAND "${cuda_compiler}" --version OUTPUT_VARIABLE cuda_compiler_version ERROR_QUIET)
+function(ulpgate_compiler_knows result target)
+  set(dry_run --dryrun -arch=${target} -x cu)
+  if(cuda_compiler_version MATCHES "clang version")
+    set(dry_run "-###" --cuda-gpu-arch=${target} -x cuda)
+  endif()
+  execute_process(COMMAND "${cuda_compiler}" ${dry_run} -c "${backends_dir}/platforms/module.cpp"
+    OUTPUT_VARIABLE plan ERROR_VARIABLE plan)
+  set(${result} ON PARENT_SCOPE)
+  if(plan MATCHES "[Uu]nsupported (CUDA )?gpu architecture|not defined for option 'gpu-arch|supported by CUDA versions")
+    set(${result} OFF PARENT_SCOPE)
+  endif()
+endfunction()
+# A GPU also runs the code of a lower minor version: sm_103 that of sm_100, and sm_121 that of sm_120.
+ulpgate_choose_architectures(chosen COMPILER "${cuda_compiler}" USUAL sm_90
+  CURRENT sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120)
+list(JOIN chosen " " architecture)
 # Machine code only: a driver that compiled PTX itself would be testing another compiler.
-list(TRANSFORM ULPGATE_CUDA_ARCHITECTURES APPEND -real OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)
-list(TRANSFORM ULPGATE_CUDA_ARCHITECTURES PREPEND sm_ OUTPUT_VARIABLE architecture)
-list(JOIN architecture " " architecture)
+list(TRANSFORM chosen REPLACE "^sm_(.*)" "\\1-real" OUTPUT_VARIABLE CMAKE_CUDA_ARCHITECTURES)
 
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

@@ -1,0 +1,95 @@
+# Which GPUs a backend is built for. The first of these that names any decides:
+#   ULPGATE_CUDA_ARCHITECTURES or ULPGATE_HIP_ARCHITECTURES, unless it is AUTO
+#   the platform's current architectures, if ULPGATE_ALL_ARCHITECTURES is on, as for a bundle
+#   the GPUs in this machine, which the platform's machine_gpus.sh prints
+#   ULPGATE_INSTALLED_ARCHITECTURES, which `ulpgate build` takes from its installation's backend
+#   the platform's usual architectures
+include_guard(GLOBAL)
+
+# Declares the platform's option.
+function(ulpgate_offer_architectures platform)
+  string(TOUPPER "ULPGATE_${platform}_ARCHITECTURES" option)
+  set(help "The GPUs to build for, or AUTO for this machine's")
+  # In a tree where the option's default was a fixed list, that list is not the user's choice.
+  get_property(earlier_help CACHE ${option} PROPERTY HELPSTRING)
+  if(earlier_help MATCHES "^(Compute capabilities|AMD GPUs) to build for" AND "${${option}}" MATCHES "^(90|gfx90a;gfx1030)$")
+    unset(${option} CACHE)
+  endif()
+  set(${option} AUTO CACHE STRING "${help}")
+  set_property(CACHE ${option} PROPERTY HELPSTRING "${help}")
+endfunction()
+
+# With commas between them. It is never cached, since a tree may be shared with another machine.
+function(ulpgate_find_machine_gpus result platform)
+  execute_process(COMMAND sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/platforms/${platform}/machine_gpus.sh"
+    OUTPUT_VARIABLE gpus OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\n" "," gpus "${gpus}")
+  set(${result} "${gpus}" PARENT_SCOPE)
+endfunction()
+
+# Divides a list of architectures into `known` and `unknown`, by the platform's ulpgate_compiler_knows.
+macro(ulpgate_sort_architectures)
+  set(known "")
+  set(unknown "")
+  foreach(each ${ARGN})
+    ulpgate_compiler_knows(is_known ${each})
+    if(is_known)
+      list(APPEND known ${each})
+    else()
+      list(APPEND unknown ${each})
+    endif()
+  endforeach()
+  list(JOIN unknown " or " unknown)
+endmacro()
+
+# ulpgate_choose_architectures(RESULT COMPILER PATH USUAL ... CURRENT ... [EMULATED ...])
+# Architectures are spelled as sm_90 and gfx90a. Unless the user named them, they include one that is EMULATED.
+function(ulpgate_choose_architectures result)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" COMPILER "USUAL;CURRENT;EMULATED")
+  ulpgate_offer_architectures(${ULPGATE_PLATFORM})
+  string(TOUPPER "ULPGATE_${ULPGATE_PLATFORM}_ARCHITECTURES" option)
+  set(named ${${option}})
+  set(wants_all ${ULPGATE_ALL_ARCHITECTURES})
+  set(machine "${ULPGATE_MACHINE_GPUS}")
+  string(REPLACE "," ";" installed "${ULPGATE_INSTALLED_ARCHITECTURES}")
+  set(advice "Its release is too old for that GPU, or too new. Name another compiler, or another architecture.")
+  if(named AND NOT named STREQUAL AUTO)
+    list(TRANSFORM named REPLACE "^([0-9].*)" "sm_\\1")
+    ulpgate_sort_architectures(${named})
+    if(unknown)
+      message(FATAL_ERROR "${given_COMPILER} cannot build for ${unknown}. ${advice}")
+    endif()
+    set(${result} ${known} PARENT_SCOPE)
+    return()
+  endif()
+
+  if(wants_all)
+    ulpgate_sort_architectures(${given_CURRENT})
+  else()
+    if(NOT DEFINED ULPGATE_MACHINE_GPUS)
+      ulpgate_find_machine_gpus(machine ${ULPGATE_PLATFORM})
+    endif()
+    string(REPLACE "," ";" machine "${machine}")
+    ulpgate_sort_architectures(${machine})
+    if(unknown)
+      # `ulpgate build` stops if nothing could run what it makes. ulpgate's own build has other backends to make.
+      set(severity WARNING)
+      if(only AND NOT known AND NOT given_EMULATED)
+        set(severity FATAL_ERROR)
+      endif()
+      message(${severity} "${given_COMPILER} cannot build for this machine's ${unknown}. ${advice}")
+    endif()
+  endif()
+  if(NOT known)
+    ulpgate_sort_architectures(${installed})
+  endif()
+  if(NOT known)
+    set(known ${given_USUAL})
+  endif()
+  list(JOIN given_EMULATED | emulated)
+  if(emulated AND NOT ";${known};" MATCHES ";(${emulated})[:;]")
+    list(GET given_EMULATED 0 first)
+    list(APPEND known ${first})
+  endif()
+  set(${result} ${known} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,12 @@
+# Runs while the bundle is packed: says at its top which GPUs the `built_backends` of the `platforms` have code for.
+set(text "This bundle has code for these GPUs. For another, see `ulpgate build --help`.\n")
+list(REMOVE_ITEM platforms host)
+foreach(platform IN LISTS platforms)
+  set(names "none\n")
+  if(EXISTS "${built_backends}/${platform}/architecture.txt")
+    file(READ "${built_backends}/${platform}/architecture.txt" names)
+  endif()
+  string(APPEND text "${platform}: ${names}")
+endforeach()
+file(WRITE "${CMAKE_INSTALL_PREFIX}/ARCHITECTURES.txt" "${text}")
+message(NOTICE "${text}")
