@@ -10,7 +10,6 @@ namespace ulpgate::reports {
 
 struct Tensor {
   std::uint64_t shapes = 0;
-  std::uint64_t shapes_left_out = 0;  // as too large for the emulator
   std::uint64_t most_terms = 0;
   double covered = 0;                 // the share of positions whose loss the exact check would show
   std::optional<double> bound_share;  // none where no bound says anything
@@ -21,6 +20,7 @@ struct Tensor {
   std::optional<bool> repeatable;
   // Of the outputs that were rounded, which an order of summation changes. The case's digest leaves them out.
   std::string rounded_digest;
+  std::uint64_t shapes_left_out = 0;  // as too large for the emulator; they are not among the `shapes`
 };
 
 // "12% of the bound, accumulates in 8 bits, not repeatable".
