@@ -1,0 +1,86 @@
+// Vector comparisons, which write a bit for each lane.
+#include "emulator/instructions/lanewise.hpp"
+
+namespace ulpgate::emulator {
+namespace {
+
+// A comparison is the set of outcomes for which it holds. The hardware numbers them in this way too.
+enum Outcome : u8 { less = 1, equal = 2, greater = 4, unordered = 8 };
+constexpr std::array<const char*, 16> floating_names{"f", "lt",  "eq",  "le",  "gt",  "lg",  "ge",  "o",
+                                                     "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "tru"};
+constexpr std::array<const char*, 8> integer_names{"f", "lt", "eq", "le", "gt", "ne", "ge", "t"};
+
+template <class T>
+u32 outcome_of(T x, T y) {
+  if constexpr (std::is_same_v<T, Half>) {
+    return outcome_of(x.value, y.value);
+  } else {
+    return x < y ? less : x == y ? equal : x > y ? greater : unordered;
+  }
+}
+
+// The set is kept in the instruction's offset, so that one handler serves a type's every comparison.
+template <class T>
+void compare(Wave& wave, const Instruction& instruction) {
+  const u32 outcomes = instruction.offset;
+  Lanes<Flag> results;
+  compute_lanes([=](T x, T y) { return Flag{(outcome_of(x, y) & outcomes) != 0}; }, results.data(),
+                Source<T>(wave, instruction.operands[1]).data(),
+                Source<T>(wave, instruction.operands[2]).data());
+  write_lanes(wave, instruction, instruction.operands[0], results);
+}
+
+template <class T, std::size_t... outcomes>
+void add_type(Opcodes& table, const std::string& type, std::index_sequence<outcomes...> /*all*/) {
+  const auto add = [&](std::size_t set, void (*prepare)(Instruction&)) {
+    const std::string name = is_floating<T> ? floating_names[set] : integer_names[set];
+    table["v_cmp_" + name + "_" + type] = Opcode{compare<T>, 3}.prepared_by(prepare);
+  };
+  (add(outcomes, [](Instruction& instruction) { instruction.offset = outcomes; }), ...);
+}
+
+template <class T>
+void add_type(Opcodes& table, const std::string& type) {
+  add_type<T>(table, type, std::make_index_sequence<is_floating<T> ? 16 : 8>());
+}
+
+// The classes are, from bit 0: signalling and quiet NaN; negative infinity, normal, subnormal and zero; and
+// the same four for positive numbers, in the other order. A subnormal is one in every mode, so this reads
+// bits.
+template <class Bits, int fraction_bits>
+Opcode class_opcode() {
+  const Opcode opcode = lanewise([](Bits bits, u32 classes) {
+    constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
+    constexpr Bits least_normal = Bits{1} << fraction_bits;
+    constexpr Bits infinity = sign - least_normal;
+    const Bits size = bits & (sign - 1);
+    const u32 rank = size == 0 ? 0 : size < least_normal ? 1 : size < infinity ? 2 : 3;
+    const u32 of_number = bits >= sign ? 5 - rank : 6 + rank;
+    const u32 of_nan = (bits & least_normal / 2) != 0 ? 1 : 0;
+    return Flag{classes >> (size > infinity ? of_nan : of_number) & 1};
+  });
+  return opcode.prepared_by([](Instruction& instruction) {
+    Operand& number = instruction.operands[1];
+    if (sizeof(Bits) == 2) number.as_32_bits = number.as_f16;
+    number.as_64_bits = number.as_f64;
+  });
+}
+
+}  // namespace
+
+void add_comparisons(Opcodes& table) {
+  add_type<Half>(table, "f16");
+  add_type<float>(table, "f32");
+  add_type<double>(table, "f64");
+  add_type<i16>(table, "i16");
+  add_type<u16>(table, "u16");
+  add_type<i32>(table, "i32");
+  add_type<u32>(table, "u32");
+  add_type<i64>(table, "i64");
+  add_type<u64>(table, "u64");
+  table["v_cmp_class_f16"] = class_opcode<u16, 10>();
+  table["v_cmp_class_f32"] = class_opcode<u32, 23>();
+  table["v_cmp_class_f64"] = class_opcode<u64, 52>();
+}
+
+}  // namespace ulpgate::emulator

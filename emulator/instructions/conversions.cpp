@@ -1,0 +1,93 @@
+// Conversions between types.
+#include "emulator/instructions/lanewise.hpp"
+
+namespace ulpgate::emulator {
+namespace {
+
+// Toward zero, and to the nearest end of the range beyond it. NaN gives 0.
+template <class Integer>
+Integer saturated_integer(double x) {
+  using Limits = std::numeric_limits<Integer>;
+  return static_cast<Integer>(std::clamp<double>(std::isnan(x) ? 0 : x, Limits::min(), Limits::max()));
+}
+
+u32 half_toward_zero(float x) {
+  const u32 nearest = bits_of_half(x);
+  return nearest - (std::abs(value_of_half(nearest)) > std::abs(double{x}) ? 1 : 0);
+}
+
+// gfx942's two formats of 8 bits have neither an infinity nor a negative zero. Its encoding is their one NaN.
+template <int fraction_bits>
+struct Fp8 {
+  static constexpr int bias = 1 << (6 - fraction_bits);  // 8 for fp8, and 16 for bf8
+  static constexpr u32 nan = 0x80;
+
+  static float value_of(u32 bits) {
+    const auto exponent = static_cast<i32>((bits & 0x7f) >> fraction_bits);
+    const u32 significand = bits % (1 << fraction_bits) + (exponent == 0 ? 0 : 1 << fraction_bits);
+    const float size =
+        static_cast<float>(significand) * power_of_two<float>(std::max(exponent, 1) - bias - fraction_bits);
+    return (bits & 0xff) == nan ? invalid_result<float> : (bits & 0x80) != 0 ? -size : size;
+  }
+
+  // To nearest, with ties to even. What overflows becomes NaN.
+  static u32 nearest_to(float x) {
+    const float size = std::min(0x1p20F, std::abs(x));
+    const i32 exponent = std::max(exponent_field(size) - 127, 1 - bias);
+    const auto steps = static_cast<u32>(std::nearbyint(size * power_of_two<float>(fraction_bits - exponent)));
+    const u32 bits = (static_cast<u32>(exponent + bias - 1) << fraction_bits) + steps;
+    return bits > 0x7f ? nan : bits == 0 ? 0 : bits | (bits_of(x) >> 24 & 0x80);
+  }
+
+  static void add(Opcodes& table, const std::string& name) {
+    table["v_cvt_f32_" + name] = lanewise([](u32 bits) { return value_of(bits); });
+    table["v_cvt_pk_f32_" + name] =
+        lanewise([](u32 bits) { return u64{bits_of(value_of(bits >> 8))} << 32 | bits_of(value_of(bits)); });
+    table["v_cvt_pk_" + name + "_f32"] = lanewise([](float low, float high) {
+                                           return static_cast<u16>(nearest_to(high) << 8 | nearest_to(low));
+                                         }).with(keeps_other_half);
+  }
+};
+
+template <int byte>
+Opcode byte_to_f32() {
+  return lanewise([](u32 x) { return static_cast<float>(static_cast<i32>(x >> 8 * byte & 0xff)); });
+}
+
+}  // namespace
+
+void add_conversions(Opcodes& table) {
+  table["v_cvt_f16_f32"] = lanewise([](float x) { return Half{x}; });
+  table["v_cvt_f32_f16"] = lanewise([](Half x) { return static_cast<float>(x.value); });
+  table["v_cvt_f32_f64"] =
+      lanewise([](double x) { return static_cast<float>(x); }).rounding_by(RoundingField::both);
+  table["v_cvt_f64_f32"] = lanewise([](float x) { return double{x}; });
+  table["v_cvt_pkrtz_f16_f32"] =
+      lanewise([](float low, float high) { return half_toward_zero(high) << 16 | half_toward_zero(low); });
+
+  table["v_cvt_f16_i16"] = lanewise([](i16 x) { return Half{static_cast<double>(x)}; });
+  table["v_cvt_f16_u16"] = lanewise([](u16 x) { return Half{static_cast<double>(x)}; });
+  table["v_cvt_f32_i32"] = lanewise([](i32 x) { return static_cast<float>(x); });
+  table["v_cvt_f64_i32"] = lanewise([](i32 x) { return static_cast<double>(x); });
+  // A compiler builds these two from sums, which give -0 for 0 when the host rounds down.
+  table["v_cvt_f32_u32"] = lanewise([](u32 x) { return std::abs(static_cast<float>(x)); });
+  table["v_cvt_f64_u32"] =
+      lanewise([](u32 x) { return static_cast<double>(x); }).rounding_by(RoundingField::none);
+  table["v_cvt_f32_ubyte0"] = byte_to_f32<0>();
+  table["v_cvt_f32_ubyte1"] = byte_to_f32<1>();
+  table["v_cvt_f32_ubyte2"] = byte_to_f32<2>();
+  table["v_cvt_f32_ubyte3"] = byte_to_f32<3>();
+
+  table["v_cvt_i16_f16"] = lanewise([](Half x) { return saturated_integer<i16>(x.value); });
+  table["v_cvt_u16_f16"] = lanewise([](Half x) { return saturated_integer<u16>(x.value); });
+  table["v_cvt_i32_f32"] = lanewise([](float x) { return saturated_integer<i32>(x); });
+  table["v_cvt_u32_f32"] = lanewise([](float x) { return saturated_integer<u32>(x); });
+  table["v_cvt_i32_f64"] = lanewise([](double x) { return saturated_integer<i32>(x); });
+  table["v_cvt_u32_f64"] = lanewise([](double x) { return saturated_integer<u32>(x); });
+  table["v_cvt_flr_i32_f32"] = lanewise([](float x) { return saturated_integer<i32>(std::floor(x)); });
+
+  Fp8<3>::add(table, "fp8");
+  Fp8<2>::add(table, "bf8");
+}
+
+}  // namespace ulpgate::emulator

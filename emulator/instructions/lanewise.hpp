@@ -1,0 +1,68 @@
+// Makes an opcode from what it does in one lane. The function's parameters are the sources, in their order.
+#pragma once
+
+#include <utility>
+
+#include "emulator/instructions/operands.hpp"
+#include "emulator/instructions/table.hpp"
+
+namespace ulpgate::emulator {
+
+// Inactive lanes are computed too, since that costs less than skipping them. So a function must be harmless
+// on any bits.
+template <class Function, class Result, class... Sources>
+void compute_lanes(const Function& function, Result* __restrict results,
+                   const Sources* __restrict... sources) {
+  for (int lane = 0; lane < lane_count; ++lane) results[lane] = function(sources[lane]...);
+}
+
+template <class Result>
+Opcode opcode_giving(Handler run, int source_count) {
+  if (!is_floating<Result>) return {run, 1 + source_count};
+  return {run, 1 + source_count, may_clamp | may_scale,
+          std::is_same_v<Result, float> ? RoundingField::f32 : RoundingField::f64_and_f16};
+}
+
+template <class Function, class Call = decltype(&Function::operator())>
+struct Lanewise;
+
+template <class Function, class Result, class... Sources>
+struct Lanewise<Function, Result (Function::*)(Sources...) const> {
+  static void run(Wave& wave, const Instruction& instruction) {
+    Lanes<Result> results;
+    [&]<std::size_t... k>(std::index_sequence<k...>) {
+      compute_lanes(Function{}, results.data(), Source<Sources>(wave, instruction.operands[k + 1]).data()...);
+    }(std::index_sequence_for<Sources...>{});
+    write_lanes(wave, instruction, instruction.operands[0], results);
+  }
+  static Opcode opcode() { return opcode_giving<Result>(run, sizeof...(Sources)); }
+};
+
+template <class Function>
+Opcode lanewise(Function /*function*/) {
+  return Lanewise<Function>::opcode();
+}
+
+// The same for a function that serves several types. It has `arity` parameters of type T, and gets an f16 as
+// a double.
+template <class T, int arity, class Function>
+Opcode lanewise_in(Function /*function*/) {
+  if constexpr (std::is_same_v<T, Half>) {
+    if constexpr (arity == 1) return lanewise([](T x) { return T{Function{}(x.value)}; });
+    if constexpr (arity == 2) return lanewise([](T x, T y) { return T{Function{}(x.value, y.value)}; });
+    if constexpr (arity == 3)
+      return lanewise([](T x, T y, T z) { return T{Function{}(x.value, y.value, z.value)}; });
+  } else {
+    if constexpr (arity == 1) return lanewise([](T x) { return static_cast<T>(Function{}(x)); });
+    if constexpr (arity == 2) return lanewise([](T x, T y) { return static_cast<T>(Function{}(x, y)); });
+    if constexpr (arity == 3)
+      return lanewise([](T x, T y, T z) { return static_cast<T>(Function{}(x, y, z)); });
+  }
+}
+
+// For the instructions whose names end in "rev", which take their two sources in the other order.
+inline void swap_sources(Instruction& instruction) {
+  std::swap(instruction.operands[1], instruction.operands[2]);
+}
+
+}  // namespace ulpgate::emulator

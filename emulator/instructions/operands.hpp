@@ -1,0 +1,80 @@
+// Reading an instruction's sources and writing its results, with all that its modifiers and the wave's mode
+// do to them. The C++ type of a lane's value says how the bits are taken.
+#pragma once
+
+#include <bit>
+#include <type_traits>
+
+#include "emulator/instructions/floating.hpp"
+#include "emulator/wave.hpp"
+
+namespace ulpgate::emulator {
+
+// A lane's bit of a mask, which is in a pair of scalar registers.
+struct Flag {
+  u32 is_set;
+};
+
+template <class T>
+constexpr bool is_floating = std::is_floating_point_v<T> || std::is_same_v<T, Half>;
+
+template <class T>
+T read_scalar(const Wave& wave, const Operand& operand) {
+  if (operand.kind == Operand::Kind::scalar)
+    return static_cast<T>(sizeof(T) == 8 ? wave.pair(operand.index) : wave.scalars[operand.index]);
+  if (operand.kind == Operand::Kind::scc) return wave.scc;
+  // A literal has 32 bits, and is extended as the type is.
+  if (std::is_same_v<T, i64> && operand.as_64_bits >> 32 == 0)
+    return static_cast<T>(static_cast<i32>(operand.as_32_bits));
+  return static_cast<T>(sizeof(T) == 8 ? operand.as_64_bits : operand.as_32_bits);
+}
+
+template <class T>
+void write_scalar(Wave& wave, const Operand& operand, T value) {
+  if constexpr (sizeof(T) == 8) {
+    wave.set_pair(operand.index, value);
+  } else {
+    wave.scalars[operand.index] = value;
+  }
+}
+
+// For u16, i16, u32, i32, u64, i64, Half, float, double and Flag.
+template <class T>
+void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values);
+// Writes the active lanes. It may change `values`.
+template <class T>
+void write_lanes(Wave& wave, const Instruction& instruction, const Operand& operand, Lanes<T>& values);
+void write_register(Wave& wave, int index, const u32* __restrict values);
+
+// One source of a vector instruction. A plain register of 32 bits is read where it lies.
+template <class T>
+class Source {
+ public:
+  Source(const Wave& wave, const Operand& operand) {
+    if constexpr (sizeof(T) == 4 && std::is_arithmetic_v<T>) {
+      if (operand.kind == Operand::Kind::vector && !operand.is_modified &&
+          !(is_floating<T> && wave.mode.flushes_inputs(true))) {
+        data_ = reinterpret_cast<const T*>(wave.vectors[operand.index].data());
+        return;
+      }
+    }
+    read_lanes(wave, operand, copy_);
+    data_ = copy_.data();
+  }
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+
+  const T* data() const { return data_; }
+  T operator[](int lane) const { return data_[lane]; }
+
+ private:
+  Lanes<T> copy_;
+  const T* data_;
+};
+
+template <class Body>
+void for_each_lane_in(u64 mask, const Body& body) {
+  for (; mask != 0; mask &= mask - 1) body(std::countr_zero(mask));
+}
+
+}  // namespace ulpgate::emulator
