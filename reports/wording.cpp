@@ -152,7 +152,9 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Report& report) 
              {"emulated", backend.emulated},           {"driver", backend.driver},
              {"compiler", backend.toolchain.compiler}, {"flags", backend.toolchain.flags},
              {"architecture", backend.architecture}};
-    facts.insert(facts.end(), backend.tools.begin(), backend.tools.end());
+    // Facts are matched by their names, and AMD's ocml is both a library with a version and a file.
+    for (const auto& [tool, version] : backend.tools)
+      facts.emplace_back(backend.toolchain.libraries.contains(tool) ? tool + " file" : tool, version);
     facts.insert(facts.end(), backend.toolchain.libraries.begin(), backend.toolchain.libraries.end());
     std::ranges::copy(arithmetic_facts(backend), std::back_inserter(facts));
     facts.insert(facts.end(), {{"effort", report.effort}, {"seed", std::to_string(report.seed)}});

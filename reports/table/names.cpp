@@ -49,6 +49,12 @@ CalledName conversion_name(const IdParts& id, const std::string& platform) {
                                     {"to_e5m2_saturating", "E5M2, SATFINITE"}},
                                    id.operation, "");
   if (platform == "cuda" && !mode.empty()) return {fmt::format("__nv_cvt_{}_to_fp8", from), mode};
+  if (platform == "hip" && id.operation.starts_with("to_e")) {
+    const std::string format = fmt::format("{}{}", id.operation.starts_with("to_e4m3") ? "E4M3" : "E5M2",
+                                           id.operation.find("fnuz") == std::string::npos ? "" : "_FNUZ");
+    return {fmt::format("__hip_cvt_{}_to_fp8", from),
+            format + (id.operation.ends_with("_saturating") ? ", SATFINITE" : ", NOSAT")};
+  }
   return {fmt::format("({})x", result_type_in(id, platform)), ""};
 }
 
@@ -122,6 +128,21 @@ CalledName cub_name(const IdParts& id) {
   return {fmt::format("cub::{}::{}", reducer, spelled(methods, id.operation, id.operation)), shape};
 }
 
+// The variant begins as CUB's does. The operation is an argument of the function.
+CalledName rocprim_name(const IdParts& id) {
+  const std::size_t slash = id.variant.find('/');
+  const std::string scope = id.variant.substr(0, slash);
+  return {scope == "device" ? "rocprim::reduce" : fmt::format("rocprim::{}_reduce", scope),
+          id.operation + (slash == std::string::npos ? "" : ", " + id.variant.substr(slash + 1))};
+}
+
+// HIP's other type of bfloat16.
+CalledName hip_bf16_name(const IdParts& id) {
+  if (id.operation == "to_bf16") return {"__float2bfloat16", ""};
+  if (id.operation == "to_f32") return {"__bfloat162float", ""};
+  return {spelled(operators(), id.operation, id.operation), "of __hip_bfloat16"};
+}
+
 // The expression that was compiled, where there is one, and what it was held to.
 CalledName own_name(const IdParts& id, const CaseResult& result) {
   const std::string truth = spelled(result.check, "truth", id.operation);
@@ -174,9 +195,11 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (is_users_own(result.id)) return own_name(id, result);
   if (id.suite == "packet") return {id.operation == "coverage" ? "packet_traits" : id.operation, id.variant};
   if (id.library == "libm" && id.variant.empty()) return math_library_name(id, platform);
+  if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
   if (id.library == "cub") return cub_name(id);
+  if (id.library == "rocprim") return rocprim_name(id);
   if (id.library == "blas") return {platform == "cuda" ? "cublasGemmEx" : id.operation, id.variant};
   if (id.library == "dnn") return {platform == "cuda" ? "cudnnConvolutionForward" : id.operation, id.variant};
   return {result.id, ""};

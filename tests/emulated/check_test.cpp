@@ -33,7 +33,8 @@ class EmulatedCheck : public Emulated {
 TEST_F(EmulatedCheck, NoVerdictOrComparisonStandsThatDependsOnTheModel) {
   write("kernels.hpp", R"(
 __device__ inline float right(float x) { return static_cast<float>(exp2(static_cast<double>(x))); }
-__device__ inline float fast(float x) { return __builtin_amdgcn_exp2f(x); }
+extern "C" __device__ float __ocml_native_exp2_f32(float);
+__device__ inline float fast(float x) { return __ocml_native_exp2_f32(x); }
 __device__ inline float wrong(float x) { return fast(x) * 1.00001f; }
 )");
   write_checks({{"right", "right(x)"}, {"fast", "fast(x)"}, {"wrong", "wrong(x)"}});

@@ -86,11 +86,9 @@ TEST_F(Emulated, IsNeverMixedWithHardware) {
 
 TEST_F(Emulated, AnotherEmulatorCannotResumeARun) {
   const std::string build = shell_word(build_folder());
-  ASSERT_EQ(
-      shell("cp " + build + "/ulpgate . && mkdir emulator && cp " + build + "/" + emulator::library_path +
-            " emulator && ln -s " + build + "/backends " + build + "/budgets .")
-          .status,
-      0);
+  const std::string copy =
+      "cp " + build + "/ulpgate . && mkdir emulator && cp " + build + "/emulator/*.so* emulator";
+  ASSERT_EQ(shell(copy + " && ln -s " + build + "/backends " + build + "/budgets .").status, 0);
   const std::string run = "./ulpgate run --emulate --resume --out report.json " + exact_case;
   ASSERT_EQ(shell(run + " && " + run).status, 0);
   const Outcome outcome = shell(std::string("echo >>") + emulator::library_path + " && " + run);

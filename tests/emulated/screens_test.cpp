@@ -25,7 +25,7 @@ class EmulatedScreens : public tests::Emulated {
   // The host, and then the emulated GPU with its own screen.
   static Both<const Backend*> backends() {
     static const Backend host(installed_backend("host"));
-    static const Backend hip(installed_selftest("hip"), &emulator(), EmulatedScreen::of_hip);
+    static const Backend hip(installed_backend("hip"), &emulator(), EmulatedScreen::of_hip);
     return {&host, &hip};
   }
   static const emulator::Control& emulator() {
