@@ -75,7 +75,7 @@ u32 errs_upward(Model model, double x) {
 
 Half within_error(Half /*x*/, double value, u32 upward) {
   const double ulp = power_of_two<double>(std::clamp(exponent_field(value) - 1023, -14, 16) - 10);
-  return {value == 0 ? value : value + (upward != 0 ? 0.0099 : -0.0099) * ulp};
+  return {std::copysign(value + (upward != 0 ? 0.0099 : -0.0099) * ulp, value)};
 }
 
 float within_error(float /*x*/, double value, u32 upward) {
@@ -98,8 +98,9 @@ double within_error(double /*x*/, double value, u32 upward) {
 enum Quirk : u8 {
   none = 0,
   flushes_always = 1,
-  // The manual promises that one step of Newton's method makes v_rcp_f32's result correctly rounded. From a
-  // guess that is merely within an ulp, that fails for one significand, so the models must be right there.
+  // Newton's method makes a reciprocal correctly rounded from any close guess, except for a significand of
+  // all ones. The manual promises that it does for v_rcp_f32, and LLVM that f64's division is correctly
+  // rounded. So for that significand the hardware's guess must be good enough, and every model is exact.
   converges = 2,
 };
 
@@ -126,10 +127,9 @@ void run_model(Wave& wave, const Instruction& instruction) {
     for (int lane = 0; lane < lane_count; ++lane) {
       results[lane] = within_error(T{}, values[lane], errs_upward(model, arguments[lane]));
       if constexpr ((quirks & converges) != 0) {
-        const auto nearest = static_cast<float>(values[lane]);
-        const float guess = results[lane];
-        const float refined = std::fma(std::fma(-source[lane], guess, 1.0F), guess, guess);
-        results[lane] = refined == nearest ? guess : nearest;
+        const bool is_all_ones =
+            std::abs(significand_of(source[lane])) == 1 - std::numeric_limits<T>::epsilon() / 2;
+        results[lane] = is_all_ones ? static_cast<T>(values[lane]) : results[lane];
       }
     }
   }
@@ -166,7 +166,7 @@ void add_approximate(Opcodes& table) {
   table["v_cos_f32"] = modelled<float>(sine_of_turns<1>);
   table["v_rcp_f16"] = modelled<Half>(reciprocal);
   table["v_rcp_f32"] = table["v_rcp_iflag_f32"] = modelled < float, flushes_always | converges > (reciprocal);
-  table["v_rcp_f64"] = modelled<double>(reciprocal);
+  table["v_rcp_f64"] = modelled<double, converges>(reciprocal);
   table["v_rsq_f16"] = modelled<Half>(reciprocal_square_root);
   table["v_rsq_f32"] = modelled<float, flushes_always>(reciprocal_square_root);
   table["v_rsq_f64"] = modelled<double>(reciprocal_square_root);
