@@ -1,6 +1,6 @@
 # How a module is built. The platform's own file sets:
 #   language, compiler, architecture      what compiles the sources, and for what
-#   platform_sources, platform_options, platform_libraries
+#   platform_sources, platform_options, platform_definitions, platform_libraries
 #   strict_options                        IEEE arithmetic, as written
 #   screen_options, screen_libraries
 #   eigen_platform_options
@@ -72,7 +72,8 @@ function(ulpgate_add_module name)
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}"
     ${language}_VISIBILITY_PRESET hidden BUILD_RPATH "$ORIGIN/../../lib")
   target_include_directories(${target} PRIVATE "${backends_dir}/.." "${platform_dir}" "${generated}")
-  target_compile_options(${target} PRIVATE ${platform_options} ${warning_options} ${module_OPTIONS}
+  target_compile_options(${target} PRIVATE ${platform_options} ${platform_definitions}
+    ${warning_options} ${module_OPTIONS}
     "$<$<BOOL:${ULPGATE_WERROR}>:${werror_options}>")
   # Two modules must never share an inline function or its statics.
   target_link_options(${target} PRIVATE "LINKER:--version-script=${backends_dir}/abi/exports.map" LINKER:-z,defs)

@@ -55,7 +55,8 @@ file(GLOB own_headers *.hpp ../eigen.hpp)
 add_custom_command(OUTPUT "${made}/packet_lacking.hpp"
   COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${made}/packet_lacking.hpp" -P "${CMAKE_CURRENT_SOURCE_DIR}/trial.cmake" --
     ${trial_launcher} "${CMAKE_${language}_COMPILER}" -std=c++17 -w -DULPGATE_TRIAL ${trial_options} ${screen_options}
-    ${eigen_platform_options} ${given_flags} -isystem "${eigen_dir}" "-I${made}/trial" "-I${made}" "-I${facts_dir}"
+    ${platform_definitions} ${eigen_platform_options} ${given_flags}
+    -isystem "${eigen_dir}" "-I${made}/trial" "-I${made}" "-I${facts_dir}"
     "-I${platform_dir}" "-I${backends_dir}/.." "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cpp"
   DEPENDS trial.cmake kernels.cpp ${own_headers} ${eigen_headers} "${facts_dir}/build_facts.hpp"
   COMMENT "Finding the packet primitives that this Eigen lacks" VERBATIM)
