@@ -13,7 +13,7 @@
   ULPGATE_KERNEL(to_##name##_##From, "elementwise/libm/to_" #name "/" #From, Result, (From x), expression)
 #define ULPGATE_CAST(From, To) ULPGATE_CONVERSION(To, From, To, static_cast<To>(x))
 #define ULPGATE_TO_INTEGER(From, name, Integer) \
-  ULPGATE_CONVERSION(name, From, Carrier<From>, carried<Carrier<From>>(static_cast<Integer>(x)))
+  ULPGATE_CONVERSION(name, From, Carrier<From>, carried<Carrier<From>>(opaque(static_cast<Integer>(x))))
 #define ULPGATE_TO_INTEGERS(From)           \
   ULPGATE_TO_INTEGER(From, i8, signed char) \
   ULPGATE_TO_INTEGER(From, i16, short)      \
@@ -41,6 +41,19 @@ inline constexpr ulpgate_type type_code<e5m2> = ULPGATE_E5M2;
 #endif
 
 namespace {
+
+// A new clang sees a cast to an integer and back, and only truncates the float. The conversion under test
+// would then never run.
+template <class Integer>
+ULPGATE_DEVICE Integer opaque(Integer value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  std::int64_t wide = value;
+  asm("" : "+v"(wide));
+  return static_cast<Integer>(wide);
+#else
+  return value;
+#endif
+}
 
 ULPGATE_CAST(f32, f64)
 ULPGATE_CAST(f64, f32)
