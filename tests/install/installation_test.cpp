@@ -144,6 +144,7 @@ TEST_F(Installed, TheBundleIsSmallAndDoesTheMainJobOnItsOwnLibraries) {
                            " && mv ulpgate-*.tar.gz bundle.tar.gz && mkdir 'a place' && tar xf bundle.tar.gz "
                            "--strip-components=1 -C 'a place'");
   EXPECT_LT(std::filesystem::file_size(folder / "bundle.tar.gz"), 50U << 20);
+  EXPECT_THAT(read_text(folder / "a place/ARCHITECTURES.txt"), testing::ContainsRegex("\nhip: (gfx|none)"));
   if (std::filesystem::exists("/etc/debian_version")) {
     EXPECT_THAT(packed, testing::Not(HasSubstr("No licence")));
   }
