@@ -1,9 +1,22 @@
 #include "gate/compiled_checks.hpp"
 
 #include "harness/backend/platform.hpp"
+#include "harness/build/architectures.hpp"
 #include "harness/check/source.hpp"
 
 namespace ulpgate::gate {
+namespace {
+
+// The machine's own GPU, if it has one, has no bearing on this. A target that the installation was built for
+// spares compiling a screen.
+std::string target_to_compile_for(const std::string& asked_for) {
+  if (!asked_for.empty()) return asked_for;
+  const auto installed = std::ranges::find_first_of(
+      emulator::targets, harness::installed_architectures(harness::emulated_platform));
+  return std::string(installed == emulator::targets.end() ? emulator::targets.front() : *installed);
+}
+
+}  // namespace
 
 CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe recipe,
                                const std::optional<std::string>& cache, const GateOptions& options) {
@@ -20,8 +33,7 @@ CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe r
   if (options.emulation) {
     if (recipe.platform.empty()) recipe.platform = harness::emulated_platform;
     harness::require_emulable(recipe.platform);
-    if (recipe.architectures.empty() && !options.emulation->empty())
-      recipe.architectures = {*options.emulation};
+    if (recipe.architectures.empty()) recipe.architectures = {target_to_compile_for(*options.emulation)};
   }
   const bool is_chosen = !recipe.platform.empty();
   const auto start = [&](std::string platform) {

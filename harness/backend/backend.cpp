@@ -67,8 +67,8 @@ Backend::Backend(const fs::path& folder, const emulator::Control* emulator, Emul
 void Backend::note_emulated_target() {
   description_.emulated = emulator_->target();
   if (!description_.emulated.empty()) return;
-  throw Unavailable(fmt::format("it has no code for the GPU that is to be emulated; build it for {}, as "
-                                "--emulate asks",
+  throw Unavailable(fmt::format("it was not built for the GPU to emulate, which is the one that --emulate "
+                                "names, or else {}; ulpgate build --arch makes a backend that is",
                                 fmt::join(emulator::targets, " or ")),
                     false);
 }

@@ -193,6 +193,7 @@ Json listed_inputs(const CaseResult& result) {
 // As in a report, less what the page does not show, and with its phrases.
 Json side_for_the_page(const CaseResult& result, const std::vector<std::string>& names, Json& grids) {
   CaseResult shown = result;
+  shown.other_models.clear();
   for (RegionResult& region : shown.regions) region.figures.worst.clear();
   if (shown.cells) {
     shown.cells->mismatch_keys.clear();

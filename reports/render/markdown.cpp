@@ -102,6 +102,15 @@ std::string markdown_what_green_allows(const Report& report) {
   std::string text;
   if (report.count(Status::measured) != 0)
     text += "\nA *measured* case has no documented bound on some of its inputs.\n";
+  std::vector<std::string> undecided;
+  for (const CaseResult& result : report.cases) {
+    if (result.depends_on_model) undecided.push_back(result.id);
+  }
+  if (!undecided.empty()) {
+    text += fmt::format(
+        "\nThe emulator cannot tell whether these keep their limits, since its models disagree: {}.\n",
+        as_markdown(first_few(undecided)));
+  }
   std::map<std::string, std::vector<std::string>> known;
   for (const CaseResult& result : report.cases) {
     for (const RegionResult& region : result.regions) {

@@ -171,13 +171,13 @@ TEST_F(Emulated, ADiffOfBackendsEmulatesOnlyTheSideOfHip) {
 }
 
 TEST_F(Emulated, TensorsKeepToSmallShapesAtEitherEffort) {
-  const Outcome listed = ulpgate("list --emulate 'reduction/eigen/sum/f32/*'");
-  if (listed.status == 3) GTEST_SKIP() << "this build has no Eigen for HIP";
-  const json report = report_of(
-      "--emulate --effort full '*/eigen/sum/f32/past*' '*/eigen/sum/f32/col/lon*' "
-      "contraction/eigen/contract/f32/col/whole_tiles",
-      0);
-  ASSERT_EQ(report["cases"].size(), 3U);
+  const std::string family = " 'contraction/eigen/contract/f32/col/";
+  if (ulpgate("list --emulate" + family + "*'").status == 3)
+    GTEST_SKIP() << "this build has no Eigen for HIP";
+  const json report = report_of("--emulate --effort full '*/eigen/*/past_index32' --skip 'reduction/*'" +
+                                    family + "longe?'" + family + "whole_tiles'",
+                                0);
+  ASSERT_EQ(report["cases"].size(), 4U);
   for (const json& each : report["cases"]) {
     if (each.contains("tensor")) {
       EXPECT_EQ(each["tensor"]["shapes_left_out"], 1);
@@ -188,9 +188,21 @@ TEST_F(Emulated, TensorsKeepToSmallShapesAtEitherEffort) {
   EXPECT_THAT(last.out, HasSubstr("1 of 2 shapes left out"));
 }
 
+// The selftest has this fault too, but there its sound twin must be swept, which is slow.
+TEST_F(Emulated, TheHostsScreenIsAuditedToo) {
+  std::filesystem::create_directory(folder / "backend");
+  for (const char* module : {"selftest/hip/faulty.so", "selftest/host/wrong_screen/screen.so"}) {
+    const std::filesystem::path file = build_folder() / module;
+    std::filesystem::create_symlink(file, folder / "backend" / file.filename());
+  }
+  const json report = report_of("--emulate --backend ./backend --effort full elementwise/eigen/isnan/f32", 1);
+  EXPECT_THAT(report["cases"][0]["reason"].get<std::string>(),
+              HasSubstr("the screen failed its audit: at (inf)"));
+}
+
 TEST_F(Emulated, TheSelftestCatchesFaultsAndMutations) {
   const Outcome faults = ulpgate(
-      "selftest --emulate '*/wrong_screen' '*/device_fault' '*/launch_failure' "
+      "selftest --emulate '*/device_fault' '*/launch_failure' "
       "'*/overrun' '*/one_step_too_many' '*/swapped_lanes' '*/dropped_term'");
   EXPECT_EQ(faults.status, 0) << faults.out << faults.err;
   EXPECT_THAT(faults.out, HasSubstr("emulated"));
