@@ -73,6 +73,8 @@ StartState::StartState(const Kernel& kernel, const Launch& launch)
 }
 
 void StartState::write_dispatch_packet(const Launch& launch) {
+  // Compiled code relies on the reserved fields being zero.
+  std::memset(arguments_.storage.get(), 0, arguments_offset);
   put(arguments_, packet_offset + 2, dimensions_of(launch), 2);
   const std::array threads{launch.threads.x, launch.threads.y, launch.threads.z};
   const std::array groups{launch.groups.x, launch.groups.y, launch.groups.z};
