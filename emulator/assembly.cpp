@@ -83,7 +83,10 @@ void take_halves(Modifiers& modifiers, const Opcode& opcode, Operand& destinatio
   for (std::size_t k = 0; k < sources.size(); ++k) {
     if ((upper >> k & 1) != 0) sources[k].select(16, 16);
   }
-  if (!opcode.has(keeps_other_half)) return;
+  if (!opcode.has(keeps_other_half)) {
+    if (upper >> sources.size() != 0) throw lack_of("op_sel for a destination of 32 bits");
+    return;
+  }
   destination.select((upper >> sources.size() & 1) * 16, 16);
   destination.unused = UnusedBits::keep;
 }
@@ -92,6 +95,10 @@ void take_shuffle(Modifiers& modifiers, Instruction& instruction, Operand& sourc
   for (const std::string_view pattern : shuffle_patterns) {
     const auto argument = modifiers.take(pattern);
     if (!argument) continue;
+    // The manuals have DPP move the first source of these too. LLVM's developers found that GPUs move the
+    // second.
+    if (instruction.text.find("rev_") != std::string::npos && !instruction.text.starts_with("v_bfrev"))
+      throw lack_of("DPP for an instruction with reversed sources");
     instruction.shuffle = {
         lanes_read_by(pattern, *argument),
         lanes_written(modifiers.take_integer("row_mask", 15), modifiers.take_integer("bank_mask", 15)),
@@ -109,6 +116,7 @@ void take_vector_modifiers(Modifiers& modifiers, const Opcode& opcode, Instructi
   if (opcode.has(is_packed)) {
     instruction.op_sel = modifiers.take_bits("op_sel");
     instruction.op_sel_hi = modifiers.take_bits("op_sel_hi", opcode.has(mixes_types) ? 0 : 7);
+    if (!opcode.has(negates_elements)) return;
     instruction.neg_lo = modifiers.take_bits("neg_lo");
     instruction.neg_hi = modifiers.take_bits("neg_hi");
     return;

@@ -82,6 +82,8 @@ Operand unmodified_operand(std::string_view word) {
   if (const auto found = named.find(word); found != named.end()) return found->second;
   // The instructions that have these read them from their encoding.
   if (word.starts_with("hwreg(") || word.starts_with("gpr_idx(")) return {};
+  // Newer releases of LLVM mark a literal that has the bits of a built-in constant.
+  unwrap(word, "lit(", ")");
   return word.front() == '-' || is_digit(word.front()) ? number(word) : numbered_registers(word);
 }
 

@@ -59,7 +59,8 @@ constexpr auto sine_of_turns = [](double x) {
   const double sine = angle * series<8, of_sine>(-angle * angle);
   const double size = (quadrant & 1) != 0 ? cosine : sine;
   const double value = (quadrant & 2) != 0 ? 0 - size : size;
-  return quarters_ahead == 0 && x == 0 ? x : value;
+  const double at_an_edge = std::isnan(x) ? x + x : invalid_result<double>;
+  return std::isnan(quarters) ? at_an_edge : quarters_ahead == 0 && x == 0 ? x : value;
 };
 
 constexpr auto reciprocal = [](double x) { return 1 / x; };

@@ -87,6 +87,10 @@ double part_of_two_over_pi(double x, u32 part) {
   return times_power_of_two(static_cast<double>(bits), scale);
 }
 
+double rounded_and_flushed_half(double x) {
+  return flushed(value_of_half(bits_of_half(x)), least_normal_half);
+}
+
 }  // namespace
 
 void add_arithmetic(Opcodes& table) {
@@ -113,9 +117,20 @@ void add_arithmetic(Opcodes& table) {
   table["v_mad_f32"] = table["v_madak_f32"] = table["v_madmk_f32"] = lanewise(
       [](float x, float y, float z) { return flushed(flushed(flushed(x) * flushed(y)) + flushed(z)); });
   table["v_mac_f32"] = table["v_mad_f32"].with(reads_destination);
+  // v_mac_f16, v_madak_f16 and v_madmk_f16 are left out: the manuals clear their upper half, and LLVM keeps
+  // it.
+  table["v_mad_legacy_f16"] = lanewise_in<Half, 3>([](double x, double y, double z) {
+    const double product = flushed(x, least_normal_half) * flushed(y, least_normal_half);
+    return rounded_and_flushed_half(rounded_and_flushed_half(product) + flushed(z, least_normal_half));
+  });
+  table["v_mad_f16"] = table["v_mad_legacy_f16"].with(keeps_other_half);
 
   table["v_ldexp_f16"] = lanewise(
       [](Half x, i16 n) { return Half{x.value * power_of_two<double>(std::clamp<i32>(n, -64, 64))}; });
+  // Its exponent is an integer, but a constant such as 1.0 has the bits of an f16 there.
+  table["v_ldexp_f16"].prepare = [](Instruction& instruction) {
+    instruction.operands[2].as_32_bits = instruction.operands[2].as_f16;
+  };
   table["v_ldexp_f32"] = lanewise([](float x, i32 n) { return times_power_of_two(x, n); });
   table["v_ldexp_f64"] = lanewise([](double x, i32 n) { return times_power_of_two(x, n); });
   table["v_frexp_exp_i16_f16"] = lanewise([](Half x) { return static_cast<i16>(binary_exponent(x.value)); });

@@ -19,6 +19,19 @@ u32 outcome_of(T x, T y) {
   }
 }
 
+// v_cmpx is v_cmp, and then leaves only those lanes active for which it holds.
+template <Handler run>
+void run_and_set_exec(Wave& wave, const Instruction& instruction) {
+  run(wave, instruction);
+  wave.set_pair(exec_register, wave.pair(instruction.operands[0].index));
+}
+
+template <Handler run>
+void add_both_forms(Opcodes& table, const std::string& name, void (*prepare)(Instruction&)) {
+  table["v_cmp_" + name] = Opcode{run, 3}.prepared_by(prepare);
+  table["v_cmpx_" + name] = Opcode{run_and_set_exec<run>, 3}.prepared_by(prepare);
+}
+
 // The set is kept in the instruction's offset, so that one handler serves a type's every comparison.
 template <class T>
 void compare(Wave& wave, const Instruction& instruction) {
@@ -34,7 +47,7 @@ template <class T, std::size_t... outcomes>
 void add_type(Opcodes& table, const std::string& type, std::index_sequence<outcomes...> /*all*/) {
   const auto add = [&](std::size_t set, void (*prepare)(Instruction&)) {
     const std::string name = is_floating<T> ? floating_names[set] : integer_names[set];
-    table["v_cmp_" + name + "_" + type] = Opcode{compare<T>, 3}.prepared_by(prepare);
+    add_both_forms<compare<T>>(table, name + "_" + type, prepare);
   };
   (add(outcomes, [](Instruction& instruction) { instruction.offset = outcomes; }), ...);
 }
@@ -48,8 +61,8 @@ void add_type(Opcodes& table, const std::string& type) {
 // the same four for positive numbers, in the other order. A subnormal is one in every mode, so this reads
 // bits.
 template <class Bits, int fraction_bits>
-Opcode class_opcode() {
-  const Opcode opcode = lanewise([](Bits bits, u32 classes) {
+void add_class(Opcodes& table, const std::string& type) {
+  auto is_in_classes = [](Bits bits, u32 classes) {
     constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
     constexpr Bits least_normal = Bits{1} << fraction_bits;
     constexpr Bits infinity = sign - least_normal;
@@ -58,12 +71,14 @@ Opcode class_opcode() {
     const u32 of_number = bits >= sign ? 5 - rank : 6 + rank;
     const u32 of_nan = (bits & least_normal / 2) != 0 ? 1 : 0;
     return Flag{classes >> (size > infinity ? of_nan : of_number) & 1};
-  });
-  return opcode.prepared_by([](Instruction& instruction) {
-    Operand& number = instruction.operands[1];
-    if (sizeof(Bits) == 2) number.as_32_bits = number.as_f16;
-    number.as_64_bits = number.as_f64;
-  });
+  };
+  add_both_forms<Lanewise<decltype(is_in_classes)>::run>(table, "class_" + type,
+                                                         [](Instruction& instruction) {
+                                                           Operand& number = instruction.operands[1];
+                                                           if (sizeof(Bits) == 2)
+                                                             number.as_32_bits = number.as_f16;
+                                                           number.as_64_bits = number.as_f64;
+                                                         });
 }
 
 }  // namespace
@@ -78,9 +93,9 @@ void add_comparisons(Opcodes& table) {
   add_type<u32>(table, "u32");
   add_type<i64>(table, "i64");
   add_type<u64>(table, "u64");
-  table["v_cmp_class_f16"] = class_opcode<u16, 10>();
-  table["v_cmp_class_f32"] = class_opcode<u32, 23>();
-  table["v_cmp_class_f64"] = class_opcode<u64, 52>();
+  add_class<u16, 10>(table, "f16");
+  add_class<u32, 23>(table, "f32");
+  add_class<u64, 52>(table, "f64");
 }
 
 }  // namespace ulpgate::emulator

@@ -16,6 +16,29 @@ u32 half_toward_zero(float x) {
   return nearest - (std::abs(value_of_half(nearest)) > std::abs(double{x}) ? 1 : 0);
 }
 
+void pack_halves_toward_zero(Wave& wave, const Instruction& instruction) {
+  const float least = wave.mode.flushes_outputs(false) ? least_normal_half : 0;
+  Lanes<u32> results;
+  compute_lanes(
+      [=](float low, float high) {
+        return half_toward_zero(flushed(high, least)) << 16 | half_toward_zero(flushed(low, least));
+      },
+      results.data(), Source<float>(wave, instruction.operands[1]).data(),
+      Source<float>(wave, instruction.operands[2]).data());
+  write_lanes(wave, instruction, instruction.operands[0], results);
+}
+
+template <class Narrow, class Wide>
+Opcode pack_saturated() {
+  return lanewise([](Wide low, Wide high) {
+    using Limits = std::numeric_limits<Narrow>;
+    const auto bits = [](Wide x) -> u32 {
+      return std::clamp<Wide>(x, Limits::min(), Limits::max()) & 0xffff;
+    };
+    return bits(high) << 16 | bits(low);
+  });
+}
+
 // gfx942's two formats of 8 bits have neither an infinity nor a negative zero. Its encoding is their one NaN.
 template <int fraction_bits>
 struct Fp8 {
@@ -45,7 +68,9 @@ struct Fp8 {
         lanewise([](u32 bits) { return u64{bits_of(value_of(bits >> 8))} << 32 | bits_of(value_of(bits)); });
     table["v_cvt_pk_" + name + "_f32"] = lanewise([](float low, float high) {
                                            return static_cast<u16>(nearest_to(high) << 8 | nearest_to(low));
-                                         }).with(keeps_other_half);
+                                         })
+                                             .with(keeps_other_half)
+                                             .prepared_by(require_whole_sources<1, 2>);
   }
 };
 
@@ -62,8 +87,9 @@ void add_conversions(Opcodes& table) {
   table["v_cvt_f32_f64"] =
       lanewise([](double x) { return static_cast<float>(x); }).rounding_by(RoundingField::both);
   table["v_cvt_f64_f32"] = lanewise([](float x) { return double{x}; });
-  table["v_cvt_pkrtz_f16_f32"] =
-      lanewise([](float low, float high) { return half_toward_zero(high) << 16 | half_toward_zero(low); });
+  table["v_cvt_pkrtz_f16_f32"] = {pack_halves_toward_zero, 3};
+  table["v_cvt_pk_u16_u32"] = pack_saturated<u16, u32>();
+  table["v_cvt_pk_i16_i32"] = pack_saturated<i16, i32>();
 
   table["v_cvt_f16_i16"] = lanewise([](i16 x) { return Half{static_cast<double>(x)}; });
   table["v_cvt_f16_u16"] = lanewise([](u16 x) { return Half{static_cast<double>(x)}; });

@@ -82,9 +82,13 @@ T scaled_fma(T x, T y, T z, T scale) {
 
 template <class T>
 void div_fmas(Wave& wave, const Instruction& instruction) {
-  const Source<T> x(wave, instruction.operands[1]);
-  const Source<T> y(wave, instruction.operands[2]);
-  const Source<T> quotient(wave, instruction.operands[3]);
+  // The remainder may be subnormal, and counts even in a mode that flushes.
+  Lanes<T> x;
+  Lanes<T> y;
+  Lanes<T> quotient;
+  read_unflushed_lanes(wave, instruction.operands[1], x);
+  read_unflushed_lanes(wave, instruction.operands[2], y);
+  read_unflushed_lanes(wave, instruction.operands[3], quotient);
   Lanes<T> results;
   for (int lane = 0; lane < lane_count; ++lane) results[lane] = std::fma(x[lane], y[lane], quotient[lane]);
   const bool rounds_to_nearest = !wave.mode.has(Mode::rounding_bits);
@@ -120,6 +124,14 @@ T fixed_quotient(T quotient, T denominator, T numerator) {
   return is_zero_or_not_finite(numerator) | is_zero_or_not_finite(denominator) ? special : ordinary;
 }
 
+// An f16 is divided in f32, where no step overflows, so only the sign and the special cases are mended.
+Half fixed_half_quotient(double quotient, double denominator, double numerator) {
+  const double special = numerator / denominator;
+  return {is_zero_or_not_finite(numerator) | is_zero_or_not_finite(denominator)
+              ? special
+              : std::copysign(quotient, special)};
+}
+
 }  // namespace
 
 void add_division(Opcodes& table) {
@@ -130,7 +142,10 @@ void add_division(Opcodes& table) {
   const auto fixup = [](auto quotient, auto denominator, auto numerator) {
     return fixed_quotient(quotient, denominator, numerator);
   };
-  table["v_div_fixup_f16"] = lanewise_in<Half, 3>(fixup).with(keeps_other_half);
+  table["v_div_fixup_legacy_f16"] = lanewise([](Half quotient, Half denominator, Half numerator) {
+    return fixed_half_quotient(quotient.value, denominator.value, numerator.value);
+  });
+  table["v_div_fixup_f16"] = table["v_div_fixup_legacy_f16"].with(keeps_other_half);
   table["v_div_fixup_f32"] = lanewise_in<float, 3>(fixup);
   table["v_div_fixup_f64"] = lanewise_in<double, 3>(fixup);
 }

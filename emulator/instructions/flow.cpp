@@ -47,6 +47,9 @@ void set_register(Wave& wave, const Instruction& instruction) {
   const HardwareField field(instruction.immediate);
   if (field.id != HardwareField::mode) throw lack_of("this hardware register");
   const u32 value = read_scalar<u32>(wave, instruction.operands[1]) << field.shift;
+  // The rest of the bits turn on traps, or make the wave skip its vector instructions.
+  constexpr u32 known = 0x3ff | Mode::saturates_f16 | Mode::indexes_registers;
+  if ((value & field.mask & ~known) != 0) throw lack_of("these bits of the mode");
   wave.set_mode((wave.mode.bits & ~field.mask) | (value & field.mask));
 }
 

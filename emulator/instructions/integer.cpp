@@ -59,6 +59,18 @@ void run_wide_multiply_add(Wave& wave, const Instruction& instruction) {
 i64 signed_24(u32 x) { return static_cast<i32>(x << 8) >> 8; }
 u64 unsigned_24(u32 x) { return x & 0xffffff; }
 
+// Between the fields of x and those of y.
+template <u32 width>
+u32 sum_of_distances(u32 x, u32 y) {
+  u32 sum = 0;
+  for (u32 first = 0; first < 32; first += width) {
+    const u32 of_x = bit_field(x, first, width);
+    const u32 of_y = bit_field(y, first, width);
+    sum += std::max(of_x, of_y) - std::min(of_x, of_y);
+  }
+  return sum;
+}
+
 // Each byte of the selector picks one of the eight bytes, the sign of one of the four halves, or a constant.
 u32 permuted_bytes(u32 high, u32 low, u32 selector) {
   const u64 bytes = u64{high} << 32 | low;
@@ -114,9 +126,12 @@ void add_sums(Opcodes& table) {
   table["v_add3_u32"] = lanewise([](u32 x, u32 y, u32 z) { return x + y + z; });
   table["v_xad_u32"] = lanewise([](u32 x, u32 y, u32 z) { return (x ^ y) + z; });
   table["v_lshl_add_u32"] = lanewise([](u32 x, u32 y, u32 z) { return (x << y % 32) + z; });
-  table["v_lshl_add_u64"] = lanewise([](u64 x, u32 y, u64 z) { return (x << y % 8) + z; });
+  // It cannot shift by more than 4, and then does not shift at all.
+  table["v_lshl_add_u64"] = lanewise([](u64 x, u32 y, u64 z) { return (x << (y % 8 > 4 ? 0 : y % 8)) + z; });
   table["v_add_lshl_u32"] = lanewise([](u32 x, u32 y, u32 z) { return (x + y) << z % 32; });
-  table["v_sad_u32"] = lanewise([](u32 x, u32 y, u32 z) { return std::max(x, y) - std::min(x, y) + z; });
+  table["v_sad_u8"] = lanewise([](u32 x, u32 y, u32 z) { return sum_of_distances<8>(x, y) + z; });
+  table["v_sad_u16"] = lanewise([](u32 x, u32 y, u32 z) { return sum_of_distances<16>(x, y) + z; });
+  table["v_sad_u32"] = lanewise([](u32 x, u32 y, u32 z) { return sum_of_distances<32>(x, y) + z; });
 
   table["v_add_co_u32"] = {run_with_carry<false, false>, 4, writes_carry};
   table["v_sub_co_u32"] = {run_with_carry<true, false>, 4, writes_carry};
@@ -143,11 +158,15 @@ void add_products(Opcodes& table) {
       lanewise([](u32 x, u32 y, u32 z) { return static_cast<u32>(unsigned_24(x) * unsigned_24(y)) + z; });
   table["v_mad_i32_i24"] =
       lanewise([](u32 x, u32 y, u32 z) { return static_cast<u32>(signed_24(x) * signed_24(y)) + z; });
-  table["v_mad_legacy_u16"] = lanewise([](u16 x, u16 y, u16 z) { return static_cast<u16>(u32{x} * y + z); });
+  table["v_mad_legacy_u16"] = table["v_mad_legacy_i16"] =
+      lanewise([](u16 x, u16 y, u16 z) { return static_cast<u16>(u32{x} * y + z); });
   table["v_mad_u16"] = table["v_mad_i16"] = table["v_mad_legacy_u16"].with(keeps_other_half);
-  table["v_mad_u32_u16"] = lanewise([](u16 x, u16 y, u32 z) { return u32{x} * y + z; }).with(selects_halves);
-  table["v_mad_i32_i16"] =
-      lanewise([](i16 x, i16 y, u32 z) { return static_cast<u32>(x * y) + z; }).with(selects_halves);
+  table["v_mad_u32_u16"] = lanewise([](u16 x, u16 y, u32 z) { return u32{x} * y + z; })
+                               .with(selects_halves)
+                               .prepared_by(require_whole_sources<3>);
+  table["v_mad_i32_i16"] = lanewise([](i16 x, i16 y, u32 z) { return static_cast<u32>(x * y) + z; })
+                               .with(selects_halves)
+                               .prepared_by(require_whole_sources<3>);
   table["v_mad_u64_u32"] = {run_wide_multiply_add<u32, u64>, 5, writes_carry};
   table["v_mad_i64_i32"] = {run_wide_multiply_add<i32, i64>, 5, writes_carry};
 }

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "emulator/fault.hpp"
 #include "emulator/instructions/operands.hpp"
 #include "emulator/instructions/table.hpp"
 
@@ -63,6 +64,12 @@ Opcode lanewise_in(Function /*function*/) {
 // For the instructions whose names end in "rev", which take their two sources in the other order.
 inline void swap_sources(Instruction& instruction) {
   std::swap(instruction.operands[1], instruction.operands[2]);
+}
+
+// The encoding has a bit of op_sel for every source, but it has a meaning only for those of 16 bits.
+template <int... positions>
+void require_whole_sources(Instruction& instruction) {
+  if (((instruction.operands[positions].width != 32) || ...)) throw lack_of("op_sel for a source of 32 bits");
 }
 
 }  // namespace ulpgate::emulator

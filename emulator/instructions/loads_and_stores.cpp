@@ -17,9 +17,10 @@ void load_element(u32& to, const std::byte* from) {
   Element element;
   std::memcpy(&element, from, sizeof element);
   const auto bits = static_cast<u32>(i64{element});
-  to = part == Part::whole        ? bits
-       : part == Part::lower_half ? (to & 0xffff0000) | (bits & 0xffff)
-                                  : (to & 0xffff) | bits << 16;
+  // The other half is cleared if the GPU's error correction is on, and kept if it is off.
+  if (part != Part::whole && (part == Part::lower_half ? to >> 16 : to & 0xffff) != 0)
+    throw lack_of("a load into half of a register whose other half is not zero");
+  to = part == Part::whole ? bits : part == Part::lower_half ? bits & 0xffff : bits << 16;
 }
 
 template <class Element, Part part>
@@ -200,14 +201,44 @@ void add_integer_atomics(Opcodes& table) {
                 [](T old, T x, T expected) { return old == expected ? x : old; });
 }
 
-// Which of these flush subnormals depends on the GPU, on the kind of memory and on the mode, and is not fully
-// documented. So they run only where that makes no difference.
-template <class T>
-T atomic_sum(T old, T x) {
-  for (const T each : {old, x, old + x}) {
-    if (std::fpclassify(each) == FP_SUBNORMAL) throw lack_of("atomic sums of subnormal numbers");
-  }
-  return old + x;
+// For most floating-point atomics, whether they flush subnormals depends on the kind of memory and on the
+// mode. So they run only where that makes no difference.
+template <class... T>
+void refuse_subnormals(T... numbers) {
+  if (((std::fpclassify(numbers) == FP_SUBNORMAL) || ...))
+    throw lack_of("this atomic operation on subnormal numbers");
+}
+
+template <bool is_max>
+void add_atomic_min_or_max(Opcodes& table, const std::string& name) {
+  const auto choice = [](auto old, auto x, auto /*unused*/) {
+    refuse_subnormals(old, x);
+    return min_or_max<is_max>(old, x);
+  };
+  add_atomic<double>(table, name, name, "f", choice);
+  // Only shared memory has them for f32.
+  table["ds_" + name + "_f32"] = table["ds_" + name + "_rtn_f32"] =
+      memory_opcode<Space::shared, Access::atomic>(atomic<float, decltype(choice)>);
+}
+
+void add_floating_atomics(Opcodes& table) {
+  add_atomic<float>(table, "add", "add", "f", [](float old, float x, float /*unused*/) {
+    refuse_subnormals(old, x, old + x);
+    return old + x;
+  });
+  // These two never flush.
+  add_atomic<double>(table, "add", "add", "f",
+                     [](double old, double x, double /*unused*/) { return old + x; });
+  const auto sums_of_halves = [](u32 old, u32 x, u32 /*unused*/) {
+    const auto sum = [&](int shift) {
+      return bits_of_half(value_of_half(old >> shift) + value_of_half(x >> shift));
+    };
+    return sum(16) << 16 | sum(0);
+  };
+  table["global_atomic_pk_add_f16"] =
+      memory_opcode<Space::global, Access::atomic>(atomic<u32, decltype(sums_of_halves)>);
+  add_atomic_min_or_max<false>(table, "min");
+  add_atomic_min_or_max<true>(table, "max");
 }
 
 template <int count>
@@ -229,6 +260,10 @@ void add_loads_and_stores(Opcodes& table) {
   add_load(table, "dwordx2", "b64", load<u32, 2>);
   add_load(table, "dwordx3", "b96", load<u32, 3>);
   add_load(table, "dwordx4", "b128", load<u32, 4>);
+  add_load(table, "ubyte_d16", "u8_d16", load<u8, 1, Part::lower_half>);
+  add_load(table, "ubyte_d16_hi", "u8_d16_hi", load<u8, 1, Part::upper_half>);
+  add_load(table, "sbyte_d16", "i8_d16", load<i8, 1, Part::lower_half>);
+  add_load(table, "sbyte_d16_hi", "i8_d16_hi", load<i8, 1, Part::upper_half>);
   add_load(table, "short_d16", "u16_d16", load<u16, 1, Part::lower_half>);
   add_load(table, "short_d16_hi", "u16_d16_hi", load<u16, 1, Part::upper_half>);
 
@@ -245,9 +280,7 @@ void add_loads_and_stores(Opcodes& table) {
 
   add_integer_atomics<u32>(table);
   add_integer_atomics<u64>(table);
-  const auto sum = [](auto old, auto x, auto /*unused*/) { return atomic_sum(old, x); };
-  add_atomic<float>(table, "add", "add", "f", sum);
-  add_atomic<double>(table, "add", "add", "f", sum);
+  add_floating_atomics(table);
 
   table["s_load_dword"] = {load_scalars<1>, 3, has_offset};
   table["s_load_dwordx2"] = {load_scalars<2>, 3, has_offset};

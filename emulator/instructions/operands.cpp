@@ -109,7 +109,10 @@ void scale_and_clamp(const Mode mode, const Instruction& instruction, Lanes<T>& 
   // The hardware ignores the scale in IEEE mode, and where subnormal results are kept.
   if (instruction.output_scale != 1 && !mode.has(Mode::ieee) &&
       mode.flushes_outputs(std::is_same_v<T, float>)) {
-    for (T& value : values) number_in(value) = number_in(value) * instruction.output_scale + Number{0};
+    for (T& value : values) {
+      Number& x = number_in(value);
+      x = x == 0 ? 0 : x * instruction.output_scale;
+    }
   }
   if (!instruction.clamps) return;
   const bool keeps_nan = !mode.has(Mode::clamps_nan_to_zero);
@@ -145,7 +148,7 @@ void write_register(Wave& wave, int index, const u32* __restrict values) {
 }
 
 template <class T>
-void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values) {
+void read_unflushed_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values) {
   if constexpr (std::is_same_v<T, Flag>) {
     for_each_bit_of(read_scalar<u64>(wave, operand), [&](int lane, bool is_set) { values[lane] = {is_set}; });
   } else if constexpr (sizeof(T) == 8 && !std::is_same_v<T, Half>) {
@@ -153,6 +156,11 @@ void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values) {
   } else {
     read_one_register(wave, operand, values.data());
   }
+}
+
+template <class T>
+void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values) {
+  read_unflushed_lanes(wave, operand, values);
   if constexpr (is_floating<T>) {
     if (!wave.mode.flushes_inputs(std::is_same_v<T, float>)) return;
     for (T& value : values) {
@@ -219,5 +227,7 @@ ULPGATE_INSTANTIATE(Half)
 ULPGATE_INSTANTIATE(float)
 ULPGATE_INSTANTIATE(double)
 ULPGATE_INSTANTIATE(Flag)
+template void read_unflushed_lanes(const Wave&, const Operand&, Lanes<float>&);
+template void read_unflushed_lanes(const Wave&, const Operand&, Lanes<double>&);
 
 }  // namespace ulpgate::emulator

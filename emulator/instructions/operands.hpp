@@ -41,6 +41,9 @@ void write_scalar(Wave& wave, const Operand& operand, T value) {
 // For u16, i16, u32, i32, u64, i64, Half, float, double and Flag.
 template <class T>
 void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values);
+// The same, but it keeps subnormals in every mode. For float and double.
+template <class T>
+void read_unflushed_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values);
 // Writes the active lanes. It may change `values`.
 template <class T>
 void write_lanes(Wave& wave, const Instruction& instruction, const Operand& operand, Lanes<T>& values);

@@ -63,10 +63,9 @@ void run_packed(Wave& wave, const Instruction& instruction) {
 
 template <class T, int arity, class Function>
 Opcode packed(Function /*function*/) {
-  if constexpr (arity == 2)
-    return opcode_giving<T>(run_packed<T, Function, 0, 1>, 2).with(is_packed | may_clamp);
-  if constexpr (arity == 3)
-    return opcode_giving<T>(run_packed<T, Function, 0, 1, 2>, 3).with(is_packed | may_clamp);
+  constexpr unsigned traits = is_packed | (is_floating<T> ? negates_elements : 0);
+  if constexpr (arity == 2) return opcode_giving<T>(run_packed<T, Function, 0, 1>, 2).with(traits);
+  if constexpr (arity == 3) return opcode_giving<T>(run_packed<T, Function, 0, 1, 2>, 3).with(traits);
 }
 
 // The lower result is from the first source and the upper from the second, and op_sel picks both.
@@ -121,9 +120,9 @@ void mix_to_f16(Wave& wave, const Instruction& instruction) {
 
 template <class T>
 void add_integers(Opcodes& table, const std::string& type) {
-  table["v_pk_add_" + type] = packed<T, 2>(std::plus());
-  table["v_pk_sub_" + type] = packed<T, 2>(std::minus());
-  table["v_pk_mad_" + type] = packed<T, 3>([](i64 x, i64 y, i64 z) { return x * y + z; });
+  table["v_pk_add_" + type] = packed<T, 2>(std::plus()).with(may_clamp);
+  table["v_pk_sub_" + type] = packed<T, 2>(std::minus()).with(may_clamp);
+  table["v_pk_mad_" + type] = packed<T, 3>([](i64 x, i64 y, i64 z) { return x * y + z; }).with(may_clamp);
   table["v_pk_min_" + type] = packed<T, 2>([](i64 x, i64 y) { return std::min(x, y); });
   table["v_pk_max_" + type] = packed<T, 2>([](i64 x, i64 y) { return std::max(x, y); });
 }
@@ -157,9 +156,8 @@ void add_packed(Opcodes& table) {
   table["v_pk_max_f16"] = packed_min_or_max<true>();
   add_integers<u16>(table, "u16");
   add_integers<i16>(table, "i16");
-  table["v_pk_mul_lo_u16"] = packed<u16, 2>([](i64 x, i64 y) { return x * y & 0xffff; });
-  table["v_pk_lshlrev_b16"] =
-      packed<u16, 2>([](i64 distance, i64 x) { return x << (distance & 15) & 0xffff; });
+  table["v_pk_mul_lo_u16"] = packed<u16, 2>([](i64 x, i64 y) { return x * y; });
+  table["v_pk_lshlrev_b16"] = packed<u16, 2>([](i64 distance, i64 x) { return x << (distance & 15); });
   table["v_pk_lshrrev_b16"] = packed<u16, 2>([](i64 distance, i64 x) { return x >> (distance & 15); });
   table["v_pk_ashrrev_i16"] = packed<i16, 2>([](i64 distance, i64 x) { return x >> (distance & 15); });
   table["v_pk_mov_b32"] = {move_pair, 3, is_packed};

@@ -1,5 +1,6 @@
 // Scalar arithmetic, which a wave does once for all its lanes. Many of these also set the condition code,
 // SCC.
+#include "emulator/fault.hpp"
 #include "emulator/instructions/bits.hpp"
 #include "emulator/instructions/operands.hpp"
 #include "emulator/instructions/table.hpp"
@@ -55,16 +56,21 @@ void sign_extend_constant(Instruction& instruction) {
 }
 
 template <class Function>
+Opcode saving_exec(Function /*function*/) {
+  return scalar([](Wave& wave, u64 x) {
+    const u64 before = wave.exec();
+    wave.set_pair(exec_register, noting_if_nonzero(wave, Function{}(x, before)));
+    return before;
+  });
+}
+
+template <class Function>
 void add_logical(Opcodes& table, const std::string& name, Function /*function*/) {
   table["s_" + name + "_b32"] =
       scalar([](Wave& wave, u32 x, u32 y) { return noting_if_nonzero(wave, Function{}(x, y)); });
   table["s_" + name + "_b64"] =
       scalar([](Wave& wave, u64 x, u64 y) { return noting_if_nonzero(wave, Function{}(x, y)); });
-  table["s_" + name + "_saveexec_b64"] = scalar([](Wave& wave, u64 x) {
-    const u64 before = wave.exec();
-    wave.set_pair(exec_register, noting_if_nonzero(wave, Function{}(x, before)));
-    return before;
-  });
+  table["s_" + name + "_saveexec_b64"] = saving_exec(Function{});
 }
 
 template <class Function>
@@ -100,6 +106,9 @@ void add_for_width(Opcodes& table, const std::string& width) {
   });
   table["s_bcnt1_i32_b" + width] =
       scalar([](Wave& wave, T x) { return noting_if_nonzero(wave, std::popcount(x)); });
+  table["s_bcnt0_i32_b" + width] =
+      scalar([](Wave& wave, T x) { return noting_if_nonzero(wave, std::popcount(~x)); });
+  table["s_ff0_i32_b" + width] = scalar([](Wave& /*wave*/, T x) { return zeros_below(~x); });
   table["s_ff1_i32_b" + width] = scalar([](Wave& /*wave*/, T x) { return zeros_below(x); });
   table["s_flbit_i32_b" + width] = scalar([](Wave& /*wave*/, T x) { return zeros_above(x); });
   table["s_bitcmp0_b" + width] =
@@ -119,9 +128,19 @@ void add_scalar_min_and_max(Opcodes& table, const std::string& type) {
     return std::min(x, y);
   });
   table["s_max_" + type] = scalar([](Wave& wave, T x, T y) {
-    wave.scc = x > y;
+    wave.scc = x >= y;
     return std::max(x, y);
   });
+}
+
+// M0 is added to the number of one operand's register.
+template <int position>
+void move_relative(Wave& wave, const Instruction& instruction) {
+  std::array operands{instruction.operands[0], instruction.operands[1]};
+  const u64 index = u64{operands[position].index} + wave.scalars[m0_register];
+  if (index >= flat_scratch_register) throw Fault("an indexed register is out of range");
+  operands[position].index = static_cast<u16>(index);
+  write_scalar(wave, operands[0], read_scalar<u32>(wave, operands[1]));
 }
 
 template <int distance>
@@ -145,6 +164,8 @@ void add_scalar(Opcodes& table) {
   add_logical(table, "nand", [](auto x, auto y) { return ~(x & y); });
   add_logical(table, "nor", [](auto x, auto y) { return ~(x | y); });
   add_logical(table, "xnor", [](auto x, auto y) { return ~(x ^ y); });
+  table["s_andn1_saveexec_b64"] = saving_exec([](u64 x, u64 exec) { return ~x & exec; });
+  table["s_orn1_saveexec_b64"] = saving_exec([](u64 x, u64 exec) { return ~x | exec; });
 
   add_comparison(table, "eq", std::equal_to());
   add_comparison(table, "lg", std::not_equal_to());
@@ -174,7 +195,13 @@ void add_scalar(Opcodes& table) {
       scalar([](Wave& /*wave*/, i32 x, i32 y) { return static_cast<i32>(i64{x} * y >> 32); });
   table["s_abs_i32"] =
       scalar([](Wave& wave, i32 x) { return noting_if_nonzero(wave, static_cast<u32>(std::abs(i64{x}))); });
+  // The difference wraps around first.
+  table["s_absdiff_i32"] =
+      scalar([](Wave& wave, u32 x, u32 y) { return noting_if_nonzero(wave, std::min(x - y, y - x)); });
 
+  table["s_movreld_b32"] = {move_relative<0>, 2};
+  table["s_movrels_b32"] = {move_relative<1>, 2};
+  table["s_cmovk_i32"] = table["s_cmov_b32"].prepared_by(sign_extend_constant);
   table["s_movk_i32"] = table["s_mov_b32"].prepared_by(sign_extend_constant);
   table["s_addk_i32"] = table["s_add_i32"].with(reads_destination).prepared_by(sign_extend_constant);
   table["s_mulk_i32"] = table["s_mul_i32"].with(reads_destination).prepared_by(sign_extend_constant);

@@ -22,6 +22,7 @@ enum Trait : u16 {
   is_packed = 1 << 8,
   mixes_types = 1 << 9,
   has_offset = 1 << 10,
+  negates_elements = 1 << 11,  // of a pair, by neg_lo and neg_hi
 };
 
 struct Opcode {
@@ -49,6 +50,7 @@ void add_arithmetic(Opcodes& table);
 void add_comparisons(Opcodes& table);
 void add_conversions(Opcodes& table);
 void add_division(Opcodes& table);
+void add_dot_products(Opcodes& table);
 void add_flow(Opcodes& table);
 void add_integer(Opcodes& table);
 void add_loads_and_stores(Opcodes& table);
