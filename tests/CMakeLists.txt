@@ -4,7 +4,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 set(ULPGATE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the jsonschema and numpy packages")
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "pretend_gpu.cpp$|/tests/sanitized/")
+list(FILTER test_sources EXCLUDE REGEX "pretend_gpu.cpp$|/tests/sanitized/|/tests/emulator/")
 add_executable(ulpgate_tests ${test_sources})
 ulpgate_unity_by_folder(ulpgate_tests)
 # Beside ulpgate, so that it finds the same backends and budgets.
@@ -38,3 +38,7 @@ include(GoogleTest)
 gtest_discover_tests(ulpgate_sanitized_tests DISCOVERY_MODE PRE_TEST)
 # A printed parameter holds addresses, which would give its test a new name in every run.
 gtest_discover_tests(ulpgate_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+if(TARGET ulpgate_emulator_core)
+  add_subdirectory(emulator)
+endif()
