@@ -15,6 +15,7 @@
 #include "benchmarks/plain_loop.hpp"
 #include "benchmarks/timing.hpp"
 #include "benchmarks/toolchains.hpp"
+#include "emulator/control.hpp"
 #include "harness/backend/installation.hpp"
 #include "reports/json.hpp"
 #include "reports/terminal.hpp"
@@ -129,16 +130,34 @@ void time_suites(const std::string& backend) {
   print_peak_memory("with those");
 }
 
+// The host's own kernels are the baseline: the harness does the same for them, but for the emulating.
+void time_emulator(const std::string& backend) {
+  const std::string quick = "'*/libm/*' '*/intrinsic/*'";
+  time_command(backend, "libm and intrinsics at quick effort, emulated", quick + " --emulate");
+  time_command("host", "the same on the host", quick);
+  fmt::print("{:32}{:>13}{:>8}{:>9}\n", "all 2^32 inputs of", "emulated, s", "models", "host, s");
+  for (const char* function : {"exp", "log", "sin"}) {
+    const std::string id = fmt::format("elementwise/libm/{}/f32", function);
+    const TimedRun emulated = run_ulpgate(backend, id + " --effort full --emulate");
+    fmt::print("{:32}{:13.1f}{:8}{:9.1f}\n", id, emulated.seconds,
+               emulated.cases.at(0).approximations.empty() ? 1 : emulator::model_names.size(),
+               run_ulpgate("host", id + " --effort full").seconds);
+    std::fflush(stdout);
+  }
+}
+
 void benchmark(const std::vector<std::string>& words) {
   if (words == std::vector<std::string>{"judge"}) return time_judge();
   const std::map<std::string, void (*)(const std::string&)> parts{{"check", time_checks},
+                                                                  {"emulator", time_emulator},
                                                                   {"suites", time_suites},
                                                                   {"toolchains", time_toolchains},
                                                                   {"whole", time_whole_product}};
   if (words.size() == 2 && parts.contains(words[1])) return parts.at(words[1])(words[0]);
   if (words.size() != 1) {
     throw std::runtime_error(
-        "usage: ulpgate_benchmark host|cuda|hip|FOLDER [suites|whole|toolchains|check], or ulpgate_benchmark "
+        "usage: ulpgate_benchmark host|cuda|hip|FOLDER [suites|whole|toolchains|check|emulator], or "
+        "ulpgate_benchmark "
         "judge");
   }
   const std::string& backend = words[0];

@@ -1,4 +1,4 @@
-# Runs while the bundle is packed: adds the shared libraries that `program` and `screen` need.
+# Runs while the bundle is packed: adds the shared libraries that `program`, `screen` and any `emulator` need.
 cmake_policy(VERSION 3.22)
 set(root "${CMAKE_INSTALL_PREFIX}")
 include("${CMAKE_CURRENT_LIST_DIR}/bundle_licences.cmake")
@@ -9,7 +9,7 @@ if(NOT conda_prefix)
   string(APPEND left_out "|libgcc_s|libstdc\\+\\+")
 endif()
 # The loader is asked, since CMake's own search misreads a padded RPATH and then takes the machine's libraries.
-execute_process(COMMAND ldd "${program}" "${screen}" OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ldd "${program}" "${screen}" ${emulator} OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
 if(listing MATCHES "[^\t]* => not found")
   message(FATAL_ERROR "${CMAKE_MATCH_0}")
 endif()

@@ -42,9 +42,10 @@ install(FILES cmake/ulpgate-config.cmake "${PROJECT_BINARY_DIR}/CMakeFiles/ulpga
 
 # The bundle adds the libraries that a bare machine lacks.
 set(compiled_in "${CLI11_CONFIG}" "${nlohmann_json_CONFIG}" "${RANDOM123_INCLUDE_DIR}/Random123/philox.h"
-  "${XXHASH_INCLUDE_DIR}/xxhash.h")  # a file of each header library whose licence must go with a binary
+  "${XXHASH_INCLUDE_DIR}/xxhash.h" ${ULPGATE_LLVM_HEADER})  # a file of each library whose licence must go with a binary
 install(CODE "set(program \"$<TARGET_FILE:ulpgate>\")
               set(screen \"$<TARGET_FILE:screen_module>\")
+              set(emulator \"$<$<TARGET_EXISTS:ulpgate_emulator>:${PROJECT_BINARY_DIR}/emulator/libulpgate_emulator.so>\")
               set(home \"${home}\")
               set(compiled_in \"${compiled_in}\")
               set(strip \"${CMAKE_STRIP}\")

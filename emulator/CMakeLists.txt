@@ -39,6 +39,7 @@ ask_llvm(llvm_libraries --link-static --libfiles amdgpudisassembler amdgpudesc a
 find_library(ZLIB_LIBRARY z REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(TINFO_LIBRARY tinfo REQUIRED)
+set(ULPGATE_LLVM_HEADER "${llvm_headers}/llvm-c/Disassembler.h" PARENT_SCOPE)  # by which a bundle finds the licence
 set(ULPGATE_LLVM_PROGRAMS "${llvm_programs}" PARENT_SCOPE)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp instructions/*.cpp)

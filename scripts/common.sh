@@ -26,6 +26,19 @@ install_arb() {
   [[ -e /usr/include/flint/arb.h ]] || install_packages libflint-arb-dev
 }
 
+# The emulator decodes AMD's machine code with LLVM, and is only of use beside a hipcc.
+install_llvm() {
+  local version
+  command -v hipcc >/dev/null || [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || return 0
+  for version in 19 18 17 20 21 22; do
+    if apt-cache show "llvm-$version-dev" >/dev/null 2>&1; then
+      install_packages "llvm-$version-dev" libzstd-dev zlib1g-dev libncurses-dev
+      return
+    fi
+  done
+  echo "apt has no LLVM 17 or later, so the emulator is built only if one is installed already." >&2
+}
+
 install_build_packages() {
   # Boost's versions conflict, so one that is there already is kept.
   local boost=()
@@ -37,7 +50,7 @@ install_build_packages() {
 
 # Undoes the subsets of the demo and of the tests.
 # shellcheck disable=SC2034
-everything=(-DULPGATE_CUDA=AUTO -DULPGATE_HIP=AUTO -DULPGATE_EIGEN=AUTO '-DULPGATE_CASES=*'
+everything=(-DULPGATE_CUDA=AUTO -DULPGATE_HIP=AUTO -DULPGATE_EMULATOR=AUTO -DULPGATE_EIGEN=AUTO '-DULPGATE_CASES=*'
   -DULPGATE_GPU_TENSOR_FILES=.)
 
 configure() {
