@@ -39,6 +39,8 @@ ExitStatus draft(const Options& options) {
     const budgets::Toolchain& first = runs.front().backend.toolchain;
     if (other.platform != first.platform || other.libraries != first.libraries)
       throw BadInput(fmt::format("{} is from another platform or library than {}", path, options.files[0]));
+    if (runs.back().backend.emulated.empty() != runs.front().backend.emulated.empty())
+      throw BadInput(fmt::format("only one of {} and {} is emulated", path, options.files[0]));
   }
   gate::keep_chosen(options.cases, runs);
 

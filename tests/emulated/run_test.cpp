@@ -75,6 +75,7 @@ TEST_F(Emulated, IsNeverMixedWithHardware) {
     EXPECT_THAT(last.out, HasSubstr("run is emulated"));
   }
   EXPECT_THAT(ulpgate("render diff.json --format markdown").out, HasSubstr("Only the old run is emulated"));
+  expect_refusal("draft real.json --limits --with emulated.json", 2, {"only one of", "is emulated"});
   expect_refusal("run --emulate --resume --out real.json" + cases, 2, {"cannot resume", "emulated"});
 
   for (const std::string shard : {"1", "2"})

@@ -8,7 +8,7 @@
 
 #include "budgets/file.hpp"
 #include "harness/backend/installation.hpp"
-#include "harness/changes/change_stream.hpp"
+#include "harness/changes/counter.hpp"
 #include "harness/check/check.hpp"
 #include "harness/search/fit.hpp"
 #include "harness/search/scanner.hpp"
@@ -218,6 +218,26 @@ TEST_F(EmulatedScreens, WeighChangesAlike) {
   const auto on_the_host = tally_on(*backends()[0]);
   EXPECT_GT(std::get<0>(on_the_host), count / 7);
   EXPECT_EQ(tally_on(*backends()[1]), on_the_host);
+}
+
+TEST_F(EmulatedScreens, TheHostsCountsWhatChangedInAnEmulatedSweep) {
+  const Case& subject = suites::case_named("elementwise/libm/exp/f32");
+  const Backend& host = *backends()[0];
+  const Backend hip(installed_backend("hip"), &emulator());
+  std::vector<Point> points;
+  for (Bits index = 0x3f800000; index < 0x40000000; ++index) points.push_back({index});
+  const auto outputs_on = [&](const Backend& backend) {
+    return evaluate(backend, *backend.find(subject.kernel), subject.signature, points).values;
+  };
+  const std::vector<Bits> of_the_host = outputs_on(host);
+  const std::vector<Bits> of_hip = outputs_on(hip);
+  std::uint64_t changed = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) changed += of_the_host[i] == of_hip[i] ? 0 : 1;
+  ASSERT_GT(changed, 0U);
+
+  const std::vector cells{CellTable(subject.signature).cell_of(points.front())};
+  EXPECT_EQ(ChangeCounter(host, hip).in_cells(subject, cells).changed, changed);
+  EXPECT_EQ(ChangeCounter(hip, hip).in_cells(subject, cells).changed, 0U);
 }
 
 TEST_F(EmulatedScreens, WriteAndComparePatternsAlike) {
