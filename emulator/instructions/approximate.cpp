@@ -45,7 +45,7 @@ constexpr auto binary_logarithm = [](double x) {
   const double at_an_edge = x == 0  ? -std::numeric_limits<double>::infinity()
                             : x < 0 ? invalid_result<double>
                                     : x + x;
-  return is_zero_or_not_finite(x) | (x < 0) ? at_an_edge : value;
+  return either(is_zero_or_not_finite(x), x < 0) ? at_an_edge : value;
 };
 
 // The sine of x turns and a number of quarter turns.
@@ -83,8 +83,9 @@ float within_error(float /*x*/, double value, u32 upward) {
   const auto nearest = static_cast<float>(value);
   const bool is_on_other_side = upward != 0 ? nearest < value : nearest > value;
   const u32 step = (upward != 0) == (value > 0) ? 1 : -1;
-  return is_on_other_side & !is_zero_or_not_finite(nearest) ? std::bit_cast<float>(bits_of(nearest) + step)
-                                                            : nearest;
+  return both(is_on_other_side, !is_zero_or_not_finite(nearest))
+             ? std::bit_cast<float>(bits_of(nearest) + step)
+             : nearest;
 }
 
 // Keeps 24 significant bits, of a subnormal too.
@@ -93,7 +94,7 @@ double within_error(double /*x*/, double value, u32 upward) {
   const double scale = std::abs(value) < 1 ? 0x1p64 : 1;
   const u64 carry = (upward != 0) == (value > 0) ? dropped : 0;
   const double rounded = std::bit_cast<double>((bits_of(value * scale) + carry) & ~dropped) / scale;
-  return is_zero_or_not_finite(value) | is_zero_or_not_finite(rounded) ? value : rounded;
+  return either(is_zero_or_not_finite(value), is_zero_or_not_finite(rounded)) ? value : rounded;
 }
 
 enum Quirk : u8 {

@@ -9,10 +9,11 @@
 
 namespace ulpgate::emulator {
 
-constexpr std::array<std::string_view, 20> approximation_names{
-    "v_cos_f16", "v_cos_f32", "v_exp_f16", "v_exp_f32",  "v_fma_mixhi_f16", "v_fma_mixlo_f16", "v_log_f16",
-    "v_log_f32", "v_rcp_f16", "v_rcp_f32", "v_rcp_f64",  "v_rcp_iflag_f32", "v_rsq_f16",       "v_rsq_f32",
-    "v_rsq_f64", "v_sin_f16", "v_sin_f32", "v_sqrt_f16", "v_sqrt_f32",      "v_sqrt_f64"};
+constexpr std::array<std::string_view, 22> approximation_names{
+    "v_cos_f16",       "v_cos_f32",       "v_cvt_pk_bf8_f32", "v_cvt_pk_fp8_f32", "v_exp_f16", "v_exp_f32",
+    "v_fma_mixhi_f16", "v_fma_mixlo_f16", "v_log_f16",        "v_log_f32",        "v_rcp_f16", "v_rcp_f32",
+    "v_rcp_f64",       "v_rcp_iflag_f32", "v_rsq_f16",        "v_rsq_f32",        "v_rsq_f64", "v_sin_f16",
+    "v_sin_f32",       "v_sqrt_f16",      "v_sqrt_f32",       "v_sqrt_f64"};
 
 // Its bit among a wave's `approximations`.
 constexpr u32 approximation_bit(std::string_view name) {

@@ -54,8 +54,10 @@ void add_common(Opcodes& table, const std::string& type) {
   table["v_floor_" + type] = lanewise_in<T, 1>([](auto x) { return std::floor(x); });
   table["v_ceil_" + type] = lanewise_in<T, 1>([](auto x) { return std::ceil(x); });
   table["v_trunc_" + type] = lanewise_in<T, 1>([](auto x) { return std::trunc(x); });
-  table["v_rndne_" + type] =
-      lanewise_in<T, 1>([](auto x) { return std::nearbyint(x); }).rounding_by(RoundingField::none);
+  table["v_rndne_" + type] = lanewise_in<T, 1>([](auto x) { return std::nearbyint(x); });
+  // These four ignore the mode, and the host's compiler may build them from sums that must round to nearest.
+  for (const char* name : {"v_floor_", "v_ceil_", "v_trunc_", "v_rndne_"})
+    table[name + type].rounding = RoundingField::none;
   table["v_frexp_mant_" + type] = lanewise_in<T, 1>([](auto x) { return significand_of(x); });
   // The fraction of a tiny negative number would round to 1, and is kept below it.
   table["v_fract_" + type] = lanewise_in<T, 1>([](auto x) {
@@ -87,10 +89,6 @@ double part_of_two_over_pi(double x, u32 part) {
   return times_power_of_two(static_cast<double>(bits), scale);
 }
 
-double rounded_and_flushed_half(double x) {
-  return flushed(value_of_half(bits_of_half(x)), least_normal_half);
-}
-
 }  // namespace
 
 void add_arithmetic(Opcodes& table) {
@@ -117,13 +115,7 @@ void add_arithmetic(Opcodes& table) {
   table["v_mad_f32"] = table["v_madak_f32"] = table["v_madmk_f32"] = lanewise(
       [](float x, float y, float z) { return flushed(flushed(flushed(x) * flushed(y)) + flushed(z)); });
   table["v_mac_f32"] = table["v_mad_f32"].with(reads_destination);
-  // v_mac_f16, v_madak_f16 and v_madmk_f16 are left out: the manuals clear their upper half, and LLVM keeps
-  // it.
-  table["v_mad_legacy_f16"] = lanewise_in<Half, 3>([](double x, double y, double z) {
-    const double product = flushed(x, least_normal_half) * flushed(y, least_normal_half);
-    return rounded_and_flushed_half(rounded_and_flushed_half(product) + flushed(z, least_normal_half));
-  });
-  table["v_mad_f16"] = table["v_mad_legacy_f16"].with(keeps_other_half);
+  // The like of these for f16 are left out, since the manuals do not say how they round the product.
 
   table["v_ldexp_f16"] = lanewise(
       [](Half x, i16 n) { return Half{x.value * power_of_two<double>(std::clamp<i32>(n, -64, 64))}; });

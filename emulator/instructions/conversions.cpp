@@ -1,4 +1,5 @@
 // Conversions between types.
+#include "emulator/instructions/approximate.hpp"
 #include "emulator/instructions/lanewise.hpp"
 
 namespace ulpgate::emulator {
@@ -62,15 +63,31 @@ struct Fp8 {
     return bits > 0x7f ? nan : bits == 0 ? 0 : bits | (bits_of(x) >> 24 & 0x80);
   }
 
+  // The manual has a source above the largest number give NaN, and also has it rounded to nearest. So where
+  // rounding gives the largest number, the result counts as modelled, and the models differ.
+  static void pack(Wave& wave, const Instruction& instruction) {
+    const Source<float> low(wave, instruction.operands[1]);
+    const Source<float> high(wave, instruction.operands[2]);
+    const auto is_in_doubt = [](float x) { return both(std::abs(x) > value_of(0x7f), nearest_to(x) != nan); };
+    const bool rounds_first = wave.model == Model::nearest || wave.model == Model::down;
+    const auto converted = [&](float x) { return both(is_in_doubt(x), !rounds_first) ? nan : nearest_to(x); };
+    Lanes<u16> results;
+    u64 doubts = 0;
+    for (int lane = 0; lane < lane_count; ++lane) {
+      results[lane] = static_cast<u16>(converted(high[lane]) << 8 | converted(low[lane]));
+      doubts |= static_cast<u64>(either(is_in_doubt(low[lane]), is_in_doubt(high[lane]))) << lane;
+    }
+    if ((doubts & wave.exec()) != 0)
+      wave.approximations |= approximation_bit(fraction_bits == 3 ? "v_cvt_pk_fp8_f32" : "v_cvt_pk_bf8_f32");
+    write_lanes(wave, instruction, instruction.operands[0], results);
+  }
+
   static void add(Opcodes& table, const std::string& name) {
     table["v_cvt_f32_" + name] = lanewise([](u32 bits) { return value_of(bits); });
     table["v_cvt_pk_f32_" + name] =
         lanewise([](u32 bits) { return u64{bits_of(value_of(bits >> 8))} << 32 | bits_of(value_of(bits)); });
-    table["v_cvt_pk_" + name + "_f32"] = lanewise([](float low, float high) {
-                                           return static_cast<u16>(nearest_to(high) << 8 | nearest_to(low));
-                                         })
-                                             .with(keeps_other_half)
-                                             .prepared_by(require_whole_sources<1, 2>);
+    table["v_cvt_pk_" + name + "_f32"] =
+        Opcode{pack, 3, keeps_other_half}.prepared_by(require_whole_sources<1, 2>);
   }
 };
 

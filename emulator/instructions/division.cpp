@@ -121,13 +121,13 @@ T fixed_quotient(T quotient, T denominator, T numerator) {
   const T ordinary = underflows ? underflow : overflows ? overflow : std::copysign(quotient, sign);
   // IEEE 754's quotient for zeros, infinities and NaNs is what the manual lists.
   const T special = numerator / denominator;
-  return is_zero_or_not_finite(numerator) | is_zero_or_not_finite(denominator) ? special : ordinary;
+  return either(is_zero_or_not_finite(numerator), is_zero_or_not_finite(denominator)) ? special : ordinary;
 }
 
 // An f16 is divided in f32, where no step overflows, so only the sign and the special cases are mended.
 Half fixed_half_quotient(double quotient, double denominator, double numerator) {
   const double special = numerator / denominator;
-  return {is_zero_or_not_finite(numerator) | is_zero_or_not_finite(denominator)
+  return {either(is_zero_or_not_finite(numerator), is_zero_or_not_finite(denominator))
               ? special
               : std::copysign(quotient, special)};
 }

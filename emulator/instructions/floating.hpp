@@ -18,6 +18,10 @@ struct Half {
   double value;
 };
 
+// Unlike || and &&, these leave the compiler no branch to keep.
+inline bool either(bool x, bool y) { return x | y; }
+inline bool both(bool x, bool y) { return x & y; }
+
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, u32, u64>;
 
@@ -57,7 +61,7 @@ T quieted(T x) {
 
 template <class T>
 bool is_signalling(T x) {
-  return std::isnan(x) & ((bits_of(x) & Layout<T>::quiet_bit) == 0);
+  return both(std::isnan(x), (bits_of(x) & Layout<T>::quiet_bit) == 0);
 }
 
 template <class T>

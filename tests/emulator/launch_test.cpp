@@ -138,6 +138,18 @@ TEST(EmulatorLaunch, ReportsApproximationsAndFaults) {
   EXPECT_EQ(approximate.approximations(),
             approximation_bit("v_rcp_iflag_f32") | approximation_bit("v_exp_f16"));
 
+  // These two count as modelled only for some arguments, such as the second of each.
+  for (const auto& [text, name] :
+       {std::pair("v_mov_b32 v1, 240.0; v_cvt_pk_fp8_f32 v1, v1, v1", ""),
+        std::pair("v_mov_b32 v1, 241.0; v_cvt_pk_fp8_f32 v1, v1, v1", "v_cvt_pk_fp8_f32"),
+        std::pair("v_mov_b32 v1, 0x3f801000; v_fma_mixhi_f16 v1, 0, 0, v1", ""),
+        std::pair("v_mov_b32 v1, 0x3f801000; v_fma_mixhi_f16 v1, 1, 1.0, v1 op_sel_hi:[1,1,0]",
+                  "v_fma_mixhi_f16")}) {
+    TestKernel kernel(targets[1], ".amdhsa_float_denorm_mode_32 3", text);
+    kernel.run(launch_of({1}, {1}), 4);
+    EXPECT_EQ(kernel.approximations(), *name == 0 ? 0 : approximation_bit(name)) << text;
+  }
+
   Launch launch = launch_of({2}, {128});
   launch.most_instructions = 100'000;
   for (const auto& [text, words] :
