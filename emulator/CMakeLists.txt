@@ -48,9 +48,10 @@ ulpgate_unity_by_folder(ulpgate_emulator_core)
 set_target_properties(ulpgate_emulator_core PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(ulpgate_emulator_core PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(ulpgate_emulator_core SYSTEM PRIVATE ${llvm_headers})
-# The loops over a wave's lanes must be vectorised. A register is read as numbers of several types.
+# The loops over a wave's lanes must be vectorised, so GCC may not give them branches or calls. A register
+# is read as numbers of several types.
 target_compile_options(ulpgate_emulator_core PUBLIC -fno-strict-aliasing PRIVATE -O3 -fno-trapping-math -fno-math-errno
-  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-thread-jumps;-fno-split-paths>")
 if(ULPGATE_HOST_AVX2 AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(ulpgate_emulator_core PUBLIC -mavx2 -mfma -mbmi -mbmi2 -mlzcnt)
 endif()

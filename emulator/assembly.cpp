@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "emulator/instructions/shuffles.hpp"
 #include "emulator/instructions/table.hpp"
 #include "emulator/operand_syntax.hpp"
+#include "emulator/wave.hpp"
 
 namespace ulpgate::emulator {
 namespace {
@@ -147,6 +149,24 @@ std::string_view without_encoding(std::string_view mnemonic) {
   return mnemonic;
 }
 
+const u32* in_every_lane(u32 bits) {
+  static std::mutex guard;
+  static std::map<u32, Lanes<u32>> constants;
+  const std::scoped_lock lock(guard);
+  const auto [place, is_new] = constants.try_emplace(bits);
+  if (is_new) place->second.fill(bits);
+  return place->second.data();
+}
+
+// What the handlers would otherwise work out each time that the instruction runs.
+void prepare_shortcuts(Instruction& instruction) {
+  instruction.is_plain = !instruction.clamps && instruction.output_scale == 1;
+  for (Operand& operand : instruction.operands) {
+    if (operand.width != 32) instruction.is_plain = false;
+    if (operand.kind == Operand::Kind::constant) operand.in_every_lane = in_every_lane(operand.as_32_bits);
+  }
+}
+
 Instruction understand(std::string_view text, u32 first_word) {
   const std::vector<std::string_view> words = split_words(text);
   const auto found = opcodes().find(without_encoding(words.at(0)));
@@ -174,6 +194,7 @@ Instruction understand(std::string_view text, u32 first_word) {
   if (opcode.has(has_offset)) take_offsets(modifiers, instruction);
   modifiers.require_all_taken();
   if (opcode.prepare != nullptr) opcode.prepare(instruction);
+  if (text.starts_with("v_")) prepare_shortcuts(instruction);
   return instruction;
 }
 

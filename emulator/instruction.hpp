@@ -53,6 +53,7 @@ struct Operand {
   u32 as_f16 = 0;
   u64 as_64_bits = 0;
   u64 as_f64 = 0;
+  const u32* in_every_lane = nullptr;  // `as_32_bits` 64 times, so that it can be read like a register
 
   void select(int first_bit, int bits) {
     shift = static_cast<u8>(first_bit);
@@ -82,6 +83,7 @@ struct Instruction {
   RoundingField rounding = RoundingField::none;
   Space space = Space::global;
   bool clamps = false;
+  bool is_plain = false;  // it uses whole registers, and neither clamps nor scales its result
   u8 operand_count = 0;
   // A bit for each source of a packed instruction.
   u8 op_sel = 0;

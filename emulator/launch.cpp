@@ -76,13 +76,6 @@ class Group {
   std::span<Wave> waves_;
 };
 
-// Sums of floating-point numbers, made by an atomic instruction or by a loop around a compare-and-swap,
-// depend on the order of the groups.
-bool may_depend_on_order(const Instruction& instruction) {
-  return instruction.text.find("atomic_cmpswap") != std::string::npos ||
-         instruction.text.find("atomic_add_f") != std::string::npos;
-}
-
 // The module under test may have turned on flush-to-zero, which must not reach the emulated arithmetic.
 class DefaultEnvironment {
  public:
@@ -106,9 +99,8 @@ u32 run_kernel(const Kernel& kernel, const Launch& launch, const Blocks& blocks)
   const u64 group_count = launch.groups.count();
   // A kernel that depends on the order gets a fixed one, on one thread. The others run in fixed batches, so
   // that what a faulty one finds in memory that it never wrote is the same in each run.
-  const bool is_ordered =
-      std::ranges::any_of(kernel.program->function_at(start.entry().address), may_depend_on_order);
-  const u64 batch = is_ordered ? group_count : std::clamp<u64>(group_count / 64, 1, 32);
+  const bool is_ordered = kernel.program->may_depend_on_order(start.entry().address);
+  const u64 batch = is_ordered ? group_count : std::clamp<u64>(group_count / 8, 1, 64);
   std::atomic<u32> approximations = 0;
   const auto run_batch = [&](u64 first) {
     const DefaultEnvironment environment;

@@ -63,6 +63,15 @@ void link_branches(std::vector<Instruction>& instructions) {
   }
 }
 
+// An atomic operation makes a result depend on the order of the groups, unless it is of integers, is no
+// exchange, and returns nothing.
+bool depends_on_order(const Instruction& instruction) {
+  const auto has = [&](const char* part) { return instruction.text.find(part) != std::string::npos; };
+  const bool is_floating = has("_f16") || has("_f32") || has("_f64");
+  return has("_atomic_") &&
+         (is_floating || has("swap") || instruction.operands[0].kind != Operand::Kind::off);
+}
+
 Fault stray_jump() { return Fault("the kernel jumped to an address that holds no instruction"); }
 
 }  // namespace
@@ -71,7 +80,7 @@ void Program::add_function(std::span<const std::byte> code) {
   functions_[reinterpret_cast<u64>(code.data()) + code.size()].code = code;
 }
 
-const std::vector<Instruction>& Program::function_at(u64 address) const {
+const Program::Function& Program::function_at(u64 address) const {
   const auto found = functions_.upper_bound(address);
   if (found == functions_.end() || address < reinterpret_cast<u64>(found->second.code.data()))
     throw stray_jump();
@@ -79,12 +88,23 @@ const std::vector<Instruction>& Program::function_at(u64 address) const {
   std::call_once(function.decoded, [&] {
     function.instructions = disassemble(function.code, target_);
     link_branches(function.instructions);
+    function.depends_on_order = std::ranges::any_of(function.instructions, depends_on_order);
+    function.calls = std::ranges::any_of(
+        function.instructions, [](const Instruction& each) { return each.text.starts_with("s_swappc"); });
   });
-  return function.instructions;
+  return function;
+}
+
+bool Program::may_depend_on_order(u64 address) const {
+  const Function& function = function_at(address);
+  if (function.depends_on_order || !function.calls) return function.depends_on_order;
+  // Which function a call reaches is known only when it runs.
+  return std::ranges::any_of(functions_,
+                             [&](const auto& each) { return function_at(each.first - 1).depends_on_order; });
 }
 
 const Instruction& Program::instruction_at(u64 address) const {
-  const Instruction* found = find_instruction(function_at(address), address);
+  const Instruction* found = find_instruction(function_at(address).instructions, address);
   if (found == nullptr) throw stray_jump();
   return *found;
 }

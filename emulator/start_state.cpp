@@ -128,7 +128,14 @@ void StartState::choose_user_registers() {
 void StartState::fill_with_junk(Wave& wave) const {
   const u32 used = (field(descriptor_.resources_1, 0, 6) + 1) * 8;
   std::memset(wave.scalars.data(), junk_byte, sizeof wave.scalars);
-  std::memset(wave.vectors.data(), junk_byte, std::min<u32>(used, spare_register) * sizeof wave.vectors[0]);
+  // The count includes the accumulation registers, which on the GPU follow the ordinary ones.
+  const u32 ordinary = std::min((field(descriptor_.resources_3, 0, 6) + 1) * 4, used);
+  const auto fill = [&](int first, u32 count) {
+    std::memset(&wave.vectors[first], junk_byte, count * sizeof wave.vectors[0]);
+  };
+  fill(0, ordinary);
+  fill(first_accumulation_register,
+       std::min<u32>(used - ordinary, spare_register - first_accumulation_register));
 }
 
 void StartState::begin(Wave& wave, u64 group_index, std::size_t wave_index) const {

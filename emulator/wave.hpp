@@ -30,6 +30,7 @@ struct Mode {
   // f32 has fields of its own, and f64 and f16 share theirs.
   u32 rounding(bool of_f32) const { return bits >> (of_f32 ? 0 : 2) & 3; }
   bool flushes_inputs(bool of_f32) const { return !has(of_f32 ? 1 << 4 : 1 << 6); }
+  bool never_flushes() const { return (bits & 0xf0) == 0xf0; }
   bool flushes_outputs(bool of_f32) const { return !has(of_f32 ? 1 << 5 : 1 << 7); }
 };
 

@@ -123,7 +123,8 @@ void add_arithmetic(Opcodes& table) {
   table["v_ldexp_f16"].prepare = [](Instruction& instruction) {
     instruction.operands[2].as_32_bits = instruction.operands[2].as_f16;
   };
-  table["v_ldexp_f32"] = lanewise([](float x, i32 n) { return times_power_of_two(x, n); });
+  table["v_ldexp_f32"] = lanewise(
+      [](float x, i32 n) { return static_cast<float>(x * power_of_two<double>(clamped(n, -400, 400))); });
   table["v_ldexp_f64"] = lanewise([](double x, i32 n) { return times_power_of_two(x, n); });
   table["v_frexp_exp_i16_f16"] = lanewise([](Half x) { return static_cast<i16>(binary_exponent(x.value)); });
   table["v_frexp_exp_i32_f32"] = lanewise([](float x) { return binary_exponent(x); });

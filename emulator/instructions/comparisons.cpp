@@ -36,11 +36,9 @@ void add_both_forms(Opcodes& table, const std::string& name, void (*prepare)(Ins
 template <class T>
 void compare(Wave& wave, const Instruction& instruction) {
   const u32 outcomes = instruction.offset;
-  Lanes<Flag> results;
-  compute_lanes([=](T x, T y) { return Flag{(outcome_of(x, y) & outcomes) != 0}; }, results.data(),
-                Source<T>(wave, instruction.operands[1]).data(),
-                Source<T>(wave, instruction.operands[2]).data());
-  write_lanes(wave, instruction, instruction.operands[0], results);
+  run_lanes<Flag, T, T>(
+      wave, instruction, [=](T x, T y) { return Flag{(outcome_of(x, y) & outcomes) != 0}; },
+      std::index_sequence<0, 1>());
 }
 
 template <class T, std::size_t... outcomes>

@@ -6,10 +6,14 @@ namespace ulpgate::emulator {
 namespace {
 
 // Toward zero, and to the nearest end of the range beyond it. NaN gives 0.
-template <class Integer>
-Integer saturated_integer(double x) {
+template <class Integer, class T>
+Integer saturated_integer(T x) {
   using Limits = std::numeric_limits<Integer>;
-  return static_cast<Integer>(std::clamp<double>(std::isnan(x) ? 0 : x, Limits::min(), Limits::max()));
+  // The largest integer may be no f32, so the cast is only of what lies below it.
+  constexpr T beyond = T{2} * (Limits::max() / 2 + 1);
+  constexpr T below = beyond * (1 - std::numeric_limits<T>::epsilon() / 2);
+  const auto cast = static_cast<Integer>(clamped<T>(x, Limits::min(), below));
+  return (cast | (x >= beyond ? Limits::max() : 0)) & (std::isnan(x) ? 0 : -1);
 }
 
 u32 half_toward_zero(float x) {

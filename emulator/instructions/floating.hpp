@@ -22,6 +22,13 @@ struct Half {
 inline bool either(bool x, bool y) { return x | y; }
 inline bool both(bool x, bool y) { return x & y; }
 
+// std::clamp returns a reference, which keeps a loop from being vectorised. NaN gives `least`.
+template <class T>
+T clamped(T x, T least, T greatest) {
+  const T raised = x > least ? x : least;
+  return raised < greatest ? raised : greatest;
+}
+
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, u32, u64>;
 
@@ -93,7 +100,7 @@ T significand_of(T x) {
 template <class T>
 T times_power_of_two(T x, i32 exponent) {
   constexpr int far = Layout<T>::bias + Layout<T>::fraction_bits + 8;
-  const i32 total = std::clamp(std::clamp(exponent, -4 * far, 4 * far) + binary_exponent(x), -far, far);
+  const i32 total = clamped(clamped(exponent, -4 * far, 4 * far) + binary_exponent(x), -far, far);
   return significand_of(x) * power_of_two<T>(total >> 1) * power_of_two<T>(total - (total >> 1));
 }
 
@@ -132,13 +139,13 @@ inline double value_of_half(u32 bits) {
 inline u32 bits_of_half(double x) {
   // Adding a number whose last place is the f16's makes the host do the rounding.
   const double shifter =
-      std::copysign(power_of_two<double>(std::clamp(exponent_field(x) - 1023, -14, 900) + 42), x);
+      std::copysign(power_of_two<double>(clamped(exponent_field(x) - 1023, -14, 900) + 42), x);
   const double rounded = (x + shifter) - shifter;
   // With this scale an f32 overflows where an f16 does, to infinity or to the largest number, as the mode
   // says.
   const u32 normal = ((bits_of(static_cast<float>(rounded) * 0x1p112F) & 0x7fffffff) >> 13) - (224 << 10);
   const double size = std::abs(rounded);
-  const auto subnormal = static_cast<u32>(static_cast<i32>(std::min(least_normal_half, size) * 0x1p24));
+  const auto subnormal = static_cast<u32>(static_cast<i32>(clamped(size, 0.0, least_normal_half) * 0x1p24));
   return (size < least_normal_half ? subnormal : normal) | static_cast<u32>(bits_of(x) >> 48 & 0x8000);
 }
 

@@ -12,9 +12,52 @@ namespace ulpgate::emulator {
 // Inactive lanes are computed too, since that costs less than skipping them. So a function must be harmless
 // on any bits.
 template <class Function, class Result, class... Sources>
-void compute_lanes(const Function& function, Result* __restrict results,
-                   const Sources* __restrict... sources) {
+void compute_lanes(const Function& function, Result* results, const Sources*... sources) {
+  // The results may be in a source's register, but no lane reads another's.
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
   for (int lane = 0; lane < lane_count; ++lane) results[lane] = function(sources[lane]...);
+}
+
+// Where one lane runs a long loop that the others have left, it is much faster to compute only the active
+// ones.
+template <class Result, class... Sources, class Function, std::size_t... k>
+void run_active_lanes(Wave& wave, const Instruction& instruction, const Function& function,
+                      std::index_sequence<k...> /*sources*/) {
+  const int destination = instruction.operands[0].index;
+  u64 flags = 0;
+  for_each_lane_in(wave.exec(), [&](int lane) {
+    const auto bits = std::bit_cast<BitsOf<Result>>(
+        function(read_lane<Sources>(wave, instruction.operands[k + 1], lane)...));
+    if constexpr (std::is_same_v<Result, Flag>) {
+      flags |= u64{bits} << lane;
+    } else {
+      wave.vectors[destination][lane] = static_cast<u32>(bits);
+      if constexpr (sizeof(Result) == 8) wave.vectors[destination + 1][lane] = bits >> 32;
+    }
+  });
+  if constexpr (std::is_same_v<Result, Flag>) wave.set_pair(destination, flags);
+}
+
+template <class Result, class... Sources, class Function, std::size_t... k>
+void run_lanes(Wave& wave, const Instruction& instruction, const Function& function,
+               std::index_sequence<k...> sources) {
+  const bool is_plain = instruction.is_plain && wave.mode.never_flushes();
+  if constexpr (is_whole<Result> && (is_whole<Sources> && ...)) {
+    constexpr int few = sizeof(Result) == 8 || ((sizeof(Sources) == 8) || ...) ? 8 : 4;
+    if (is_plain && std::popcount(wave.exec()) <= few)
+      return run_active_lanes<Result, Sources...>(wave, instruction, function, sources);
+  }
+  const Operand& destination = instruction.operands[0];
+  const bool writes_in_place =
+      sizeof(Result) == 4 && std::is_arithmetic_v<Result> && is_plain && wave.exec() == all_lanes;
+  Lanes<Result> results;
+  compute_lanes(
+      function,
+      writes_in_place ? reinterpret_cast<Result*>(wave.vectors[destination.index].data()) : results.data(),
+      Source<Sources>(wave, instruction.operands[k + 1]).data()...);
+  if (!writes_in_place) write_lanes(wave, instruction, destination, results);
 }
 
 template <class Result>
@@ -30,11 +73,7 @@ struct Lanewise;
 template <class Function, class Result, class... Sources>
 struct Lanewise<Function, Result (Function::*)(Sources...) const> {
   static void run(Wave& wave, const Instruction& instruction) {
-    Lanes<Result> results;
-    [&]<std::size_t... k>(std::index_sequence<k...>) {
-      compute_lanes(Function{}, results.data(), Source<Sources>(wave, instruction.operands[k + 1]).data()...);
-    }(std::index_sequence_for<Sources...>{});
-    write_lanes(wave, instruction, instruction.operands[0], results);
+    run_lanes<Result, Sources...>(wave, instruction, Function{}, std::index_sequence_for<Sources...>());
   }
   static Opcode opcode() { return opcode_giving<Result>(run, sizeof...(Sources)); }
 };

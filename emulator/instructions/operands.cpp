@@ -19,12 +19,6 @@ void for_each_bit_of(u64 mask, const Body& body) {
   }
 }
 
-// The source modifiers work on the sign bit, whatever the type.
-template <class Bits>
-Bits with_sign_modifiers(Bits bits, const Operand& operand, Bits sign) {
-  return (bits & ~(operand.takes_magnitude ? sign : 0)) ^ (operand.negates ? sign : 0);
-}
-
 u32 modified(u32 bits, const Operand& operand, u32 sign) {
   const u32 at_top = bits << (32 - operand.width - operand.shift);
   const u32 extended = static_cast<u32>(static_cast<i32>(at_top) >> (32 - operand.width));
@@ -49,6 +43,11 @@ void read_one_register(const Wave& wave, const Operand operand, T* __restrict va
   constexpr u32 sign = is_half || sizeof(T) == 2 ? 0x8000 : 0x80000000;
   if (operand.kind == Operand::Kind::vector) {
     const Lanes<u32>& bits = wave.vectors[operand.index];
+    if (operand.width == 32) {
+      for (int lane = 0; lane < lane_count; ++lane)
+        values[lane] = from_32_bits<T>(with_sign_modifiers(bits[lane], operand, sign));
+      return;
+    }
     for (int lane = 0; lane < lane_count; ++lane)
       values[lane] = from_32_bits<T>(modified(bits[lane], operand, sign));
     return;
@@ -61,9 +60,6 @@ void read_one_register(const Wave& wave, const Operand operand, T* __restrict va
 
 template <class T>
 void read_two_registers(const Wave& wave, const Operand operand, T* __restrict values) {
-  const auto value_of = [&](u64 bits) {
-    return std::bit_cast<T>(with_sign_modifiers(bits, operand, u64{1} << 63));
-  };
   if (operand.kind == Operand::Kind::vector) {
     const Lanes<u32>& low = wave.vectors[operand.index];
     const Lanes<u32>& high = wave.vectors[operand.index + 1];
@@ -74,9 +70,7 @@ void read_two_registers(const Wave& wave, const Operand operand, T* __restrict v
     }
     return;
   }
-  using Integer = std::conditional_t<std::is_same_v<T, i64>, i64, u64>;
-  const bool is_f64_constant = is_floating<T> && operand.kind == Operand::Kind::constant;
-  const T value = value_of(is_f64_constant ? operand.as_f64 : read_scalar<Integer>(wave, operand));
+  const T value = read_lane<T>(wave, operand, 0);
   for (int lane = 0; lane < lane_count; ++lane) values[lane] = value;
 }
 

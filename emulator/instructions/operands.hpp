@@ -38,6 +38,36 @@ void write_scalar(Wave& wave, const Operand& operand, T value) {
   }
 }
 
+// The source modifiers work on the sign bit, whatever the type.
+template <class Bits>
+Bits with_sign_modifiers(Bits bits, const Operand& operand, Bits sign) {
+  return (bits & ~(operand.takes_magnitude ? sign : 0)) ^ (operand.negates ? sign : 0);
+}
+
+// The types that fill one or two registers, and Flag.
+template <class T>
+constexpr bool is_whole = sizeof(T) >= 4 && !std::is_same_v<T, Half>;
+
+// One lane of such a type, for a plain instruction in a mode that never flushes.
+template <class T>
+T read_lane(const Wave& wave, const Operand& operand, int lane) {
+  if constexpr (std::is_same_v<T, Flag>) {
+    return {static_cast<u32>(read_scalar<u64>(wave, operand) >> lane & 1)};
+  } else {
+    using Bits = BitsOf<T>;
+    Bits bits = 0;
+    if (operand.kind == Operand::Kind::vector) {
+      bits = wave.vectors[operand.index][lane];
+      if constexpr (sizeof(T) == 8) bits |= u64{wave.vectors[operand.index + 1][lane]} << 32;
+    } else if (std::is_same_v<T, double> && operand.kind == Operand::Kind::constant) {
+      bits = static_cast<Bits>(operand.as_f64);
+    } else {
+      bits = read_scalar<std::conditional_t<std::is_same_v<T, i64>, i64, Bits>>(wave, operand);
+    }
+    return std::bit_cast<T>(with_sign_modifiers(bits, operand, Bits{1} << (8 * sizeof(T) - 1)));
+  }
+}
+
 // For u16, i16, u32, i32, u64, i64, Half, float, double and Flag.
 template <class T>
 void read_lanes(const Wave& wave, const Operand& operand, Lanes<T>& values);
@@ -49,15 +79,16 @@ template <class T>
 void write_lanes(Wave& wave, const Instruction& instruction, const Operand& operand, Lanes<T>& values);
 void write_register(Wave& wave, int index, const u32* __restrict values);
 
-// One source of a vector instruction. A plain register of 32 bits is read where it lies.
+// One source of a vector instruction. A plain register or constant of 32 bits is read where it lies.
 template <class T>
 class Source {
  public:
   Source(const Wave& wave, const Operand& operand) {
     if constexpr (sizeof(T) == 4 && std::is_arithmetic_v<T>) {
-      if (operand.kind == Operand::Kind::vector && !operand.is_modified &&
-          !(is_floating<T> && wave.mode.flushes_inputs(true))) {
-        data_ = reinterpret_cast<const T*>(wave.vectors[operand.index].data());
+      const u32* const bits =
+          operand.kind == Operand::Kind::vector ? wave.vectors[operand.index].data() : operand.in_every_lane;
+      if (bits != nullptr && !operand.is_modified && !(is_floating<T> && wave.mode.flushes_inputs(true))) {
+        data_ = reinterpret_cast<const T*>(bits);
         return;
       }
     }

@@ -84,7 +84,16 @@ void expect_faithful_models(const Approximate& instruction, const Code& code) {
       const double error = error_of(instruction, format.value_of(results[model][k]), exact.get());
       // The f64 root's reciprocal is rounded twice.
       const double of_nearest = instruction.name == "v_rsq_f64" ? 1.5 : 0.500001;
-      ASSERT_LE(std::abs(error), model == 0 ? of_nearest : instruction.largest_error())
+      // No error is documented for these two, and their models add an absolute one. The sum may
+      // have a larger ulp than the truth.
+      const bool is_circular = instruction.name == "v_sin_f32" || instruction.name == "v_cos_f32";
+      const double absolute = is_circular && std::isfinite(x) && mpfr_zero_p(exact.get()) == 0
+                                  ? std::ldexp(std::min(4 * std::abs(x), 1.0),
+                                               -24 - static_cast<int>(format.last_place(exact.get())))
+                                  : 0;
+      ASSERT_LE(std::abs(error), model == 0 ? of_nearest
+                                            : instruction.largest_error() + absolute +
+                                                  (absolute != 0 ? 1 + absolute * 0x1p-23 : 0))
           << model_names[model] << " at " << std::hexfloat << x;
       extremes = {std::min(extremes[0], error), std::max(extremes[1], error)};
     }

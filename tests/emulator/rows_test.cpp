@@ -83,11 +83,13 @@ std::string failure_of(const Row& row, const Program& program, const Code& code)
   static const auto expected = std::make_unique<RowState>();
   static const Block global = Block::of_size(RowState::global_bytes);
   constexpr std::string_view fault_mark = " fault: ";
+  // All lanes, many and few each take a path of their own.
+  constexpr std::array<u64, 4> execs{all_lanes, 0x7f31'9c5a'e60d'b4a6, 0x4000'0000'0000'0026, all_lanes};
   for (std::size_t variant = 0; variant < model_names.size(); ++variant) {
     *state = *fresh;
     state->wave.model = static_cast<Model>(variant);
     state->wave.scc = variant % 2 != 0;
-    state->wave.set_pair(exec_register, variant % 2 != 0 ? 0x7f31'9c5a'e60d'b4a6 : all_lanes);
+    state->wave.set_pair(exec_register, execs[variant]);
     state->assign(row.given, all_lanes, global.begin);
     *expected = *state;
     const std::string fault = run_to_end(*state, program, code, global);
@@ -96,7 +98,7 @@ std::string failure_of(const Row& row, const Program& program, const Code& code)
     expected->assign(row.expected, expected->wave.exec(), global.begin);
     const std::string failure = fault.empty() ? state->difference_from(*expected) : fault;
     if (!failure.empty()) return fmt::format("in variant {}: {}", variant, failure);
-    if (variant != 0 && state->wave.approximations == 0) break;
+    if (variant >= 2 && state->wave.approximations == 0) break;
   }
   return "";
 }
@@ -142,7 +144,10 @@ TEST(EmulatorRows, CoverEveryMnemonic) {
       all.insert(all.end(), code.begin(), code.end());
     Program program{std::string(target)};
     program.add_function(all);
-    for (const Instruction& instruction : program.function_at(reinterpret_cast<u64>(all.data()))) {
+    const auto start = reinterpret_cast<u64>(all.data());
+    for (const Instruction* next = &program.instruction_at(start); next->address < start + all.size();
+         ++next) {
+      const Instruction& instruction = *next;
       std::string name = instruction.text.substr(0, instruction.text.find(' '));
       for (const char* encoding : {"_e32", "_e64", "_sdwa", "_dpp"}) name = replaced(name, encoding, "");
       if (instruction.lack.empty()) covered.insert(name);
