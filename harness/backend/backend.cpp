@@ -75,6 +75,7 @@ void Backend::note_emulated_target() {
 
 void Backend::describe_emulated_device() {
   description_.device = "emulated " + description_.emulated;
+  description_.driver = "ulpgate's emulator";
   files_.push_back(installed(emulator::library_path));
   // It is the host's cores that do the work: each takes a stream, in spans that fit its cache.
   device_.streams = 0;
