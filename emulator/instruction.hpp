@@ -91,8 +91,10 @@ struct Instruction {
   u8 neg_lo = 0;
   u8 neg_hi = 0;
   float output_scale = 1;
-  i32 offset = 0;
-  u16 immediate = 0;  // the low 16 bits of the encoding
+  i32 offset = 0;         // of an address
+  u8 outcomes = 0;        // of a comparison: those for which it holds
+  u32 approximation = 0;  // of a modelled instruction: its bit among a wave's `approximations`
+  u16 immediate = 0;      // the low 16 bits of the encoding
   // In the order of the assembly language, so destinations come first.
   std::array<Operand, 5> operands{};
   const Instruction* target = nullptr;  // of a branch

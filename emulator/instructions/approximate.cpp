@@ -118,7 +118,7 @@ enum Quirk : u8 {
 template <class T, class Function, unsigned quirks>
 void run_model(Wave& wave, const Instruction& instruction) {
   if (wave.exec() == 0) return;
-  wave.approximations |= static_cast<u32>(instruction.offset);
+  wave.approximations |= instruction.approximation;
   const Source<T> source(wave, instruction.operands[1]);
   using Number = std::conditional_t<std::is_same_v<T, Half>, double, T>;
   Lanes<Number> arguments;
@@ -158,10 +158,9 @@ void run_model(Wave& wave, const Instruction& instruction) {
   write_lanes(wave, instruction, instruction.operands[0], results);
 }
 
-// The instruction's offset holds its bit.
 void note_name(Instruction& instruction) {
   for (const std::string_view name : approximation_names) {
-    if (instruction.text.starts_with(name)) instruction.offset = static_cast<i32>(approximation_bit(name));
+    if (instruction.text.starts_with(name)) instruction.approximation = approximation_bit(name);
   }
 }
 

@@ -5,20 +5,6 @@
 namespace ulpgate::emulator {
 namespace {
 
-// The least and the greatest of a signalling NaN and a number depend on the mode.
-template <class T, bool is_max>
-Opcode min_or_max_opcode() {
-  static const Opcode in_ieee_mode =
-      lanewise_in<T, 2>([](auto x, auto y) { return min_or_max<is_max>(x, y); });
-  static const Opcode otherwise =
-      lanewise_in<T, 2>([](auto x, auto y) { return min_or_max<is_max, false>(x, y); });
-  Opcode opcode = in_ieee_mode;
-  opcode.run = [](Wave& wave, const Instruction& instruction) {
-    (wave.mode.has(Mode::ieee) ? in_ieee_mode : otherwise).run(wave, instruction);
-  };
-  return opcode;
-}
-
 template <class T, class Function>
 Opcode ternary_in_ieee_mode(Function function) {
   static const Opcode inner = lanewise_in<T, 3>(function);
@@ -49,8 +35,9 @@ void add_common(Opcodes& table, const std::string& type) {
   table["v_add_" + type] = lanewise_in<T, 2>([](auto x, auto y) { return x + y; });
   table["v_mul_" + type] = lanewise_in<T, 2>([](auto x, auto y) { return x * y; });
   table["v_fma_" + type] = lanewise_in<T, 3>([](auto x, auto y, auto z) { return std::fma(x, y, z); });
-  table["v_min_" + type] = min_or_max_opcode<T, false>();
-  table["v_max_" + type] = min_or_max_opcode<T, true>();
+  const auto binary = [](auto function) { return lanewise_in<T, 2>(function); };
+  table["v_min_" + type] = min_or_max_opcode<false>(binary);
+  table["v_max_" + type] = min_or_max_opcode<true>(binary);
   table["v_floor_" + type] = lanewise_in<T, 1>([](auto x) { return std::floor(x); });
   table["v_ceil_" + type] = lanewise_in<T, 1>([](auto x) { return std::ceil(x); });
   table["v_trunc_" + type] = lanewise_in<T, 1>([](auto x) { return std::trunc(x); });

@@ -32,10 +32,10 @@ void add_both_forms(Opcodes& table, const std::string& name, void (*prepare)(Ins
   table["v_cmpx_" + name] = Opcode{run_and_set_exec<run>, 3}.prepared_by(prepare);
 }
 
-// The set is kept in the instruction's offset, so that one handler serves a type's every comparison.
+// The set is kept in the instruction, so that one handler serves a type's every comparison.
 template <class T>
 void compare(Wave& wave, const Instruction& instruction) {
-  const u32 outcomes = instruction.offset;
+  const u32 outcomes = instruction.outcomes;
   run_lanes<Flag, T, T>(
       wave, instruction, [=](T x, T y) { return Flag{(outcome_of(x, y) & outcomes) != 0}; },
       std::index_sequence<0, 1>());
@@ -47,7 +47,7 @@ void add_type(Opcodes& table, const std::string& type, std::index_sequence<outco
     const std::string name = is_floating<T> ? floating_names[set] : integer_names[set];
     add_both_forms<compare<T>>(table, name + "_" + type, prepare);
   };
-  (add(outcomes, [](Instruction& instruction) { instruction.offset = outcomes; }), ...);
+  (add(outcomes, [](Instruction& instruction) { instruction.outcomes = outcomes; }), ...);
 }
 
 template <class T>

@@ -100,6 +100,19 @@ Opcode lanewise_in(Function /*function*/) {
   }
 }
 
+// The least or the greatest of a signalling NaN and a number depends on the mode. `make` gives the opcode for
+// a function of two numbers.
+template <bool is_max, class Make>
+Opcode min_or_max_opcode(Make make) {
+  static const Opcode in_ieee_mode = make([](auto x, auto y) { return min_or_max<is_max>(x, y); });
+  static const Opcode otherwise = make([](auto x, auto y) { return min_or_max<is_max, false>(x, y); });
+  Opcode opcode = in_ieee_mode;
+  opcode.run = [](Wave& wave, const Instruction& instruction) {
+    (wave.mode.has(Mode::ieee) ? in_ieee_mode : otherwise).run(wave, instruction);
+  };
+  return opcode;
+}
+
 // For the instructions whose names end in "rev", which take their two sources in the other order.
 inline void swap_sources(Instruction& instruction) {
   std::swap(instruction.operands[1], instruction.operands[2]);

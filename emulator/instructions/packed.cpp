@@ -134,26 +134,14 @@ void add_floats(Opcodes& table, const std::string& type) {
   table["v_pk_fma_" + type] = packed<T, 3>([](auto x, auto y, auto z) { return std::fma(x, y, z); });
 }
 
-template <bool is_max>
-Opcode packed_min_or_max() {
-  static const Opcode in_ieee_mode =
-      packed<Half, 2>([](double x, double y) { return min_or_max<is_max>(x, y); });
-  static const Opcode otherwise =
-      packed<Half, 2>([](double x, double y) { return min_or_max<is_max, false>(x, y); });
-  Opcode opcode = in_ieee_mode;
-  opcode.run = [](Wave& wave, const Instruction& instruction) {
-    (wave.mode.has(Mode::ieee) ? in_ieee_mode : otherwise).run(wave, instruction);
-  };
-  return opcode;
-}
-
 }  // namespace
 
 void add_packed(Opcodes& table) {
   add_floats<Half>(table, "f16");
   add_floats<float>(table, "f32");
-  table["v_pk_min_f16"] = packed_min_or_max<false>();
-  table["v_pk_max_f16"] = packed_min_or_max<true>();
+  const auto of_halves = [](auto function) { return packed<Half, 2>(function); };
+  table["v_pk_min_f16"] = min_or_max_opcode<false>(of_halves);
+  table["v_pk_max_f16"] = min_or_max_opcode<true>(of_halves);
   add_integers<u16>(table, "u16");
   add_integers<i16>(table, "i16");
   table["v_pk_mul_lo_u16"] = packed<u16, 2>([](i64 x, i64 y) { return x * y; });
