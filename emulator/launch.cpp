@@ -16,18 +16,18 @@ namespace {
 // The waves and the memory of one group, which a thread uses for one group after another.
 class Group {
  public:
-  Group(const StartState& start, const Launch& launch, const Blocks& blocks)
+  Group(const StartState& start, const Launch& launch, const Blocks& blocks, u8 junk)
       : start_(start),
         most_instructions_(launch.most_instructions),
-        shared_memory_(start.shared_bytes(), std::byte{junk_byte}),
-        private_memory_(start.wave_count() * lane_count * start.private_bytes(), std::byte{junk_byte}) {
+        shared_memory_(start.shared_bytes(), std::byte{junk}),
+        private_memory_(start.wave_count() * lane_count * start.private_bytes(), std::byte{junk}) {
     // Waves are too large to allocate each time.
     thread_local std::vector<Wave> waves;
     if (waves.size() < start.wave_count()) waves.resize(start.wave_count());
     waves_ = std::span(waves).first(start.wave_count());
     const std::size_t private_size = private_memory_.size() / waves_.size();
     for (std::size_t index = 0; Wave & wave : waves_) {
-      start.fill_with_junk(wave);
+      start.fill_with_junk(wave, junk);
       wave.model = launch.model;
       wave.approximations = 0;
       wave.blocks = &blocks;
@@ -97,14 +97,14 @@ u32 run_kernel(const Kernel& kernel, const Launch& launch, const Blocks& blocks)
   const DefaultEnvironment of_this_thread;
   const StartState start(kernel, launch);
   const u64 group_count = launch.groups.count();
-  // A kernel that depends on the order gets a fixed one, on one thread. The others run in fixed batches, so
-  // that what a faulty one finds in memory that it never wrote is the same in each run.
+  // A kernel that depends on the order gets a fixed one, on one thread. The others run in fixed batches, each
+  // of which begins with fresh junk.
   const bool is_ordered = kernel.program->may_depend_on_order(start.entry().address);
   const u64 batch = is_ordered ? group_count : std::clamp<u64>(group_count / 8, 1, 64);
   std::atomic<u32> approximations = 0;
   const auto run_batch = [&](u64 first) {
     const DefaultEnvironment environment;
-    Group group(start, launch, blocks);
+    Group group(start, launch, blocks, junk_byte(first / batch + (launch.starts_last_group_first ? 1 : 0)));
     for (u64 index = first; index < std::min(first + batch, group_count); ++index)
       group.run(is_ordered && launch.starts_last_group_first ? group_count - 1 - index : index);
     approximations |= group.approximations();

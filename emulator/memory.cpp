@@ -1,6 +1,7 @@
 #include "emulator/memory.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <new>
 
@@ -14,7 +15,8 @@ Block Block::of_size(std::size_t bytes) {
   static constexpr std::align_val_t alignment{256};
   const std::shared_ptr<std::byte> storage(static_cast<std::byte*>(operator new(size + gap, alignment)),
                                            [](std::byte* data) { operator delete(data, alignment); });
-  std::memset(storage.get(), junk_byte, size);
+  static std::atomic<u64> turn = 0;
+  std::memset(storage.get(), junk_byte(turn++), size);
   const auto begin = reinterpret_cast<u64>(storage.get());
   return {begin, begin + size, storage};
 }

@@ -11,8 +11,9 @@
 
 namespace ulpgate::emulator {
 
-// What fresh memory and registers hold. It is not zero, or code that forgets to clear them would work.
-constexpr u8 junk_byte = 0xcd;
+// What fresh memory and registers hold, by turns. In every type these make a large number, negative and then
+// positive, so that a sum, a maximum or a minimum that was never cleared goes wrong.
+constexpr u8 junk_byte(u64 turn) { return turn % 2 == 0 ? 0xfb : 0x7b; }
 
 struct Block {
   u64 begin = 0;

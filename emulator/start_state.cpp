@@ -125,13 +125,13 @@ void StartState::choose_user_registers() {
   if (field(descriptor_.resources_2, 10, 1) != 0) throw lack_of("the register that describes a group");
 }
 
-void StartState::fill_with_junk(Wave& wave) const {
+void StartState::fill_with_junk(Wave& wave, u8 junk) const {
   const u32 used = (field(descriptor_.resources_1, 0, 6) + 1) * 8;
-  std::memset(wave.scalars.data(), junk_byte, sizeof wave.scalars);
+  std::memset(wave.scalars.data(), junk, sizeof wave.scalars);
   // The count includes the accumulation registers, which on the GPU follow the ordinary ones.
   const u32 ordinary = std::min((field(descriptor_.resources_3, 0, 6) + 1) * 4, used);
   const auto fill = [&](int first, u32 count) {
-    std::memset(&wave.vectors[first], junk_byte, count * sizeof wave.vectors[0]);
+    std::memset(&wave.vectors[first], junk, count * sizeof wave.vectors[0]);
   };
   fill(0, ordinary);
   fill(first_accumulation_register,

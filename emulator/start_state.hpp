@@ -17,7 +17,7 @@ class StartState {
   u32 shared_bytes() const { return shared_bytes_; }
   u32 private_bytes() const { return private_bytes_; }
 
-  void fill_with_junk(Wave& wave) const;
+  void fill_with_junk(Wave& wave, u8 junk) const;
   void begin(Wave& wave, u64 group_index, std::size_t wave_index) const;
 
  private:

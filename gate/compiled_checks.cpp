@@ -7,8 +7,8 @@
 namespace ulpgate::gate {
 namespace {
 
-// The machine's own GPU, if it has one, has no bearing on this. A target that the installation was built for
-// spares compiling a screen.
+// The machine's own GPU, if it has one, has no bearing on this. The installation's compiler is sure to know
+// a target that it was built for.
 std::string target_to_compile_for(const std::string& asked_for) {
   if (!asked_for.empty()) return asked_for;
   const auto installed = std::ranges::find_first_of(
@@ -33,6 +33,7 @@ CompiledChecks::CompiledChecks(const harness::CheckList& list, harness::Recipe r
   if (options.emulation) {
     if (recipe.platform.empty()) recipe.platform = harness::emulated_platform;
     harness::require_emulable(recipe.platform);
+    recipe.is_only_emulated = true;
     if (recipe.architectures.empty()) recipe.architectures = {target_to_compile_for(*options.emulation)};
   }
   const bool is_chosen = !recipe.platform.empty();

@@ -35,6 +35,23 @@ bool fails_widely(const reports::CaseResult& result) {
   return failed > result.figures.inputs / 100 || result.figures.mismatches.contains("overrun");
 }
 
+std::uint64_t count_of_mismatches(const reports::Figures& figures) {
+  std::uint64_t count = 0;
+  for (const auto& [kind, each] : figures.mismatches) count += each;
+  return count;
+}
+
+// An ulp more or less in one instruction moves a sound kernel's error by little. A kernel that it makes far
+// worse, or that then gives a NaN, is not merely close to its limit.
+bool is_far_worse(const reports::CaseResult& red, const reports::CaseResult& green) {
+  const auto is_near = [](const reports::RegionResult& one, const reports::RegionResult& other) {
+    return one.figures.failed == 0 ||
+           (count_of_mismatches(one.figures) <= count_of_mismatches(other.figures) &&
+            one.figures.max_ulp <= 2 * other.figures.max_ulp + 2);
+  };
+  return !std::ranges::equal(red.all_regions(), green.all_regions(), is_near);
+}
+
 }  // namespace
 
 std::string describe_disagreement(const reports::CaseResult& result) {
@@ -61,8 +78,13 @@ std::string describe_disagreement(const reports::CaseResult& result) {
 }
 
 bool disagreement_is_red(const reports::CaseResult& result, const reports::GateFacts& facts) {
-  return std::ranges::any_of(reports::distinct_results(result), [&](const reports::CaseResult& each) {
+  const std::vector<reports::CaseResult> results = reports::distinct_results(result);
+  return std::ranges::any_of(results, [&](const reports::CaseResult& each) {
+    const auto is_far_better = [&](const reports::CaseResult& other) {
+      return !other.is_red() && is_far_worse(each, other);
+    };
     return each.is_red() && (facts.required || facts.named_in_full || fails_widely(each) ||
+                             std::ranges::any_of(results, is_far_better) ||
                              std::ranges::any_of(each.all_regions(), has_users_entry));
   });
 }

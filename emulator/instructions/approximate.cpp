@@ -158,20 +158,20 @@ void run_model(Wave& wave, const Instruction& instruction) {
   write_lanes(wave, instruction, instruction.operands[0], results);
 }
 
-void note_name(Instruction& instruction) {
-  for (const std::string_view name : approximation_names) {
-    if (instruction.text.starts_with(name)) instruction.approximation = approximation_bit(name);
-  }
-}
-
 template <class T, unsigned quirks = none, class Function>
 Opcode modelled(Function /*function*/) {
   return opcode_giving<T>(run_model<T, Function, quirks>, 1)
       .rounding_by(RoundingField::none)
-      .prepared_by(note_name);
+      .prepared_by(note_approximation);
 }
 
 }  // namespace
+
+void note_approximation(Instruction& instruction) {
+  for (const std::string_view name : approximation_names) {
+    if (instruction.text.starts_with(name)) instruction.approximation = approximation_bit(name);
+  }
+}
 
 void add_approximate(Opcodes& table) {
   table["v_exp_f16"] = modelled<Half>(two_to_the);

@@ -1,9 +1,22 @@
 // Floating-point arithmetic, in f16, f32 and f64.
 #include "emulator/fault.hpp"
+#include "emulator/instructions/approximate.hpp"
 #include "emulator/instructions/lanewise.hpp"
 
 namespace ulpgate::emulator {
 namespace {
+
+// The manuals have v_min3_f16, v_max3_f16 and v_med3_f16 keep the upper half of their register, while LLVM
+// counts on its being cleared. So where it held anything, the result counts as modelled, and the models
+// differ.
+void model_upper_half(Wave& wave, const Instruction& instruction) {
+  const Operand& destination = instruction.operands[0];
+  for_each_lane_in(destination.shift == 0 ? wave.exec() : 0, [&](int lane) {
+    u32& bits = wave.vectors[destination.index][lane];
+    if (bits >> 16 != 0) wave.approximations |= instruction.approximation;
+    if (takes_first_reading(wave.model)) bits &= 0xffff;
+  });
+}
 
 template <class T, class Function>
 Opcode ternary_in_ieee_mode(Function function) {
@@ -12,8 +25,9 @@ Opcode ternary_in_ieee_mode(Function function) {
   opcode.run = [](Wave& wave, const Instruction& instruction) {
     if (!wave.mode.has(Mode::ieee)) throw lack_of("this instruction outside IEEE mode");
     inner.run(wave, instruction);
+    if constexpr (std::is_same_v<T, Half>) model_upper_half(wave, instruction);
   };
-  return opcode;
+  return std::is_same_v<T, Half> ? opcode.prepared_by(note_approximation) : opcode;
 }
 
 template <class T>

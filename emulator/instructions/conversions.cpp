@@ -73,7 +73,7 @@ struct Fp8 {
     const Source<float> low(wave, instruction.operands[1]);
     const Source<float> high(wave, instruction.operands[2]);
     const auto is_in_doubt = [](float x) { return both(std::abs(x) > value_of(0x7f), nearest_to(x) != nan); };
-    const bool rounds_first = wave.model == Model::nearest || wave.model == Model::down;
+    const bool rounds_first = takes_first_reading(wave.model);
     const auto converted = [&](float x) { return both(is_in_doubt(x), !rounds_first) ? nan : nearest_to(x); };
     Lanes<u16> results;
     u64 doubts = 0;

@@ -103,7 +103,7 @@ void mix_to_f16(Wave& wave, const Instruction& instruction) {
   const Lanes<float> x = mixed_source(wave, instruction, 0);
   const Lanes<float> y = mixed_source(wave, instruction, 1);
   const Lanes<float> z = mixed_source(wave, instruction, 2);
-  const bool rounds_twice = wave.model == Model::nearest || wave.model == Model::down;
+  const bool rounds_twice = takes_first_reading(wave.model);
   Lanes<Half> results;
   for (int lane = 0; lane < lane_count; ++lane) results[lane] = {std::fma(x[lane], y[lane], z[lane])};
   // Two roundings in one direction are the same as one.

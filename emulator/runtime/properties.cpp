@@ -69,7 +69,8 @@ ULPGATE_EXPORT int hipGetStreamDeviceId(void* /*stream*/) { return 0; }
 // The emulator is no release of HIP.
 ULPGATE_EXPORT Error hipDriverGetVersion(int* version) { return give(version, 0); }
 ULPGATE_EXPORT Error hipRuntimeGetVersion(int* version) { return give(version, 0); }
-// AMD's GPUs ignore this too.
+// AMD's GPUs ignore these two as well.
+ULPGATE_EXPORT Error hipDeviceSetCacheConfig(int /*configuration*/) { return Error::none; }
 ULPGATE_EXPORT Error hipDeviceSetSharedMemConfig(int /*configuration*/) { return Error::none; }
 
 ULPGATE_EXPORT Error hipGetDeviceProperties(char* properties, int device) {

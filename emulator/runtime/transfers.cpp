@@ -74,6 +74,18 @@ ULPGATE_EXPORT Error hipMemcpyWithStream(void* to, const void* from, std::size_t
   return hipMemcpy(to, from, size, direction);
 }
 
+ULPGATE_EXPORT Error hipMemcpyHtoD(void* to, const void* from, std::size_t size) {
+  return hipMemcpy(to, from, size, Direction::to_device);
+}
+
+ULPGATE_EXPORT Error hipMemcpyDtoH(void* to, const void* from, std::size_t size) {
+  return hipMemcpy(to, from, size, Direction::to_host);
+}
+
+ULPGATE_EXPORT Error hipMemcpyDtoD(void* to, const void* from, std::size_t size) {
+  return hipMemcpy(to, from, size, Direction::within_device);
+}
+
 ULPGATE_EXPORT Error hipMemset(void* data, int byte, std::size_t size) {
   if (size == 0) return Error::none;
   if (!is_valid(data, size, true)) return stray("hipMemset");

@@ -51,8 +51,10 @@ fs::path find_eigen(const std::string& folder) {
 }
 
 std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& compiler, const fs::path& tree) {
-  const bool has_screen = installed_screen_serves(
-      recipe.platform, recipe.architectures.empty() ? recipe.machine_gpus : recipe.architectures);
+  const bool has_screen =
+      recipe.is_only_emulated ||
+      installed_screen_serves(recipe.platform,
+                              recipe.architectures.empty() ? recipe.machine_gpus : recipe.architectures);
   std::vector<std::string> settings{
       "-DCMAKE_BUILD_TYPE=Release",
       "-DULPGATE_PLATFORM=" + recipe.platform,

@@ -25,6 +25,7 @@ struct Recipe {
   std::vector<std::string> include_dirs{};
   // Where no architecture is named. `for_this_machine` finds them.
   std::vector<std::string> machine_gpus{};
+  bool is_only_emulated = false;  // so the host's screen serves it
 };
 
 Recipe for_this_machine(Recipe recipe);

@@ -33,9 +33,9 @@ CachedBackend::CachedBackend(const fs::path& cache, Recipe recipe, std::string s
   recipe_.only = {"check"};
   recipe_ = for_this_machine(recipe_);
   const std::string key =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", own_file().string(), recipe_.compiler.value_or(""),
-                  recipe_.flags, fmt::join(recipe_.architectures, ","), fmt::join(recipe_.machine_gpus, ","),
-                  fmt::join(recipe_.include_dirs, "\n"), source_);
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", own_file().string(), recipe_.is_only_emulated,
+                  recipe_.compiler.value_or(""), recipe_.flags, fmt::join(recipe_.architectures, ","),
+                  fmt::join(recipe_.machine_gpus, ","), fmt::join(recipe_.include_dirs, "\n"), source_);
   folder_ = fs::weakly_canonical(fs::absolute(cache)) /
             fmt::format("{}-{:016x}", recipe_.platform, XXH64(key.data(), key.size(), 0));
   tree_ = folder_ / "backend/.build";

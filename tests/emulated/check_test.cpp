@@ -85,6 +85,18 @@ __device__ inline float wrong(float x) { return fast(x) * 1.00001f; }
   EXPECT_THAT(change_between("fast", "right", 0), testing::StartsWith("changed: it is better only under"));
 }
 
+TEST_F(EmulatedCheck, AMaximumOrAMinimumThatWasNeverClearedFails) {
+  write("kernels.hpp", R"(
+    __device__ float never_written() {
+      __shared__ volatile float slots[256];
+      return slots[threadIdx.x];
+    })");
+  write_checks({{"max", "fmaxf(never_written(), exp2f(x))"}, {"min", "fminf(never_written(), exp2f(x))"}});
+  const json cases = check("--max-ulp 2", 1);
+  EXPECT_EQ(cases["max"]["status"], "fail");
+  EXPECT_EQ(cases["min"]["status"], "fail");
+}
+
 TEST_F(EmulatedCheck, WhatTheEmulatorCannotRunCostsOneCase) {
   write("kernels.hpp", R"(
 #include <cstdlib>

@@ -67,6 +67,19 @@ TEST(ModelStatus, IsRedWhereTheUserAskedOrOneModelFailsWidely) {
   EXPECT_EQ(decided(decided(open, {.required = true})).status, Status::measured);
 }
 
+TEST(ModelStatus, IsRedWhereOneModelIsFarWorse) {
+  CaseResult result = failing_by_model({0, 1, 0, 0});
+  result.figures.max_ulp = 0.9;
+  reports::Figures& failing = result.other_models.at(0).figures;
+  failing.max_ulp = 3.5;
+  EXPECT_EQ(decided(result).status, Status::measured);
+  failing.max_ulp = 4;
+  EXPECT_EQ(decided(result).status, Status::fail);
+  failing.max_ulp = 0.9;
+  failing.mismatches["nan"] = 1;
+  EXPECT_EQ(decided(result).status, Status::fail);
+}
+
 TEST(ModelStatus, IsAnErrorIfOneModelGivesAnError) {
   CaseResult result = failing_by_model({0, 0, 0, 0});
   result.other_models.push_back(without_figures("", reports::NotRunCause::fault, "a failed audit"));

@@ -11,6 +11,9 @@
 namespace ulpgate::emulator {
 namespace {
 
+// What a row finds where it has put nothing.
+constexpr u8 filler = 0xcd;
+
 using Names = std::map<std::string, u64>;
 
 struct Item {
@@ -115,11 +118,11 @@ std::string first_difference(const std::string& name, const Range& got, const Ra
 }  // namespace
 
 RowState::RowState()
-    : global_memory(global_bytes, std::byte{junk_byte}),
-      shared_memory(shared_bytes, std::byte{junk_byte}),
-      private_memory(private_bytes * lane_count, std::byte{junk_byte}) {
-  std::memset(wave.scalars.data(), junk_byte, sizeof wave.scalars);
-  std::memset(wave.vectors.data(), junk_byte, sizeof wave.vectors);
+    : global_memory(global_bytes, std::byte{filler}),
+      shared_memory(shared_bytes, std::byte{filler}),
+      private_memory(private_bytes * lane_count, std::byte{filler}) {
+  std::memset(wave.scalars.data(), filler, sizeof wave.scalars);
+  std::memset(wave.vectors.data(), filler, sizeof wave.vectors);
   wave.set_pair(exec_register, all_lanes);
 }
 
