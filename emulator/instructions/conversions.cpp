@@ -10,7 +10,7 @@ template <class Integer, class T>
 Integer saturated_integer(T x) {
   using Limits = std::numeric_limits<Integer>;
   // The largest integer may be no f32, so the cast is only of what lies below it.
-  constexpr T beyond = T{2} * (Limits::max() / 2 + 1);
+  constexpr T beyond = static_cast<T>(i64{Limits::max()} + 1);
   constexpr T below = beyond * (1 - std::numeric_limits<T>::epsilon() / 2);
   const auto cast = static_cast<Integer>(clamped<T>(x, Limits::min(), below));
   return (cast | (x >= beyond ? Limits::max() : 0)) & (std::isnan(x) ? 0 : -1);
