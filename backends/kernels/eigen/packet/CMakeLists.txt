@@ -29,7 +29,7 @@ set_source_files_properties("${made}/packet_lacking.hpp" PROPERTIES HEADER_FILE_
 
 # The trial is the front end of the device pass alone, for one architecture.
 if(language STREQUAL CUDA)
-  list(GET ULPGATE_CUDA_ARCHITECTURES 0 first)
+  string(REGEX MATCH "[0-9]+[a-z]?" first "${architecture}")
   set(trial_options -x cu -ptx -o "${made}/trial/unused.ptx" -arch=sm_${first} ${platform_options}
     -Xcudafe=--error_limit=100000)
   if(CMAKE_CUDA_HOST_COMPILER)
