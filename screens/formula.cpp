@@ -109,15 +109,19 @@ struct Truths {
   }
 };
 
-// Where the ends lie on both sides of an output that is a power of two, they have two units of error. This
-// gives one value that is as far off as either, in the smaller unit. It can only show that a limit is met.
-ULPGATE_DEVICE Ends around_output(double output, Ends ends) {
+ULPGATE_DEVICE bool straddles_output(double output, Ends ends) {
   const std::uint32_t differences = high_word(ends.one) ^ high_word(ends.other);
+  const bool same_sign = ((differences | (high_word(ends.one) ^ high_word(output))) >> 31) == 0;
   const double size = magnitude(output);
   const double inner = magnitude(ends.one);
   const double outer = magnitude(ends.other);
-  const bool straddles =
-      ((differences >> 31) == 0) & ((differences >> 20) != 0) & (inner <= size) & (size <= outer);
+  return same_sign & ((differences >> 20) != 0) & (inner <= size) & (size <= outer);
+}
+
+// Where the ends lie on both sides of an output that is a power of two, they have two units of error. This
+// gives one value that is as far off as either, in the smaller unit. It can only show that a limit is met.
+ULPGATE_DEVICE Ends around_output(double output, Ends ends) {
+  const bool straddles = straddles_output(output, ends);
   const double farthest = output - 2 * (ends.other - ends.one);
   return {straddles ? farthest : ends.one, straddles ? farthest : ends.other};
 }
