@@ -5,8 +5,8 @@
 // slow to call for each. So a lane, which is one thread of the device, first tries a whole batch of outputs
 // with the branch-free code here. That code asks one question: is every output of the batch certainly
 // acceptable? If so, all that remains is to add the batch to the counts, the digest and the largest errors.
-// If there is any doubt about any output, nothing is added, and the whole batch takes the slow path, where
-// `judge` sees each output in turn.
+// If there is any doubt about any output, nothing is added, and the whole batch goes on to the second path
+// (second_path.hpp). What that declines too takes the slow path, where `judge` sees each output in turn.
 //
 // So the fast path never fails an output, and needs to know nothing of known failures, flushing or the kinds
 // of mismatch. It may decline as often as it likes, at a cost only in time. What it must never do is accept
@@ -43,7 +43,7 @@ struct LaneTotals {
   RecordKey ulp = 0;
   RecordKey steps = 0;
   RecordKey absolute = 0;
-  std::uint64_t bins = 0;  // only the fast path adds to these; the slow path counts in the tally
+  std::uint64_t bins = 0;  // the slow path does not add to these, but counts in the tally
   std::uint32_t mismatch_keys = 0;
 
   ULPGATE_DEVICE void merge(const LaneTotals& other) {
@@ -59,7 +59,7 @@ struct LaneTotals {
 
 // A Task, reduced to what the fast path compares with. The three limits are Figures (protocol.hpp), and an
 // error meets one if its own figure is strictly less. A figure drops the low bits of a size, so two equal
-// figures do not show which size is larger, and that case is left to the slow path. A limit of 0 is one that
+// figures do not show which size is larger, and the fast path declines that case. A limit of 0 is one that
 // nothing meets. `lowest` and `highest` are the ends of the function's range.
 struct FastPathLimits {
   Figure ulp;
@@ -194,8 +194,8 @@ ULPGATE_DEVICE std::uint64_t pack_bins(const Batch<Figure>& steps) {
 }
 
 // `most` holds the largest figure of each kind in a batch. An output needs to meet only one of the limits,
-// but here the whole batch must meet the same one. A batch whose outputs meet different limits takes the slow
-// path.
+// but here the whole batch must meet the same one. A batch whose outputs meet different limits is left to
+// the second path.
 ULPGATE_DEVICE bool is_within(const FastPathLimits& limits, const QuickError& most) {
   const bool allowed = most.steps < limits.steps || most.ulp < limits.ulp || most.absolute < limits.absolute;
   return most.needs_slow_path == 0 && allowed;
@@ -210,8 +210,8 @@ ULPGATE_DEVICE std::uint32_t without_payload(std::uint32_t got) {
 }
 
 // Tries the batch of inputs first, first + group_size, and so on. If all their outputs are acceptable, it
-// adds them to `total` and returns true. Otherwise it leaves `total` as it was, and the caller must take the
-// slow path.
+// adds them to `total` and returns true. Otherwise it leaves `total` as it was, and the caller must try
+// another path.
 template <Type type, bool directed>
 ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t first,
                                   const Batch<std::uint32_t>& got, const Batch<double>& one,

@@ -208,10 +208,11 @@ struct FormulaScreener {
     total.digest += narrow_digest_term(index, without_payload<type>(got));
   }
 
-  // The fast path (fast_path.hpp) for a formula. It returns false, and leaves the batch to the slow path,
-  // unless all its outputs are acceptable or the formula has no value at any of its inputs.
-  ULPGATE_DEVICE bool try_batch(std::uint32_t start, const Truths& truths, LaneTotals& total,
-                                std::uint32_t& left_out) const {
+  // The fast path (fast_path.hpp) and the second path (second_path.hpp) for a formula, as in SpanScreener. It
+  // also deals with a batch at none of whose inputs the formula has a value.
+  ULPGATE_DEVICE BatchOutcome try_batch(std::uint32_t start, const Truths& truths, BatchOutcome previous,
+                                        LaneTotals& total, SecondPathTotals& second,
+                                        std::uint32_t& left_out) const {
     constexpr Format format = format_of(type);
     constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
     const double rounds_to_zero = power_of_two(format.emin() - format.precision);
@@ -223,11 +224,11 @@ struct FormulaScreener {
       without_value += truths.kinds[k] == AnswerKind::no_value ? 1 : 0;
     }
     if (without_value != 0) {
-      if (without_value != platform::batch_size) return false;
+      if (without_value != platform::batch_size) return BatchOutcome::declined;
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < platform::batch_size; ++k)
         leave_out(span.first + start + k * platform::group_size, got[k], total, left_out);
-      return true;
+      return BatchOutcome::accepted;
     }
     Batch<double> ones;
     Batch<double> others;
@@ -242,7 +243,21 @@ struct FormulaScreener {
       ones[k] = waives ? magnitude(ends.one) * side : ends.one;
       others[k] = waives ? magnitude(ends.other) * side : ends.other;
     }
-    return try_fast_path<type, false>(span.limits, span.first + start, got, ones, others, total);
+    const std::uint32_t first = span.first + start;
+    if (previous != BatchOutcome::has_failures &&
+        try_fast_path<type, false>(span.limits, first, got, ones, others, total))
+      return BatchOutcome::accepted;
+
+    // Ends that were moved to the output, or folded from both sides of zero, no longer enclose the truth.
+    std::uint32_t stand_ins = 0;
+    ULPGATE_UNROLL
+    for (std::size_t k = 0; k < platform::batch_size; ++k) {
+      const Ends ends{truths.one[k], truths.other[k]};
+      const bool has_both_signs = ((high_word(ends.one) ^ high_word(ends.other)) >> 31) != 0;
+      const bool was_moved = straddles_output(widen<type>(got[k]), ends);
+      stand_ins |= (has_both_signs | was_moved) ? 1 : 0;
+    }
+    return try_second_path<type>(span.second_limits, first, got, ones, others, stand_ins == 0, second);
   }
 
   ULPGATE_DEVICE void take_slow_path(std::uint32_t place, ScalarAnswer own, LaneTotals& total,
@@ -267,11 +282,15 @@ struct FormulaScreener {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
     LaneTotals total;
+    SecondPathTotals second;
+    BatchOutcome outcome = BatchOutcome::accepted;
     std::uint32_t left_out = 0;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
       Truths truths;
       truths.compute(program, span.first + batch + lane);
-      if (batch + per_batch <= end && try_batch(batch + lane, truths, total, left_out)) continue;
+      outcome = batch + per_batch > end ? BatchOutcome::declined
+                                        : try_batch(batch + lane, truths, outcome, total, second, left_out);
+      if (outcome != BatchOutcome::declined) continue;
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
         const std::uint32_t place = batch + lane + k * platform::group_size;
@@ -279,6 +298,7 @@ struct FormulaScreener {
           take_slow_path(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, left_out);
       }
     }
+    finish_second_path<type>(*span.tally, second, total);
     add_to_tally(*span.tally, total);
     platform::add_together(&span.tally->counts.indeterminate, left_out);
   }
@@ -321,7 +341,9 @@ ulpgate_status screen_formula(const ulpgate_call* call, ulpgate_message* message
   const Job* job = find_job(*call);
   const Program* program = find_program(*call);
   if (job == nullptr || program == nullptr) return refuse_job(message);
-  const FormulaScreener<type> body{span_of<type>(*call, *job), *program};
+  FormulaScreener<type> body{span_of<type>(*call, *job), *program};
+  // A restated form may know the binade, and the slow path asks it before `judge_across_binades`.
+  body.span.second_limits.binades_crossed = program->restated_start == 0 ? 1 : 0;
   platform::launch((body.span.count + body.per_group - 1) / body.per_group, body);
   platform::launch(1, SpanOutputFetcher<type>{body.span});
   return platform::finish(message);

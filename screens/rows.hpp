@@ -12,6 +12,7 @@ template <Type type>
 Span<type> span_of(const ulpgate_call& call, const Job& job) {
   return {job,
           fast_path_limits(job.task),
+          second_path_limits(job),
           static_cast<const Storage<type>*>(call.inputs[0].data) + job.unjudged_before,
           job.first + job.unjudged_before,
           static_cast<std::uint32_t>(call.inputs[0].shape[0]) - job.unjudged_before - job.unjudged_after,

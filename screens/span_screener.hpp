@@ -4,16 +4,17 @@
 // a lane is one thread, and on the host a group has only one. The lanes of a group take neighbouring inputs,
 // so that a GPU's reads are coalesced, and one lane's batch is therefore every `group_size`th input.
 //
-// Each batch takes the cheapest of three ways that can deal with it: as a plateau, by the fast path
-// (fast_path.hpp), or by the slow path, which calls `judge` for each output. Only where even `judge` cannot
-// decide, because the enclosure is too wide, is an output deferred: listed for the reference to judge on the
-// host.
+// Each batch takes the cheapest of four ways that can deal with it: as a plateau, by the fast path
+// (fast_path.hpp), by the second path (second_path.hpp), or by the slow path, which calls `judge` for each
+// output. Only where even `judge` cannot decide, because the enclosure is too wide, is an output deferred:
+// listed for the reference to judge on the host.
 #pragma once
 
 #include <cstdint>
 
 #include "screens/evaluate.hpp"
 #include "screens/fast_path.hpp"
+#include "screens/second_path.hpp"
 
 namespace ulpgate::screen {
 
@@ -21,6 +22,7 @@ template <Type type>
 struct Span {
   Job job;
   FastPathLimits limits;
+  SecondPathLimits second_limits;
   const Storage<type>* results;  // from the first that is judged
   std::uint32_t first;           // its input
   std::uint32_t count;
@@ -137,12 +139,14 @@ struct SpanScreener {
             record_plateau_outside_domain(span, first, results[0], ends, total));
   }
 
-  ULPGATE_DEVICE bool try_batch(std::uint32_t start, LaneTotals& total) const {
+  // Failures come in long runs, so the fast path is not tried on the batch after one.
+  ULPGATE_DEVICE BatchOutcome try_batch(std::uint32_t start, BatchOutcome previous, LaneTotals& total,
+                                        SecondPathTotals& second) const {
     const Storage<type>* results = span.results + start;
     const std::uint32_t first = span.first + start;
     // A GPU's batches are too short to gain by it.
     if constexpr (Function::monotone && platform::group_size == 1) {
-      if (try_plateau(results, first, total)) return true;
+      if (try_plateau(results, first, total)) return BatchOutcome::accepted;
     }
     Batch<std::uint32_t> got;
     ULPGATE_UNROLL
@@ -150,7 +154,12 @@ struct SpanScreener {
     Batch<double> one;
     Batch<double> other;
     enclose_batch<Function, argument>(first, one, other);
-    return try_fast_path<type, directed>(span.limits, first, got, one, other, total);
+    if (previous != BatchOutcome::has_failures &&
+        try_fast_path<type, directed>(span.limits, first, got, one, other, total)) {
+      return BatchOutcome::accepted;
+    }
+    return directed ? BatchOutcome::declined
+                    : try_second_path<type>(span.second_limits, first, got, one, other, true, second);
   }
 
   ULPGATE_DEVICE_COLD LaneTotals take_slow_path(std::uint32_t start) const {
@@ -169,10 +178,14 @@ struct SpanScreener {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
     LaneTotals total;
+    SecondPathTotals second;
+    BatchOutcome outcome = BatchOutcome::accepted;
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
-      if (batch + per_batch > end || !try_batch(batch + lane, total))
-        total.merge(take_slow_path(batch + lane));
+      outcome =
+          batch + per_batch > end ? BatchOutcome::declined : try_batch(batch + lane, outcome, total, second);
+      if (outcome == BatchOutcome::declined) total.merge(take_slow_path(batch + lane));
     }
+    finish_second_path<type>(*span.tally, second, total);
     add_to_tally(*span.tally, total);
   }
 
