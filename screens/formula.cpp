@@ -260,8 +260,15 @@ struct FormulaScreener {
     return try_second_path<type>(span.second_limits, first, got, ones, others, stand_ins == 0, second);
   }
 
-  ULPGATE_DEVICE void take_slow_path(std::uint32_t place, ScalarAnswer own, LaneTotals& total,
-                                     std::uint32_t& left_out) const {
+  struct SlowOutcome {
+    LaneTotals total;
+    std::uint32_t left_out = 0;
+  };
+
+  // Not inlined, and it tests `place` itself. With these branches in the kernel, hipcc 5.2.3 runs out of
+  // scalar registers, and then spills the digest while some lanes are still switched off.
+  ULPGATE_DEVICE_COLD SlowOutcome take_slow_path(std::uint32_t place, ScalarAnswer own) const {
+    if (place >= span.count) return {};
     const std::uint32_t index = span.first + place;
     const std::uint32_t got = span.results[place];
     if (own.kind == AnswerKind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
@@ -271,11 +278,10 @@ struct FormulaScreener {
       judgement = judge_enclosed(program, span.job.task, index, got, run_restated(program, index));
     if (judgement.verdict == Verdict::undecided)
       judgement = judge_across_binades(program, span.job.task, index, got, own);
-    if (judgement.verdict == Verdict::left_out) {
-      leave_out(index, got, total, left_out);
-    } else {
-      total.merge(record_judgement(span, index, got, judgement));
-    }
+    if (judgement.verdict != Verdict::left_out) return {record_judgement(span, index, got, judgement)};
+    SlowOutcome outcome;
+    leave_out(index, got, outcome.total, outcome.left_out);
+    return outcome;
   }
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
@@ -294,8 +300,9 @@ struct FormulaScreener {
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
         const std::uint32_t place = batch + lane + k * platform::group_size;
-        if (place < end)
-          take_slow_path(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]}, total, left_out);
+        const SlowOutcome slow = take_slow_path(place, {{truths.one[k], truths.other[k]}, truths.kinds[k]});
+        total.merge(slow.total);
+        left_out += slow.left_out;
       }
     }
     finish_second_path<type>(*span.tally, second, total);
