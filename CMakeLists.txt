@@ -53,6 +53,7 @@ ulpgate_unity_by_folder(ulpgate)
 target_link_libraries(ulpgate PRIVATE ulpgate_core CLI11::CLI11)
 
 add_subdirectory(api)
+add_subdirectory(python)
 add_subdirectory(emulator)
 
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/budgets/data" "${PROJECT_BINARY_DIR}/budgets" SYMBOLIC)

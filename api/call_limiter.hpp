@@ -4,8 +4,11 @@
 #include <tbb/concurrent_queue.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
 #include <functional>
 #include <future>
+#include <mutex>
 #include <thread>
 
 namespace ulpgate::api {
@@ -26,7 +29,7 @@ class CallLimiter {
     std::packaged_task<void()> task(action);
     std::future<void> done = task.get_future();
     if (only_the_caller_) {
-      waiting_.emplace(std::move(task));
+      hand_over(std::move(task));
     } else {
       int place = 0;
       places_.pop(place);
@@ -36,22 +39,45 @@ class CallLimiter {
     done.get();
   }
 
+  // Has the caller's thread do it, before any call that is asked for later, and does not wait.
+  void post(const std::function<void()>& action) { hand_over(std::packaged_task<void()>(action)); }
+
   // For the caller's thread. Starts `work` on another one, and serves its calls until it has ended.
-  void serve(const std::function<void()>& work) {
+  void serve(const std::function<void()>& work, const std::function<void()>& while_idle = {}) {
     std::packaged_task<void()> whole(work);
     std::thread harness([&] {
       whole();
-      waiting_.emplace();
+      hand_over({});
     });
-    for (std::packaged_task<void()> task; waiting_.pop(task), task.valid();) task();
+    for (;;) {
+      std::unique_lock lock(guard_);
+      if (!arrived_.wait_for(lock, std::chrono::milliseconds(50), [&] { return !waiting_.empty(); })) {
+        lock.unlock();
+        if (while_idle) while_idle();
+        continue;
+      }
+      std::packaged_task<void()> task = std::move(waiting_.front());
+      waiting_.pop_front();
+      lock.unlock();
+      if (!task.valid()) break;
+      task();
+    }
     harness.join();
     whole.get_future().get();
   }
 
  private:
+  void hand_over(std::packaged_task<void()> task) {
+    const std::scoped_lock lock(guard_);
+    waiting_.push_back(std::move(task));
+    arrived_.notify_one();
+  }
+
   bool only_the_caller_;
   tbb::concurrent_bounded_queue<int> places_;  // a thread holds one while it is in a call
-  tbb::concurrent_bounded_queue<std::packaged_task<void()>> waiting_;  // an empty one marks the end
+  std::mutex guard_;
+  std::condition_variable arrived_;
+  std::deque<std::packaged_task<void()>> waiting_;  // an empty one marks the end
 };
 
 }  // namespace ulpgate::api

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "api/callers_output.hpp"
 #include "api/environment.hpp"
 
 namespace ulpgate::api {
@@ -11,27 +12,9 @@ namespace {
 
 constexpr std::int64_t shortest_part = 1 << 12;
 
-std::size_t element_size(const ulpgate_view& view) {
-  int row = 0;
-  while (harness::type_code(static_cast<Type>(row)) != view.type) ++row;
-  return size_of(static_cast<Type>(row));
-}
-
 ulpgate_view part_of(const ulpgate_view& view, std::int64_t first, std::int64_t length) {
-  return harness::vector_view(static_cast<std::byte*>(view.data) + first * element_size(view), view.type,
-                              length);
-}
-
-// Empty if the screen can read the array in place of the one that was offered.
-std::string why_it_does_not_fit(const ulpgate_view& given, const ulpgate_view& offered) {
-  if (given.type != offered.type)
-    return fmt::format("its output has the ulpgate_type {}, and must have {}", given.type, offered.type);
-  if (given.rank != 1) return fmt::format("its output has rank {}, and must have rank 1", given.rank);
-  if (given.shape[0] != offered.shape[0])
-    return fmt::format("it gave {} results for {} inputs", given.shape[0], offered.shape[0]);
-  if (given.strides[0] != 1 && given.shape[0] > 1)
-    return fmt::format("its output has a stride of {}, and must have 1", given.strides[0]);
-  return given.data == nullptr ? "its output has no data" : "";
+  return harness::vector_view(static_cast<std::byte*>(view.data) + first * harness::element_size(view),
+                              view.type, length);
 }
 
 }  // namespace
@@ -100,9 +83,7 @@ bool CallersFunction::run_part(const CallPart& part, const harness::Backend& bac
       return;
     }
     // The function may use an array that nobody releases again in its next call, which has not begun yet.
-    std::vector<std::byte> bytes(part.output_bytes);
-    backend.download(bytes.data(), data, bytes.size());
-    backend.upload(part.offered.data, bytes.data(), bytes.size());
+    backend.copy_on_device(part.offered.data, data, part.output_bytes);
   });
   return has_run;
 }
@@ -112,7 +93,8 @@ void CallersFunction::run(harness::KernelCall& call, const harness::Backend& bac
   const ulpgate_view& whole = call.outputs.front();
   for (std::int64_t first = 0; first < whole.shape[0];) {
     const std::int64_t length = std::min(longest_.load(), whole.shape[0] - first);
-    CallPart part{{}, part_of(whole, first, length), length * element_size(whole), length == whole.shape[0]};
+    CallPart part{
+        {}, part_of(whole, first, length), length * harness::element_size(whole), length == whole.shape[0]};
     for (const ulpgate_view& input : call.inputs) part.inputs.push_back(part_of(input, first, length));
     if (run_part(part, backend, call.own_output)) {
       first += length;

@@ -15,31 +15,48 @@ std::optional<std::uint64_t> count_at(const Json& object, const char* key) {
 
 }  // namespace
 
+const harness::Platform& platform_at(const Json& object) {
+  const std::string name = object.contains("platform") ? harness::text_at(object, "platform") : "host";
+  return harness::platforms()[choose("platform", name, harness::platform_names())];
+}
+
+std::map<std::string, std::string> facts_at(const Json& object) {
+  std::map<std::string, std::string> facts;
+  if (!object.contains("facts")) return facts;
+  const Json& given = object["facts"];
+  if (!given.is_object()) throw BadInput("key 'facts' must be an object of strings");
+  for (const auto& fact : given.items()) facts[fact.key()] = harness::text_at(given, fact.key().c_str());
+  return facts;
+}
+
 MeasureOptions read_options(const std::string& text) {
   using harness::flag_at, harness::text_at;
   const Json json = budgets::parse_strictly(text);
-  harness::allow_only(json, {"truth", "type", "result", "range", "name", "max_ulp", "max_steps", "max_abs",
-                             "max_rel", "allow_ftz", "platform", "effort", "seed", "search", "budgets",
-                             "baseline", "slack", "regressions_only", "require"});
+  harness::allow_only(json, {"truth",     "type",    "result",  "range",     "name",     "max_ulp",
+                             "max_steps", "max_abs", "max_rel", "allow_ftz", "platform", "effort",
+                             "seed",      "search",  "budgets", "baseline",  "slack",    "regressions_only",
+                             "require",   "at",      "facts"});
   harness::require_keys(json, {"truth", "type"});
-  const auto choice_at = [&](const char* key, const char* usual, const std::vector<std::string>& names) {
-    return choose(key, json.contains(key) ? text_at(json, key) : usual, names);
-  };
   MeasureOptions options{{"", text_at(json, "truth"), text_at(json, "type"), text_at(json, "result"),
                           text_at(json, "range"), text_at(json, "name")},
-                         &harness::platforms()[choice_at("platform", "host", harness::platform_names())],
-                         {}};
+                         &platform_at(json),
+                         {},
+                         harness::texts_at(json, "at"),
+                         facts_at(json)};
   gate::GateOptions& gate = options.gate;
   gate.limit = harness::limit_at(json);
   gate.limit_source = "the call to ulpgate_measure";
   gate.budgets = harness::texts_at(json, "budgets");
-  gate.effort.level =
-      static_cast<harness::Effort>(choice_at("effort", "full", as_strings(harness::effort_names)));
+  gate.effort.level = static_cast<harness::Effort>(
+      choose("effort", json.contains("effort") ? text_at(json, "effort") : "full",
+             as_strings(harness::effort_names)));
   gate.effort.seed = count_at(json, "seed");
   gate.effort.search = count_at(json, "search");
   if (flag_at(json, "require")) gate.cases.require = {"*"};
   gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0),
                    flag_at(json, "regressions_only")};
+  if (json.contains("at") && (options.input.empty() || json.contains("baseline")))
+    throw BadInput("key 'at' takes the arguments of one input, which cannot be held to a baseline");
   if (json.contains("baseline")) {
     gate.baseline.path = text_at(json, "baseline");
   } else if (json.contains("slack") || gate.baseline.regressions_only) {

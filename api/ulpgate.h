@@ -49,6 +49,30 @@ typedef struct ulpgate_result {
  * rounding mode and flushing, and the caller's floating-point environment is left as it was. */
 ulpgate_result ulpgate_measure(const ulpgate_function* function, const char* options);
 
+/* An array that changes hands. Whoever has it calls release(owner) once, when they no longer need it. */
+typedef struct ulpgate_array {
+  ulpgate_view view;
+  void* owner;
+  void (*release)(void* owner);
+} ulpgate_array;
+
+/* A function of an array library, which takes arrays and returns a new one. Its callbacks, and the release of
+ * its results, are called only on the thread that called ulpgate. */
+typedef struct ulpgate_array_function {
+  /* The inputs are the function's, whatever it answers. It may write them, keep them past the end of the
+   * measurement, and release them on any thread. `output->view` arrives with the type and the length that it
+   * must have. With ULPGATE_OK the function sets all of `output`, whose elements may still be in the making
+   * on any stream of the GPU. */
+  ulpgate_status (*run)(void* context, const ulpgate_array* inputs, size_t input_count, ulpgate_array* output,
+                        ulpgate_message* message);
+  void* context;
+  /* Asked after each call, and about 20 times a second between calls. May be null. */
+  int (*should_stop)(void* context);
+} ulpgate_array_function;
+
+/* As ulpgate_measure. If it is stopped, the outcome is ULPGATE_NOTHING_RAN, and there is no report. */
+ulpgate_result ulpgate_measure_arrays(const ulpgate_array_function* function, const char* options);
+
 void ulpgate_free_result(ulpgate_result* result);
 
 #ifdef __cplusplus

@@ -271,7 +271,7 @@ void declare_build(CLI::App& app, Options& options) {
 
 void declare_report_commands(CLI::App& app, Options& options, const std::string& glob_help) {
   CLI::App& comparing = *app.add_subcommand("diff", "What changed between two reports, or two backends");
-  add_file(comparing, options, "OLD", "A report; or host, cuda, hip or a backend's folder");
+  add_file(comparing, options, "OLD", "A report; or host, cuda, hip, a framework or a backend's folder");
   add_file(comparing, options, "NEW", "Another of the same kind");
   comparing.add_option("GLOB", options.cases.globs, glob_help);
   add_effort(comparing, options);
@@ -316,7 +316,8 @@ void declare_report_commands(CLI::App& app, Options& options, const std::string&
 
 void declare(CLI::App& app, Options& options) {
   const std::string backend_help =
-      "host, cuda, hip or a folder; by default a GPU if there is one, else the host";
+      "host, cuda, hip or a folder; by default a GPU if there is one, else the host.\n"
+      "Under python -m ulpgate also torch, inductor, triton or jax";
   const std::string glob_help = "Cases, such as '*/libm/*/f32'; by default all";
 
   CLI::App& running = *app.add_subcommand("run", "Judge cases against their budgets");

@@ -15,7 +15,7 @@ ExitStatus worker(const Options& options) {
   // Case after case takes arrays of the same sizes, and fresh pages cost more than the work on them.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  harness::serve(options.files, options.emulation, suites::catalogue());
+  harness::serve_folders(options.files, options.emulation, suites::catalogue());
   return success;
 }
 

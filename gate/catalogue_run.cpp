@@ -92,7 +92,7 @@ void resume(std::vector<reports::CaseResult> done, std::vector<PlannedCase>& pla
 RunOutcome run_shard(const GateOptions& options, const std::optional<std::string>& backend,
                      const LongRunOptions& long_run, const std::optional<reports::Shard>& shard,
                      RunObserver& observer) {
-  const CaseList cases = choose_from_catalogue(options.cases);
+  const CaseList cases = choose_from_catalogue(options.cases, backend);
   const BudgetFiles files(options.budgets);
   const GatedRun gated(options, observer);
   std::optional<Journal> journal;

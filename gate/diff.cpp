@@ -5,6 +5,7 @@
 #include "gate/second_opinion.hpp"
 #include "gate/session.hpp"
 #include "harness/backend/installation.hpp"
+#include "harness/worker/framework.hpp"
 #include "reports/answer/severity.hpp"
 #include "reports/compare.hpp"
 #include "reports/compare/emulated.hpp"
@@ -19,7 +20,7 @@ using reports::Change;
 bool names_a_backend(const std::string& name) {
   const std::vector<std::string> platforms = harness::platform_names();
   std::error_code missing;
-  return std::ranges::find(platforms, name) != platforms.end() ||
+  return std::ranges::find(platforms, name) != platforms.end() || harness::names_a_framework(name) ||
          std::filesystem::is_directory(name, missing);
 }
 
@@ -153,7 +154,9 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
                             RunObserver& observer) {
   request_of(options.effort);
   const double slack = slack_of(options.baseline);
-  const CaseList cases = choose_from_catalogue(options.cases);
+  if (harness::names_a_framework(before) != harness::names_a_framework(after))
+    throw BadInput("a framework has cases of its own, so it can be compared only with another framework");
+  const CaseList cases = choose_from_catalogue(options.cases, after);
   const BudgetFiles files(options.budgets);
   const auto emulation_of = [&](const std::string& backend) {
     return options.emulation && harness::can_be_emulated(backend) ? options.emulation : std::nullopt;

@@ -42,7 +42,7 @@ void mutate_case(Session& session, harness::Order order, bool named_in_full, Mut
 
 MutationResults mutate_cases(const GateOptions& options, const std::optional<std::string>& backend,
                              RunObserver& observer) {
-  const CaseList cases = choose_from_catalogue(options.cases);
+  const CaseList cases = choose_from_catalogue(options.cases, backend);
   const BudgetFiles files(options.budgets);
   harness::Client client = open_backend(backend, options.emulation);
   Session session(options, client);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/worker/framework.hpp"
 #include "suites/catalogue.hpp"
 
 namespace ulpgate::gate {
@@ -22,8 +23,14 @@ double slack_of(const BaselineOptions& baseline) {
   throw BadInput("--slack takes a number of ulps from 0 up");
 }
 
-CaseList choose_from_catalogue(const CaseSelection& selection) {
+CaseList choose_from_catalogue(const CaseSelection& selection, const std::optional<std::string>& backend) {
   CaseList cases = suites::select(selection.globs);
+  const bool on_framework = backend && harness::names_a_framework(*backend);
+  const auto is_foreign = [&](const harness::Case* each) {
+    return reports::is_of_a_framework(each->id) != on_framework && !selection.names_in_full(each->id);
+  };
+  // If that would leave nothing, the run says that the backend has none of them.
+  if (!std::ranges::all_of(cases, is_foreign)) std::erase_if(cases, is_foreign);
   suites::select(selection.skip);
   std::erase_if(cases, [&](const harness::Case* each) { return matches_any(selection.skip, each->id); });
   if (cases.empty()) throw BadInput("--skip leaves no case to run");

@@ -59,7 +59,8 @@ struct GateOptions {
 // These check the options that they read, and throw BadInput.
 harness::Request request_of(const EffortOptions& effort);
 double slack_of(const BaselineOptions& baseline);
-CaseList choose_from_catalogue(const CaseSelection& selection);
+// A glob stands for the frameworks' cases on a framework, and for the others on any other backend.
+CaseList choose_from_catalogue(const CaseSelection& selection, const std::optional<std::string>& backend);
 // Leaves only the chosen cases in stored reports. Each glob must match a case in one of them.
 void keep_chosen(const CaseSelection& selection, std::vector<reports::Report>& stored);
 // Refuses to overwrite a file that the options name as an input.

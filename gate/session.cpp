@@ -14,12 +14,13 @@
 namespace ulpgate::gate {
 namespace {
 
-// The kernels that are not for the catalogue: the screen's, the probes, Eigen's traits, and users' checks.
+// The kernels that are not for the catalogue: the platform's, the screen's, the probes, Eigen's traits, and
+// users' checks.
 bool is_ulpgates_own(const std::string& kernel) {
-  static const std::vector<std::string> globs{"screen/*",    "enclose/*", "prepare/*",
-                                              "window/*",    "pattern/*", "differ",
-                                              "weigh",       "probe/*",   "packet/eigen/traits/*",
-                                              "check/user/*"};
+  static const std::vector<std::string> globs{"screen/*",     "enclose/*", "prepare/*",
+                                              "window/*",     "pattern/*", "differ",
+                                              "weigh",        "probe/*",   "packet/eigen/traits/*",
+                                              "check/user/*", "platform/*"};
   return matches_any(globs, kernel);
 }
 

@@ -61,12 +61,13 @@ reports::CaseResult UserChecks::evaluate(Session& session, const std::vector<std
   return session.run(order);
 }
 
-RunOutcome UserChecks::run(Session& session) const {
+RunOutcome UserChecks::run(Session& session, const std::vector<std::string>& input) const {
   limits_->explain(selection_, session.report.backend.toolchain, observer_);
   std::vector<PlannedCase> plan;
   for (const harness::Case* each : cases_) {
     if (selection_.chooses(each->id)) plan.push_back({each, order_for(each->id, session)});
   }
+  for (PlannedCase& each : plan) each.order.request.arguments = input;
   session.notes.chosen_cases = plan.size();
   gated_->begin(session);
   gated_->run(session, plan, cases_);

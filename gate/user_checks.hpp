@@ -16,8 +16,8 @@ class UserChecks {
   UserChecks& operator=(const UserChecks&) = delete;
 
   // Leaves the finished report in the session. Each order that the session gets has the check's fields, which
-  // are what harness::run_check needs. Throws BadInput.
-  RunOutcome run(Session& session) const;
+  // are what harness::run_check needs. Given an `input`, only that is tried. Throws BadInput.
+  RunOutcome run(Session& session, const std::vector<std::string>& input = {}) const;
 
   // For one input of one check. Both throw BadInput unless the options choose exactly one.
   const harness::Case& only_case() const;

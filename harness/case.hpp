@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +38,10 @@ using Sampler = std::vector<Point> (*)(const Case&, Effort, std::uint64_t seed);
 // How hard full effort looks for the worst inputs, where it cannot try them all.
 enum class Searching : std::uint8_t { none, brief, thorough };
 
+struct Stopped : std::runtime_error {
+  Stopped() : std::runtime_error("it was stopped") {}
+};
+
 struct Case {
   std::string id;
   const references::Function* function = nullptr;  // a case with a procedure of its own may have none
@@ -59,6 +65,12 @@ struct Case {
   bool (*off_limits)(const Signature&, const Point&) = nullptr;  // to a search
   Screening screening = Screening::own;
   int input_edition = latest_input_edition;
+  // A case that runs in a caller's process has no worker to kill. So the slow work asks this at each input.
+  std::stop_token stop{};
+
+  void throw_if_stopped() const {
+    if (stop.stop_requested()) throw Stopped();
+  }
 
   // Other inputs are not to be tried, and are never judged.
   bool admits(const Point& point) const {
@@ -82,6 +94,7 @@ struct Case {
     return {signature, rounding, function->conventions, rule};
   }
   std::optional<Exact> truth_at(const Point& point) const {
+    throw_if_stopped();
     return references::truth_at(*function, signature, point, rounding);
   }
 };

@@ -8,6 +8,7 @@
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/digests.hpp"
 #include "harness/compare/disagreement.hpp"
+#include "harness/compare/other_places.hpp"
 #include "harness/compare/result_builder.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
@@ -20,12 +21,6 @@ namespace ulpgate::harness {
 using reports::NotRunCause;
 
 namespace {
-
-Outputs evaluate_case(const Backend& backend, const Kernel& kernel, const Case& subject,
-                      std::span<const JudgedOutput> inputs) {
-  return evaluate(backend, kernel, subject.signature, points_of(inputs),
-                  {.whole_packets = subject.whole_packets});
-}
 
 // A search, given those of the fixed inputs that were misrounded.
 using FollowingSearch =
@@ -74,7 +69,8 @@ reports::CaseResult judge_outputs(const Case& subject, const budgets::Budget& bu
 reports::CaseResult judge_directly(const Backend& backend, const Kernel& kernel, const Case& subject,
                                    const budgets::Budget& budget, std::span<const Point> points) {
   const std::vector<JudgedOutput> inputs = ask_reference(subject, points);
-  return judge_outputs(subject, budget, inputs, evaluate_case(backend, kernel, subject, inputs), nullptr);
+  return judge_outputs(subject, budget, inputs, evaluate_case(backend, kernel, subject, budget, points),
+                       nullptr);
 }
 
 reports::CaseResult result_of_refusal(const std::string& id, const Refusal& refusal) {
@@ -146,8 +142,10 @@ reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& ker
   if (!request.arguments.empty()) {
     const Point point = parse_point(subject.signature, request.arguments);
     const std::vector inputs(request.copies, ask_reference(subject, {&point, 1}).front());
-    return judge_outputs(subject, request.budget, inputs, evaluate_case(backend_, kernel, subject, inputs),
-                         nullptr);
+    const WorstOutputs outputs = evaluate_case(backend_, kernel, subject, request.budget, points_of(inputs));
+    reports::CaseResult result = judge_outputs(subject, request.budget, inputs, outputs, nullptr);
+    outputs.warn_in(result);
+    return result;
   }
   const std::optional<Screen> screen =
       request.effort == Effort::full ? find_screen(backend_, subject) : std::nullopt;
@@ -158,7 +156,7 @@ reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& ker
   // A sweep keeps no outputs, so a swept case is compared with its other path on a sample.
   const std::vector<JudgedOutput>& inputs =
       inputs_with_truth(subject, screen ? Effort::quick : request.effort, request.seed);
-  const Outputs outputs = evaluate_case(backend_, kernel, subject, inputs);
+  const WorstOutputs outputs = evaluate_case(backend_, kernel, subject, request.budget, points_of(inputs));
   if (!screen) {
     const FollowingSearch searching = [&](std::span<const JudgedOutput> misrounded,
                                           const ResultBuilder& builder) {
@@ -174,12 +172,12 @@ reports::CaseResult Runner::run_pointwise(const Case& subject, const Kernel& ker
                              searched ? searching : FollowingSearch{});
       if (may_repeat && !repeats_->first) repeats_->first.emplace(outputs, result);
     }
+    outputs.warn_in(result);
     if (result.exhaustive) result.input_digest.clear();
     if (request.effort == Effort::full && subject.signature.input_width() > 16) {
       const std::vector<Point> points = fixed_inputs(subject, Effort::quick, request.seed).points;
-      const Placement placement{.whole_packets = subject.whole_packets};
       result.cells->quick = quick_sample_of(
-          subject.signature, points, evaluate(backend_, kernel, subject.signature, points, placement).values);
+          subject.signature, points, evaluate_case(backend_, kernel, subject, request.budget, points).values);
     }
   }
   if (const std::optional<Outputs> others = outputs_of_other_path(subject, inputs)) {

@@ -86,9 +86,9 @@ ULPGATE_PORTABLE Error size_of_error(Format format, Bits got, const Exact& exact
 
 // How far `got` lies from `exact`, whose correctly rounded value is `expected`.
 ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact, Bits expected) {
-  if (format.is_nan(got) || is_nan(exact.head)) {
-    return {format.is_nan(got) == is_nan(exact.head) ? Mismatch::none : Mismatch::nan};
-  }
+  // In a format with no infinity, a value that overflows is rightly NaN too.
+  if (format.is_nan(got) || is_nan(exact.head))
+    return {format.is_nan(got) && format.is_nan(expected) ? Mismatch::none : Mismatch::nan};
   const bool infinite = !is_finite(exact.head);
   if (got == expected && (format.is_infinite(got) || exact.exponent > format.emax())) return {};
   if (infinite || exact.exponent >= format.emax() + 2) return {Mismatch::infinity};

@@ -12,8 +12,8 @@ enum class Type : std::uint8_t { f16, bf16, f32, f64, i32, i64, e4m3, e5m2 };
 constexpr int type_count = 8;
 
 enum class TypeFamily : std::uint8_t {
-  real,     // floating point, in which errors are measured
-  narrow,   // floating point, but only ever an argument
+  real,     // floating point, in which compiled kernels compute
+  narrow,   // floating point, but a result only of a function that is given to libulpgate
   integer,  // two's complement, and only ever an argument
 };
 

@@ -40,6 +40,8 @@ void BudgetDraft::add(const std::vector<std::string>& ids, budgets::Entry entry,
   const std::string& id = ids.front();
   const budgets::Toolchain& toolchain = report.backend.toolchain;
   Json json{{"cases", ids.size() == 1 ? Json(id) : Json(ids)}, {"platform", toolchain.platform}};
+  // PyTorch's eager kernels and its compiler's have the same library.
+  if (is_of_a_framework(id)) json["compiler"] = toolchain.compiler;
   for (const auto& [library, version] : toolchain.libraries) {
     const std::string plain = budgets::plain_version(version);
     const bool is_a_version = !plain.empty() && plain.find_first_not_of("0123456789.") == std::string::npos;

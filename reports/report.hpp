@@ -241,6 +241,11 @@ struct CaseResult {
 // Whether `check` or `judge` made the case, and not the catalogue.
 inline bool is_users_own(std::string_view id) { return id.starts_with("check/") || id.starts_with("judge/"); }
 
+// Whether it is a case of the backends that Python serves.
+inline bool is_of_a_framework(std::string_view id) {
+  return id.starts_with("elementwise/framework/") || id.starts_with("special/framework/");
+}
+
 // A case that has no figures.
 inline CaseResult without_figures(std::string id, NotRunCause cause, std::string why) {
   CaseResult result;

@@ -125,7 +125,7 @@ std::string describe(const Shard& shard) { return fmt::format("{} of {}", shard.
 
 Invocation invocation_of(const Report& report, const std::string& program) {
   const RunOptions& options = report.options;
-  Invocation invocation{shell_word(program),
+  Invocation invocation{report.backend.tools.contains("python") ? "python -m ulpgate" : shell_word(program),
                         " --backend " + shell_word(options.backend.empty() ? report.backend.toolchain.platform
                                                                            : options.backend),
                         fmt::format(" --effort {} --seed {}", shell_word(report.effort), report.seed)};

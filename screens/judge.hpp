@@ -24,7 +24,7 @@ ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits go
   if (format.is_nan(got) && task.conventions.nan_for_signalling) {
     for (int i = 0; i < task.signature.arity; ++i) {
       const Type type = task.signature.arguments[i];
-      if (is_real(type) && format_of(type).is_signalling(point[i])) return true;
+      if (!is_integer(type) && format_of(type).is_signalling(point[i])) return true;
     }
   }
   if (!format.is_zero(got) || exact.head != 0 || task.conventions.open_zero == OpenZero::never) return false;
@@ -115,7 +115,7 @@ ULPGATE_PORTABLE bool flush_arguments(const Signature& signature, int subset, Po
   for (int i = 0; i < signature.arity; ++i) {
     if (((subset >> i) & 1) == 0) continue;
     const Type type = signature.arguments[i];
-    if (!is_real(type) || !format_of(type).is_subnormal(point[i])) return false;
+    if (is_integer(type) || !format_of(type).is_subnormal(point[i])) return false;
     point[i] &= format_of(type).sign_bit();
   }
   return true;

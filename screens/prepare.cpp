@@ -19,6 +19,7 @@ struct Prepare {
   ScreenTally* tally;
   std::uint32_t first;
   std::uint32_t count;
+  bool poisons;  // not for a kernel that will return an array of its own
 
   // `poison_for` again, in scalars: a Point would live in a GPU's local memory, and double a sweep's time.
   static constexpr std::uint32_t poison_at(std::uint32_t index) {
@@ -42,23 +43,34 @@ struct Prepare {
     return true;
   }
 
+  template <bool with_poison>
   ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
     arguments[0][offset] = static_cast<Storage<argument>>(index >> (32 - width_of(argument)));
     if constexpr (arity == 2) arguments[1][offset] = static_cast<Storage<argument>>(index);
-    results[offset] = static_cast<Storage<type>>(poison_at(index));
+    if constexpr (with_poison) results[offset] = static_cast<Storage<type>>(poison_at(index));
   }
 
-  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
+  template <bool with_poison>
+  ULPGATE_DEVICE void write_group(std::int64_t group, int lane) const {
     // A copy that the stores below cannot alias, or the host's compiler would not vectorise them.
     const Prepare span = *this;
     const std::uint32_t start = static_cast<std::uint32_t>(group) * per_group + lane;
     if ((group + 1) * per_group <= count) {
       ULPGATE_UNROLL
       for (std::uint32_t k = 0; k < per_group; k += platform::group_size) {
-        span.write(std::size_t{start} + k, span.first + start + k);
+        span.template write<with_poison>(std::size_t{start} + k, span.first + start + k);
       }
     } else {
-      for (std::uint32_t i = start; i < count; i += platform::group_size) span.write(i, first + i);
+      for (std::uint32_t i = start; i < count; i += platform::group_size)
+        span.template write<with_poison>(i, first + i);
+    }
+  }
+
+  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
+    if (poisons) {
+      write_group<true>(group, lane);
+    } else {
+      write_group<false>(group, lane);
     }
     if (group != 0) return;
     if (lane == 0) *tally = ScreenTally{};
@@ -76,7 +88,8 @@ struct Prepare {
                  static_cast<Storage<type>*>(results.data),
                  static_cast<ScreenTally*>(call->outputs[arity + 1].data),
                  job->first,
-                 static_cast<std::uint32_t>(results.shape[0])};
+                 static_cast<std::uint32_t>(results.shape[0]),
+                 job->results_have_guards};
     for (int i = 0; i < arity; ++i)
       body.arguments[i] = static_cast<Storage<argument>*>(call->outputs[i].data);
     platform::launch((body.count + per_group - 1) / per_group, body);

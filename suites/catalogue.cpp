@@ -69,6 +69,7 @@ const std::vector<harness::Case>& catalogue() {
     add_reductions(cases);
     add_contractions(cases);
     add_convolutions(cases);
+    add_frameworks(cases);
     return cases;
   }();
   return all;

@@ -88,6 +88,21 @@ ulpgate_status copy(void* to, const void* from, size_t bytes, ulpgate_message* m
   return status;
 }
 
+ulpgate_status copy_on_device(const ulpgate_call* call, ulpgate_message* message) {
+  const ulpgate_status status = check(
+      ULPGATE_RUNTIME(MemcpyAsync)(call->outputs[0].data, call->inputs[0].data, call->inputs[0].shape[0],
+                                   ULPGATE_RUNTIME(MemcpyDeviceToDevice), ULPGATE_RUNTIME(StreamPerThread)),
+      message);
+  return status == ULPGATE_OK ? finish(message) : status;
+}
+
+ulpgate_status wait_for_all_streams(const ulpgate_call* /*call*/, ulpgate_message* message) {
+  return check(ULPGATE_RUNTIME(DeviceSynchronize)(), message);
+}
+
+const abi::KernelRegistration copy_kernel("platform/copy", copy_on_device);
+const abi::KernelRegistration wait_kernel("platform/wait", wait_for_all_streams);
+
 const abi::OnOpen describe([] {
   static const ulpgate_device device{6, 1 << 23, allocate, release, copy<true>, copy<false>};
   abi::set_device(&device);

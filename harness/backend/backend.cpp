@@ -83,13 +83,25 @@ void Backend::describe_emulated_device() {
   device_facts_.speed = 3e7;
 }
 
-Backend::Backend(const Platform& platform, std::map<std::string, Kernel> kernels)
-    : platform_(&platform), kernels_(std::move(kernels)), needs_odd_lengths_(true) {
+Backend::Backend(const Platform& platform, CallersKernels kernels)
+    : platform_(&platform),
+      kernels_(std::move(kernels.by_id)),
+      needs_odd_lengths_(true),
+      returns_arrays_(kernels.return_arrays) {
   const fs::path folder = installed_backend(platform.name);
   if (!fs::exists(folder)) throw Unavailable(platform.name + " is not part of this build", true);
   description_.toolchain.platform = platform.name;
   adopt_device_and_screen(folder, false);
   record_provenance(loader_, platform, description_);
+  adopt_versions(kernels.facts);
+  description_.toolchain.compiler = kernels.facts["compiler"];
+  description_.architecture = kernels.facts["architecture"];
+  if (kernels.facts.contains("device")) description_.device = kernels.facts["device"];
+  if (!returns_arrays_) return;
+  device_.span_length = std::max<std::int64_t>(device_.span_length, 1 << 18);
+  chunk_length_ = device_.span_length;
+  // Only one thread makes the calls, so more streams would only take memory.
+  if (device_.streams != 0) device_.streams = std::min(device_.streams, 4);
 }
 
 void Backend::adopt_device_and_screen(const fs::path& folder, bool with_screen_of_the_host) {
@@ -136,13 +148,17 @@ void Backend::adopt(const Module& module) {
     description_.device = facts["device"];
     description_.driver = facts["driver"];
   }
+  adopt_versions(facts);
+  adopt_kernels(module);
+}
+
+void Backend::adopt_versions(const std::map<std::string, std::string>& facts) {
   constexpr std::string_view library = "library.";
   constexpr std::string_view tool = "tool.";
   for (const auto& [key, value] : facts) {
     if (key.starts_with(tool)) description_.tools[key.substr(tool.size())] = value;
-    if (key.starts_with(library)) toolchain.libraries[key.substr(library.size())] = value;
+    if (key.starts_with(library)) description_.toolchain.libraries[key.substr(library.size())] = value;
   }
-  adopt_kernels(module);
 }
 
 void Backend::adopt_kernels(const Module& module) {
@@ -187,6 +203,16 @@ void Backend::download(void* to, const void* from, std::size_t bytes) const {
   device_module_->call(device().download, to, from, bytes);
 }
 
+void Backend::copy_on_device(void* to, void* from, std::size_t bytes) const {
+  if (platform_->runs_in_process) return upload(to, from, bytes);
+  kernels_.at("platform/copy")({{vector_view(from, ULPGATE_U8, bytes)}},
+                               {{vector_view(to, ULPGATE_U8, bytes)}});
+}
+
+void Backend::wait_for_all_streams() const {
+  if (!platform_->runs_in_process) kernels_.at("platform/wait")({}, {});
+}
+
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length) {
   return {data, type, 1, {static_cast<std::int64_t>(length)}, {1}};
 }
@@ -195,6 +221,12 @@ ulpgate_type type_code(Type type) {
   constexpr std::array<ulpgate_type, 8> codes{ULPGATE_F16, ULPGATE_BF16, ULPGATE_F32,  ULPGATE_F64,
                                               ULPGATE_I32, ULPGATE_I64,  ULPGATE_E4M3, ULPGATE_E5M2};
   return codes.at(static_cast<std::size_t>(type));
+}
+
+std::size_t element_size(const ulpgate_view& view) {
+  int row = 0;
+  while (type_code(static_cast<Type>(row)) != view.type) ++row;
+  return size_of(static_cast<Type>(row));
 }
 
 }  // namespace ulpgate::harness

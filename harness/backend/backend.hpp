@@ -26,14 +26,21 @@ using Buffer = std::unique_ptr<std::byte, void (*)(void*)>;
 // far faster than emulating HIP's screen, which only its own tests do.
 enum class EmulatedScreen : std::uint8_t { of_the_host, of_hip };
 
+// Kernels that are in this process already.
+struct CallersKernels {
+  std::map<std::string, Kernel> by_id;
+  // They are an array library's: each call returns an array of its own, and has a high fixed cost.
+  bool return_arrays = false;
+  std::map<std::string, std::string> facts{};  // as a module gives them
+};
+
 class Backend {
  public:
   // Loads a folder's modules. If it lacks platform.so or screen.so, it gets the installation's. Given the
   // emulator, which has started, it runs them on that. Both constructors throw Unavailable.
   explicit Backend(const std::filesystem::path& folder, const emulator::Control* emulator = nullptr,
                    EmulatedScreen screen = EmulatedScreen::of_the_host);
-  // Takes kernels that are in this process already, by the ids of their cases.
-  Backend(const Platform& platform, std::map<std::string, Kernel> kernels);
+  Backend(const Platform& platform, CallersKernels kernels);
 
   const reports::BackendDescription& description() const { return description_; }
   std::vector<std::string> kernel_names() const;
@@ -52,14 +59,19 @@ class Backend {
   std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }
   // Whether its kernels write their own loops, and so must also be tried on lengths that leave a tail.
   bool needs_odd_lengths() const { return needs_odd_lengths_; }
+  bool returns_arrays() const { return returns_arrays_; }
   // Halves those for good, if the refusal was for want of memory and they can be shorter.
   bool shorten_chunks_for(const Refusal& refusal) const;
 
   Buffer allocate(std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
+  // These two are for a backend of a caller's kernels, which has the installation's own platform module.
+  void copy_on_device(void* to, void* from, std::size_t bytes) const;
+  void wait_for_all_streams() const;
 
  private:
+  void adopt_versions(const std::map<std::string, std::string>& facts);
   void adopt(const Module& module);
   void adopt_kernels(const Module& module);
   void adopt_device_and_screen(const std::filesystem::path& folder, bool with_screen_of_the_host);
@@ -77,10 +89,13 @@ class Backend {
   reports::BackendDescription description_;
   std::vector<std::string> files_;
   bool needs_odd_lengths_ = false;
+  bool returns_arrays_ = false;
   mutable std::size_t chunk_length_ = std::size_t{1} << 24;
 };
 
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length);
 ulpgate_type type_code(Type type);
+// For a view of one of those types.
+std::size_t element_size(const ulpgate_view& view);
 
 }  // namespace ulpgate::harness

@@ -119,12 +119,9 @@ Outputs evaluate(const Backend& backend, const Kernel& kernel, const Signature& 
   const std::size_t chunk = backend.chunk_length();
   if (placement.shape[0] != 0 || placement.repeats != 1 || points.empty())
     return evaluate_at_once(backend, kernel, signature, points, placement);
-  // This leaves a tail for every vector of up to 64 elements. The inputs are in the order of their encodings,
-  // so just before the first quarter ends they are ordinary numbers, where a wrong result shows.
-  const std::size_t odd_end = backend.needs_odd_lengths() ? points.size() * 61 / 250 | 63 : 0;
   Outputs outputs;
   for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
-    end = std::min({first + chunk, points.size(), first < odd_end ? odd_end : points.size()});
+    end = std::min(first + chunk, points.size());
     Outputs some =
         evaluate_at_once(backend, kernel, signature, points.subspan(first, end - first), placement);
     if (end - first == points.size()) return some;

@@ -17,6 +17,8 @@ struct KernelCall {
   std::span<const ulpgate_view> inputs;
   std::span<const ulpgate_view> outputs;
   std::span<const ulpgate_attribute> attributes;
+  // If this is set, the kernel may keep a copy of it, and until it drops that nobody else writes the inputs.
+  std::shared_ptr<void> input_memory{};
   // A pointwise kernel may leave its output alone, and set this to another array of that type and length.
   // Array libraries work that way, and it spares them a copy.
   OwnOutput own_output{};
@@ -29,8 +31,9 @@ class Kernel {
 
   // Returns null if the results are in `outputs`.
   OwnOutput operator()(std::span<const ulpgate_view> inputs, std::span<const ulpgate_view> outputs,
-                       std::span<const ulpgate_attribute> attributes = {}) const {
-    KernelCall call{inputs, outputs, attributes};
+                       std::span<const ulpgate_attribute> attributes = {},
+                       std::shared_ptr<void> input_memory = {}) const {
+    KernelCall call{inputs, outputs, attributes, std::move(input_memory)};
     run_(call);
     return std::move(call.own_output);
   }

@@ -68,7 +68,7 @@ void ChangeStream::measure_changes(const Both<ulpgate_view>& results, const Scre
 
   const ulpgate_view indices = vector_view(indices_.get(), ULPGATE_U32, tally.changed);
   const ulpgate_view ends = vector_view(ends_.get(), ULPGATE_F64, 2 * tally.changed);
-  screen.enclose({{indices}}, {{ends}});
+  screen.enclose({{indices}}, {{ends}}, screen.attributes());
   (*measure_changes_)(
       {{results[0], results[1], indices, ends}},
       {{tally_view, vector_view(deferred_.get(), ULPGATE_U8, span_length_ * sizeof(screen::DeferredChange))}},

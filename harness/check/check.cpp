@@ -16,8 +16,11 @@ namespace {
 
 constexpr const char* name_characters = "abcdefghijklmnopqrstuvwxyz0123456789_";
 
-Type real_type(const char* what, const std::string& name) {
-  return static_cast<Type>(choose(what, name, {"f16", "bf16", "f32", "f64"}));
+Type floating_type(const char* what, const std::string& name) {
+  std::vector<std::string> names = as_strings(type_names);
+  std::erase_if(names, [](const std::string& each) { return each.starts_with('i'); });
+  choose(what, name, names);
+  return static_cast<Type>(choose(what, name, as_strings(type_names)));
 }
 
 // By default after the truth, so that two kernels for one function can be compared.
@@ -53,7 +56,7 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
   for (std::string item; std::getline(list, item, ',');) items.push_back(item);
   if (items.size() == 1 && text.find('=') == std::string::npos) items.resize(signature.arity, items.front());
   // An integer is always finite.
-  while (text == "finite" && !items.empty() && !is_real(signature.arguments[items.size() - 1]))
+  while (text == "finite" && !items.empty() && is_integer(signature.arguments[items.size() - 1]))
     items.pop_back();
   std::vector<budgets::Range> ranges;
   for (const std::string& item : items) {
@@ -62,7 +65,7 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
     budgets::Range range = interval_in(is_named ? item.substr(equals + 1) : item);
     range.argument = static_cast<int>(is_named ? choose("argument", item.substr(0, equals), {"x", "y", "z"})
                                                : ranges.size());
-    if (range.argument >= signature.arity || !is_real(signature.arguments[range.argument]))
+    if (range.argument >= signature.arity || is_integer(signature.arguments[range.argument]))
       throw BadInput(fmt::format("the truth has no real argument {}", range.key()));
     if (std::ranges::find(ranges, range.argument, &budgets::Range::argument) != ranges.end())
       throw BadInput(fmt::format("it gives {} twice", range.key()));
@@ -95,12 +98,15 @@ void confine_to_range(Case& subject, const std::string& range) {
 }
 
 Case case_of(const Check& check) {
-  const Type type = real_type("type", check.type);
+  const Type type = floating_type("type", check.type);
   const references::Function& function = references::function_or_formula(check.truth);
   Signature signature = function.signature(type);
-  if (!check.result.empty()) signature.result = real_type("result type", check.result);
+  if (!check.result.empty()) signature.result = floating_type("result type", check.result);
   // A conversion's truth is its argument, which only its own result type rounds as it should.
-  if (function.result && signature.result != *function.result) {
+  // That to fp8 has rounded already, and gives its value in f16 unless the fp8 type is asked for.
+  const bool is_own_type = function.name == fmt::format("to_{}", name_of(signature.result)) ||
+                           function.name == fmt::format("to_{}_saturating", name_of(signature.result));
+  if (function.result && signature.result != *function.result && !is_own_type) {
     throw BadInput(fmt::format("{0} gives {1}; for its value in {2}, write the formula {0}(x)", function.name,
                                name_of(*function.result), name_of(signature.result)));
   }

@@ -46,8 +46,10 @@ void add_sample(reports::CaseResult& swept, reports::CaseResult sample) {
 
 }  // namespace
 
-reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request) {
-  const Case subject = case_of(check);
+reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request,
+                              std::stop_token stop) {
+  Case subject = case_of(check);
+  subject.stop = std::move(stop);
   reports::CaseResult result = runner.run(subject, request);
   const bool is_partial = result.left_out.contains("unscreened");
   if (is_partial) {

@@ -7,6 +7,7 @@
 namespace ulpgate::harness {
 
 // What the screen cannot decide is sampled, and the result says why it is not exhaustive.
-reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request);
+reports::CaseResult run_check(Runner& runner, const Check& check, const Request& request,
+                              std::stop_token stop = {});
 
 }  // namespace ulpgate::harness

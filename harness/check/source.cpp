@@ -28,6 +28,8 @@ std::string include_line(const std::string& header) {
 std::string kernel_for(const Check& check, std::size_t number) {
   const Case subject = case_of(check);
   const Signature& signature = subject.signature;
+  if (!is_real(signature.arguments[0]) || !is_real(signature.result))
+    throw BadInput("an expression takes and gives f16, bf16, f32 or f64; fp8 needs Python or libulpgate");
   std::vector<std::string> parameters;
   parameters.reserve(signature.arity);
   for (int i = 0; i < signature.arity; ++i)

@@ -24,6 +24,7 @@ std::vector<JudgedOutput> ask_reference(const Case& subject, std::span<const Poi
 }
 
 void judge_output(const Case& subject, const budgets::Budget& budget, Bits got, JudgedOutput& judged) {
+  subject.throw_if_stopped();
   judged.got = got;
   judged.region = budget.region_of(subject.signature, judged.point);
   if (!subject.admits(judged.point)) {

@@ -89,7 +89,7 @@ class InputLine {
 }  // namespace
 
 int moving_argument(const Signature& signature) {
-  return is_real(signature.arguments[signature.arity - 1]) ? signature.arity - 1 : 0;
+  return is_integer(signature.arguments[signature.arity - 1]) ? 0 : signature.arity - 1;
 }
 
 std::vector<Point> landmarks_along(const Case& subject, const Point& line) {
@@ -106,7 +106,7 @@ std::vector<Point> landmarks_along(const Case& subject, const Point& line) {
 Point stepped(const Signature& signature, Point point, std::int64_t steps) {
   const int argument = moving_argument(signature);
   const Format format = format_of(signature.arguments[argument]);
-  const std::int64_t end = format.rank(format.infinity());
+  const std::int64_t end = format.rank(format.overflow());
   const std::int64_t rank = format.rank(point[argument]);
   const std::int64_t moved =
       steps > 0 ? std::min(rank, end - steps) + steps : std::max(rank, -end - steps) + steps;

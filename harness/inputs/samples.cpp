@@ -43,7 +43,7 @@ Point sample(const Case& subject, Spread spread, Random& random) {
   Point point{};
   for (int i = 0; i < signature.arity; ++i) {
     const Type type = signature.arguments[i];
-    if (is_real(type)) {
+    if (!is_integer(type)) {
       point[i] = sample_real(format_of(type), subject.domain, spread, shared_exponent, random);
     } else {
       const std::int64_t reach = (spread == Spread::encodings ? 2 : 1) * result.emax() + result.precision;
@@ -110,7 +110,7 @@ std::vector<Point> every_exponent(const Case& subject, Random random) {
   const Signature& signature = subject.signature;
   std::vector<Point> points;
   for (int argument = 0; argument < signature.arity; ++argument) {
-    if (!is_real(signature.arguments[argument])) continue;
+    if (is_integer(signature.arguments[argument])) continue;
     const Format format = format_of(signature.arguments[argument]);
     for (Bits binade = 0; binade < Bits{2} << format.exponent_bits; ++binade) {
       for (const Bits significand : {Bits{0}, format.min_normal() - 1, random.bits() % format.min_normal()}) {

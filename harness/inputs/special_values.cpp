@@ -65,7 +65,7 @@ std::vector<Point> special_points(const Signature& signature) {
   for (int argument = 0; argument < signature.arity; ++argument) {
     const Type type = signature.arguments[argument];
     const std::set<Bits> values =
-        is_real(type) ? special_reals(type) : special_exponents(format_of(signature.result));
+        is_integer(type) ? special_exponents(format_of(signature.result)) : special_reals(type);
     std::vector<Point> crossed;
     crossed.reserve(points.size() * values.size());
     for (Point point : points) {

@@ -58,8 +58,8 @@ void HostArray::set(std::size_t i, Bits bits) {
   std::memcpy(&bytes_[i * element_size_], &bits, element_size_);
 }
 
-void HostArray::write_back() const {
-  if (!bytes_.empty()) backend_.upload(view_.data, bytes_.data(), bytes_.size());
+void HostArray::write_to(void* data) const {
+  if (!bytes_.empty()) backend_.upload(data, bytes_.data(), bytes_.size());
 }
 
 }  // namespace ulpgate::harness

@@ -22,7 +22,7 @@ class HostArray {
 
   Bits get(std::size_t i) const;
   void set(std::size_t i, Bits bits);
-  void write_back() const;
+  void write_to(void* data) const;
 
  private:
   const Backend& backend_;

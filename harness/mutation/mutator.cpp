@@ -49,16 +49,18 @@ class Mutator::Arguments {
 
 Kernel Mutator::kernel() {
   return Kernel([this](const KernelCall& call) {
-    const auto& [inputs, outputs, attributes, own_output] = call;
+    const auto& [inputs, outputs, attributes, input_memory, own_output] = call;
     // A complex function has half as many arrays as arguments, and is mutated as a tensor is.
     std::optional<Arguments> arguments;
     if (only_ordinary_ && subject_.function != nullptr && std::ssize(inputs) == subject_.signature.arity)
       arguments.emplace(backend_, inputs);
     const HostArray before(backend_, outputs[0]);
-    sound_(inputs, outputs, attributes);
-    HostArray output(backend_, outputs[0]);
+    ulpgate_view results = outputs[0];
+    const OwnOutput own = sound_(inputs, outputs, attributes);
+    if (own) results.data = own.get();
+    HostArray output(backend_, results);
     spoil(output, before, arguments);
-    output.write_back();
+    output.write_to(outputs[0].data);
   });
 }
 

@@ -35,7 +35,7 @@ Point near_a_parent(const Signature& signature, const Parents& parents, std::siz
   const bool in_step = random.between(0, 3) == 0;
   const Random shared = random;
   for (int i = 0; i < signature.arity; ++i) {
-    if ((chosen >> i & 1) == 0 || !is_real(signature.arguments[i])) continue;
+    if ((chosen >> i & 1) == 0 || is_integer(signature.arguments[i])) continue;
     const Format format = format_of(signature.arguments[i]);
     if (in_step) random = shared;
     point[i] = moved(format, point[i], any_distance(format, closest, random));
@@ -46,7 +46,7 @@ Point near_a_parent(const Signature& signature, const Parents& parents, std::siz
 Point anywhere(const Signature& signature, std::span<const JudgedOutput> fixed, Random& random) {
   Point point = any_of_these(fixed, random).point;
   const std::int64_t argument = random.between(0, signature.arity - 1);
-  if (random.between(0, 3) != 0 || !is_real(signature.arguments[argument])) return point;
+  if (random.between(0, 3) != 0 || is_integer(signature.arguments[argument])) return point;
   const Format format = format_of(signature.arguments[argument]);
   const std::int64_t reach = std::min(random.coin() ? 10 : 60, format.emax() - 1);
   const Bits sign = random.coin() ? format.sign_bit() : 0;

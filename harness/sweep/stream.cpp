@@ -10,10 +10,10 @@ namespace ulpgate::harness {
 namespace {
 
 // The arguments of a swept input, or its result, take this much at most.
-constexpr std::size_t element_size = 4;
+constexpr std::size_t widest_element = 4;
 // Before and after each array: room for the guards, keeping every array aligned.
 constexpr std::size_t margin = 1024;
-static_assert(margin >= guard_length * element_size && margin >= sizeof(screen::ScreenTally));
+static_assert(margin >= guard_length * widest_element && margin >= sizeof(screen::ScreenTally));
 
 }  // namespace
 
@@ -43,11 +43,10 @@ Stream::Stream(const Backend& backend, std::size_t span_length)
     : backend_(&backend),
       span_length_(span_length),
       deferred_capacity_(std::min<std::size_t>(span_length_, 1 << 20)),
-      memory_(backend.allocate(2 * span_length_ * element_size + 3 * margin +
+      memory_(backend.allocate(span_length_ * widest_element + 3 * margin +
                                deferred_capacity_ * sizeof(screen::Deferred))),
-      arguments_(memory_.get()),
-      results_(arguments_ + span_length_ * element_size + margin),
-      tally_(results_ + span_length_ * element_size + margin),
+      results_(memory_.get() + margin),
+      tally_(results_ + span_length_ * widest_element + margin),
       deferred_(tally_ + margin) {}
 
 screen::ScreenTally Stream::sweep(const Kernel& kernel, const Screen& screen, const Task& task,
@@ -76,22 +75,25 @@ screen::ScreenTally Stream::sweep(const Kernel& kernel, const Screen& screen, co
   return total;
 }
 
-ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, const screen::Job& job,
+ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, screen::Job job,
                               std::size_t count) {
+  own_results_.reset();
+  if (arguments_.use_count() != 1) arguments_ = pool_.take(*backend_, span_length_ * widest_element + margin);
+  job.results_have_guards = !backend_->returns_arrays();
   const Signature& signature = job.task.signature;
   const std::size_t arity = signature.arity;
   const Type argument = signature.arguments[0];
   // The arguments, the results and the tally: each kernel takes a run of these.
   std::array<ulpgate_view, max_arity + 2> storage{};
   for (std::size_t i = 0; i < arity; ++i) {
-    storage[i] = vector_view(arguments_ + i * span_length_ * size_of(argument), type_code(argument), count);
+    storage[i] =
+        vector_view(arguments_.get() + i * span_length_ * size_of(argument), type_code(argument), count);
   }
   storage[arity] = vector_view(results_, type_code(signature.result), count);
   storage[arity + 1] = vector_view(tally_, ULPGATE_U8, sizeof(screen::ScreenTally));
   const std::span<const ulpgate_view> views(storage);
   screen.prepare({}, views.first(arity + 2), {{attribute_for(job)}});
-  own_results_.reset();
-  own_results_ = kernel(views.first(arity), views.subspan(arity, 1));
+  own_results_ = kernel(views.first(arity), views.subspan(arity, 1), {}, arguments_);
   if (own_results_) storage[arity].data = own_results_.get();
   return storage[arity];
 }
@@ -99,7 +101,7 @@ ulpgate_view Stream::evaluate(const Kernel& kernel, const Screen& screen, const 
 screen::ScreenTally Stream::sweep_span(const Kernel& kernel, const Screen& screen, screen::Job job,
                                        std::size_t count) {
   const ulpgate_view results = evaluate(kernel, screen, job, count);
-  job.results_have_guards = !own_results_;
+  job.results_have_guards = !own_results_ && !backend_->returns_arrays();
   screen::ScreenTally tally;
   screen.screen_outputs({{results}},
                         {{vector_view(tally_, ULPGATE_U8, sizeof tally),

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "harness/backend/memory_pool.hpp"
 #include "harness/sweep/pieces.hpp"
 #include "harness/sweep/screen.hpp"
 #include "screens/protocol.hpp"
@@ -26,8 +27,7 @@ class Stream {
   Stream(const Backend& backend, std::size_t span_length);
 
   // Makes a span's inputs and runs the kernel. The results last until the next span.
-  ulpgate_view evaluate(const Kernel& kernel, const Screen& screen, const screen::Job& job,
-                        std::size_t count);
+  ulpgate_view evaluate(const Kernel& kernel, const Screen& screen, screen::Job job, std::size_t count);
 
   // Makes the piece's inputs, runs the kernel and has the screen judge it, a span at a time. Appends what the
   // screen deferred, unless a span had more of that than there is room for.
@@ -42,7 +42,8 @@ class Stream {
   std::size_t span_length_;
   std::size_t deferred_capacity_;
   Buffer memory_;
-  std::byte* arguments_;
+  MemoryPool pool_;
+  std::shared_ptr<std::byte> arguments_;  // apart from the rest, since a kernel may keep them
   std::byte* results_;
   std::byte* tally_;
   std::byte* deferred_;

@@ -11,6 +11,7 @@
 #include "harness/backend/evaluate.hpp"
 #include "harness/compare/cell_table.hpp"
 #include "harness/compare/digests.hpp"
+#include "harness/compare/other_places.hpp"
 #include "harness/compare/result_builder.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/ranges.hpp"
@@ -132,16 +133,6 @@ void check_claims(const Screen& screen, const Signature& signature,
   }
 }
 
-// The kernel's outputs for a sample, as the reference alone judges them.
-std::vector<JudgedOutput> judge_audit_sample(const Backend& backend, const Kernel& kernel,
-                                             const Case& subject, const budgets::Budget& budget,
-                                             std::uint64_t seed) {
-  const std::vector<Point> points = fixed_inputs(subject, Effort::quick, seed).points;
-  const Outputs outputs =
-      evaluate(backend, kernel, subject.signature, points, {.whole_packets = subject.whole_packets});
-  return certify(subject, budget, points, outputs.values);
-}
-
 // The audit runs the screen's `enclose` kernel, which is not the code that counts. A screen could pass it and
 // still accept wrong outputs, if a compiler had broken its fast path. So where the reference finds a failure,
 // or a known failure, in a region for which none has been counted, that output is added to the result.
@@ -219,12 +210,17 @@ reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, co
   Findings findings;
   std::vector<JudgedOutput> audited;
   Digests sample(subject.signature, nullptr);
+  WorstOutputs sampled;
+  const auto judge_and_audit_sample = [&] {
+    if (!seed) return;
+    const std::vector<Point> points = fixed_inputs(subject, Effort::quick, *seed).points;
+    sampled = evaluate_case(backend_, kernel, subject, budget, points);
+    audited = certify(subject, budget, points, sampled.values);
+    for (const JudgedOutput& each : audited) sample.add(each);
+    audit(backend_, screen, subject, audited);
+  };
   tbb::parallel_invoke([&] { findings = screen_all(subject, kernel, screen, budget, stretch); },
-                       [&] {
-                         if (seed) audited = judge_audit_sample(backend_, kernel, subject, budget, *seed);
-                         for (const JudgedOutput& each : audited) sample.add(each);
-                         audit(backend_, screen, subject, audited);
-                       });
+                       judge_and_audit_sample);
 
   ResultBuilder builder(subject, budget);
   CellTable cells(subject.signature);
@@ -274,6 +270,12 @@ reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, co
                            point_at(subject.signature, piece.first + piece.count - 1), count);
   }
   if (seed) add_what_the_screen_missed(audited, builder, cells);
+  builder.add_broken_guards(sampled.broken_guards);
+  // The screen saw each input at only one place.
+  for (const std::size_t index : sampled.from_elsewhere) {
+    builder.add_certified_record(audited[index]);
+    cells.add(audited[index], 0);
+  }
 
   reports::CaseResult result = builder.conclude(findings.unscreened.empty());
   std::uint64_t tried = result.figures.inputs;
@@ -283,6 +285,7 @@ reports::CaseResult Sweeper::sweep(const Case& subject, const Kernel& kernel, co
   result.digest = fmt::format("{:016x}", digest);
   result.cells = cells.conclude();
   if (seed) result.cells->quick = sample.as_quick_sample();
+  sampled.warn_in(result);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "harness/backend/installation.hpp"
+#include "harness/worker/framework.hpp"
 #include "harness/worker/present_gpu.hpp"
 #include "harness/worker/rank.hpp"
 #include "text/matching.hpp"
@@ -30,6 +31,15 @@ std::filesystem::path folder_of(const std::string& name) {
   std::filesystem::path folder = installed_backend(name);
   if (!std::filesystem::is_directory(folder, error)) throw Unavailable("it is not part of this build", true);
   return folder;
+}
+
+std::vector<std::string> worker_command(const std::vector<std::string>& backends,
+                                        const Emulation& emulation) {
+  if (std::ranges::all_of(backends, names_a_framework)) return framework_worker(backends);
+  std::vector<std::string> words{own_file(), "worker"};
+  if (emulation) words.push_back(emulation->empty() ? "--emulate" : "--emulate=" + *emulation);
+  for (const std::string& backend : backends) words.push_back(std::filesystem::absolute(folder_of(backend)));
+  return words;
 }
 
 // A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
@@ -58,7 +68,7 @@ std::vector<std::string> start_on_default_platform(const std::function<void(cons
 
 bool can_be_emulated(const std::string& backend) {
   if (find_platform(backend) != nullptr) return backend == emulated_platform;
-  return !is_for_another_platform(folder_of(backend));
+  return !names_a_framework(backend) && !is_for_another_platform(folder_of(backend));
 }
 
 void require_emulable(const std::string& backend) {
@@ -84,11 +94,11 @@ void Client::connect(const std::string& name) {
     throw Unavailable(fmt::format("backend {} cannot run: {}", name, why), absent);
   };
   try {
-    std::vector folders{folder_of(name)};
-    if (before_) folders.insert(folders.begin(), folder_of(*before_));
+    const std::vector<std::string> command =
+        worker_command(before_ ? std::vector{*before_, name} : std::vector{name}, emulation_);
     const auto start = [&] {
       worker_.reset();
-      worker_ = std::make_unique<WorkerProcess>(folders, emulation_);
+      worker_ = std::make_unique<WorkerProcess>(command);
       worker_description_ = read_worker_description(
           worker_->receive(seconds_to_start, name_.empty() ? seconds_to_name_backend : 0));
     };
@@ -98,6 +108,9 @@ void Client::connect(const std::string& name) {
     } else {
       start();
     }
+    if (names_a_framework(name) && name.find(':') == std::string::npos &&
+        runs_in_process(worker_description_.backend.toolchain.platform))
+      refuse_to_pass_over_a_gpu(name);
     name_ = name;
   } catch (const Unavailable& refusal) {
     refuse(refusal.what(), refusal.absent);

@@ -25,8 +25,8 @@ void require_emulable(const std::string& backend);
 
 class Client {
  public:
-  // `choice` is a platform or a folder. Without one: a GPU if the machine has one, else the host.
-  // With an emulation it must be HIP's, and that is also the default. Throws BadInput and Unavailable.
+  // `choice` is a platform, a folder or a framework. Without one: a GPU if the machine has one, else the
+  // host. With an emulation it must be HIP's, and that is also the default. Throws BadInput and Unavailable.
   explicit Client(const std::optional<std::string>& choice, Emulation emulation = {});
   // Both backends in one worker, whose results hold only the changes from the one to the other.
   // An emulation is for those of them that are HIP's.

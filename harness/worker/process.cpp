@@ -10,7 +10,6 @@
 #include <system_error>
 #include <thread>
 
-#include "harness/backend/installation.hpp"
 #include "harness/worker/spawn.hpp"
 
 namespace ulpgate::harness {
@@ -26,18 +25,12 @@ std::array<int, 2> connected_sockets() {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders,
-                             const Emulation& emulation)
-    : WorkerProcess(backend_folders, emulation, connected_sockets()) {}
+WorkerProcess::WorkerProcess(const std::vector<std::string>& command)
+    : WorkerProcess(command, connected_sockets()) {}
 
-WorkerProcess::WorkerProcess(const std::vector<std::filesystem::path>& backend_folders,
-                             const Emulation& emulation, std::array<int, 2> sockets)
+WorkerProcess::WorkerProcess(const std::vector<std::string>& command, std::array<int, 2> sockets)
     : channel_(sockets[0]) {
-  std::vector<std::string> words{own_file(), "worker"};
-  if (emulation) words.push_back(emulation->empty() ? "--emulate" : "--emulate=" + *emulation);
-  for (const std::filesystem::path& folder : backend_folders)
-    words.push_back(std::filesystem::absolute(folder));
-  const int error = spawn(pid_, words, {{sockets[1], worker_socket}});
+  const int error = spawn(pid_, command, {{sockets[1], worker_socket}});
   close(sockets[1]);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start the worker");
 }

@@ -4,12 +4,10 @@
 #include <sys/types.h>
 
 #include <array>
-#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "harness/backend/emulator.hpp"
 #include "harness/worker/channel.hpp"
 
 namespace ulpgate::harness {
@@ -21,7 +19,7 @@ struct WorkerLost : std::runtime_error {
 
 class WorkerProcess {
  public:
-  WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, const Emulation& emulation);
+  explicit WorkerProcess(const std::vector<std::string>& command);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -31,8 +29,7 @@ class WorkerProcess {
   std::string receive(double seconds, double seconds_of_grace = 0);
 
  private:
-  WorkerProcess(const std::vector<std::filesystem::path>& backend_folders, const Emulation& emulation,
-                std::array<int, 2> sockets);
+  WorkerProcess(const std::vector<std::string>& command, std::array<int, 2> sockets);
   // Returns the wait status.
   int end();
 

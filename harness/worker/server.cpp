@@ -42,23 +42,23 @@ reports::CaseResult count_changes(ChangeCounter& counter, const Backend& second,
 
 }  // namespace
 
-void serve(const std::vector<std::string>& backend_folders, const Emulation& emulation,
-           std::span<const Case> cases) {
+void serve(const std::function<void(std::deque<Backend>&)>& load, std::span<const Case> cases) {
   // A worker in an endless kernel would otherwise outlive a killed ulpgate.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // A copy, so that the socket stays open, and ulpgate keeps its watch, until this process has really gone.
   Channel channel(dup(worker_socket));
-  keep_preloaded_math_from_the_program();
   try {
-    const emulator::Control* emulator = emulation ? &start_emulator(*emulation) : nullptr;
     std::deque<Backend> backends;
-    for (const std::string& folder : backend_folders)
-      backends.emplace_back(folder,
-                            emulator == nullptr || is_for_another_platform(folder) ? nullptr : emulator);
+    load(backends);
+    const emulator::Control* emulator = nullptr;
+    for (const Backend& each : backends) emulator = emulator != nullptr ? emulator : each.emulator();
     const Backend& backend = backends.back();
     LaterLibraries later(backend.loader(), backend.platform());
     const auto reply = [&](reports::CaseResult result) {
-      channel.send(to_line(Reply{std::move(result), later.update()}));
+      Reply whole{std::move(result), {}};
+      // A framework opens what it has just compiled, and its version stands for that.
+      if (!backend.returns_arrays()) whole.opened_later = later.update();
+      channel.send(to_line(whole));
     };
     WorkerDescription worker_description{backend.description(), backend.kernel_names(), backend.files()};
     worker_description.backend.arithmetic = probe_arithmetic(backend);
@@ -85,6 +85,18 @@ void serve(const std::vector<std::string>& backend_folders, const Emulation& emu
   } catch (const Unavailable& refusal) {
     channel.send(to_line(refusal));
   }
+}
+
+void serve_folders(const std::vector<std::string>& folders, const Emulation& emulation,
+                   std::span<const Case> cases) {
+  const auto load = [&](std::deque<Backend>& backends) {
+    keep_preloaded_math_from_the_program();
+    const emulator::Control* emulator = emulation ? &start_emulator(*emulation) : nullptr;
+    for (const std::string& folder : folders)
+      backends.emplace_back(folder,
+                            emulator == nullptr || is_for_another_platform(folder) ? nullptr : emulator);
+  };
+  serve(load, cases);
 }
 
 }  // namespace ulpgate::harness

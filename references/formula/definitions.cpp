@@ -13,6 +13,16 @@ constexpr auto definition_table = std::to_array<Definition>({
     {"silu", 1, "_damped(x, sigmoid(x))"},
     {"sigmoid", 1, "1 / (1 + exp(-x))"},
     {"softplus", 1, "x > 0 ? x + _log1p(exp(-x)) : _log1p(exp(x))"},
+    // Their derivatives, as products where they can be, since a sum would cancel in the tails.
+    {"gelu_gradient", 1, "normcdf(x) + _damped(x, exp(-x^2 / 2)) / sqrt(2 * pi)"},
+    {"_gate_gradient", 2, "_damped(1 + _damped(y, sigmoid(-x)), sigmoid(x))"},  // of t sigmoid(x); y is t x'
+    {"gelu_tanh_gradient", 1,
+     "_gate_gradient(2 * sqrt(2 / pi) * x * (1 + 0.044715 * x^2), 2 * sqrt(2 / pi) * x * (1 + 0.134145 * "
+     "x^2))"},
+    {"silu_gradient", 1, "_gate_gradient(x, x)"},
+    {"sigmoid_gradient", 1, "sigmoid(x) * sigmoid(-x)"},
+    {"softplus_gradient", 1, "sigmoid(x)"},
+    {"tanh_gradient", 1, "4 * sigmoid_gradient(2 * x)"},
 
     {"isinf", 1, "abs(x) == inf"},
     {"isfinite", 1, "abs(x) < inf"},

@@ -1,0 +1,37 @@
+# The Python package. In the build tree it is links to the sources, so that PYTHONPATH=build/python imports it.
+set(ULPGATE_PYTHON_PACKAGE AUTO CACHE STRING "Build the Python package: ON, OFF, or AUTO for where Python's headers are found")
+set(package_dir "${CMAKE_CURRENT_BINARY_DIR}/ulpgate")
+if(ULPGATE_PYTHON_PACKAGE)
+  find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+  find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h)
+endif()
+if(NOT ULPGATE_PYTHON_PACKAGE OR NOT Python_FOUND OR NOT DLPACK_INCLUDE_DIR)
+  if(ULPGATE_PYTHON_PACKAGE AND NOT ULPGATE_PYTHON_PACKAGE STREQUAL AUTO)
+    message(FATAL_ERROR "The Python package needs the headers of Python 3.10 or later, and those of DLPack")
+  endif()
+  message(STATUS "The Python package is not built")
+  file(REMOVE_RECURSE "${package_dir}")
+  return()
+endif()
+
+file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
+add_library(ulpgate_python MODULE ${native_sources})
+set_target_properties(ulpgate_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so UNITY_BUILD ON
+  LIBRARY_OUTPUT_DIRECTORY "${package_dir}" CXX_VISIBILITY_PRESET hidden INSTALL_RPATH "$ORIGIN/lib/ulpgate")
+# With Python's stable interface, one build serves 3.10 and every later version.
+target_compile_definitions(ulpgate_python PRIVATE Py_LIMITED_API=0x030A0000 PY_SSIZE_T_CLEAN)
+target_include_directories(ulpgate_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS} "${DLPACK_INCLUDE_DIR}")
+target_include_directories(ulpgate_python PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(ulpgate_python PRIVATE ulpgate_api)
+
+file(MAKE_DIRECTORY "${package_dir}/lib/ulpgate")
+file(CREATE_LINK "${PROJECT_BINARY_DIR}/ulpgate" "${package_dir}/lib/ulpgate/ulpgate" SYMBOLIC)
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/ulpgate" ulpgate/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry IN LISTS entries)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/ulpgate/${entry}" "${package_dir}/${entry}" SYMBOLIC)
+endforeach()
+# pytest finds its plugins in the metadata of installed packages.
+set(metadata "${CMAKE_CURRENT_BINARY_DIR}/ulpgate-${PROJECT_VERSION}.dist-info")
+file(WRITE "${metadata}/METADATA" "Metadata-Version: 2.1\nName: ulpgate\nVersion: ${PROJECT_VERSION}\n")
+file(WRITE "${metadata}/entry_points.txt" "[pytest11]\nulpgate = ulpgate.pytest_plugin\n")

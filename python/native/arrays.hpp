@@ -1,0 +1,21 @@
+// Arrays on their way between libulpgate and Python. These need the interpreter's lock.
+#pragma once
+
+#include <Python.h>
+
+#include "api/ulpgate.h"
+
+namespace ulpgate::python {
+
+// Takes the input over. Returns (memory, address, length, type), where `memory` keeps it alive; or null, with
+// an exception.
+PyObject* wrap_input(const ulpgate_array& input);
+
+// to_dlpack(memory, type_code, device_type): a DLPack capsule, which keeps the memory alive too.
+PyObject* to_dlpack(PyObject* module, PyObject* arguments);
+
+// Takes over the array in a DLPack capsule, whose elements must be as wide as those of `output`. If it
+// returns false, there is an exception.
+bool take_output(PyObject* capsule, ulpgate_array& output);
+
+}  // namespace ulpgate::python

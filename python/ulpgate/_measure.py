@@ -1,0 +1,100 @@
+"""`measure` and `assert_accurate`. libulpgate tries the function, and gives the verdict."""
+
+import json
+import tempfile
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from ulpgate._arrays import library_for
+from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._failure import Call, failure_message
+from ulpgate._options import Options, library_options
+from ulpgate._result import Result, as_keywords
+from ulpgate._types import TYPES
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_BAD_INPUT = 2
+
+Run = Callable[[dict[str, Any]], Result]
+# The pytest plugin puts a function here, which gets each measurement's options, and the means to run it.
+interceptors: list[Callable[[dict[str, Any], Run], Result]] = []
+
+
+def measure(
+    function: Callable[..., Any],
+    truth: str,
+    dtype: Any,
+    *,
+    xp: ModuleType | None = None,
+    device: Any = "cpu",
+    **keywords: "Unpack[Options]",
+) -> Result:
+    """Compares an elementwise function with the truth, on every input if there are at most 2^32.
+
+    `function` takes one array of `xp` for each argument, on `device`, and returns one of the same length. `xp` is NumPy
+    by default. `truth` is a function's name, such as "exp", or a formula in x, y and z. `dtype` is the arguments' type,
+    such as "f32" or torch.bfloat16. The other keywords are in docs/python.md.
+    """
+    __tracebackhide__ = True
+    if not callable(function):
+        raise TypeError(f"the first argument must be the function to measure, and not {function!r}")
+    options = library_options(truth, dtype, keywords)
+    library = library_for(xp, device)
+
+    def run(final_options: dict[str, Any]) -> Result:
+        __tracebackhide__ = True
+        baseline = final_options.get("baseline")
+        if not isinstance(baseline, Result):
+            return _run(function, library, final_options)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "baseline.json")
+            baseline.save(path)
+            return _run(function, library, final_options | {"baseline": str(path)})
+
+    return interceptors[-1](options, run) if interceptors else run(options)
+
+
+def assert_accurate(
+    function: Callable[..., Any],
+    truth: str,
+    dtype: Any,
+    *,
+    xp: ModuleType | None = None,
+    device: Any = "cpu",
+    **keywords: "Unpack[Options]",
+) -> Result:
+    """As `measure`, but raises AssertionError unless the status is "pass" or "known". So it needs a limit."""
+    __tracebackhide__ = True
+    result = measure(function, truth, dtype, xp=xp, device=device, **keywords)
+    if result.status not in ("pass", "known"):
+        raise AssertionError(failure_message(result, Call(function, truth, dtype, xp, device, keywords)))
+    return result
+
+
+def _run(function: Callable[..., Any], library: ArrayLibrary, options: dict[str, Any]) -> Result:
+    __tracebackhide__ = True
+    # Only now, since libulpgate brings libraries that a framework must have had the chance to bring first.
+    from ulpgate import _native
+    from ulpgate._kernel import Kernel
+
+    def attempt(kernel: Kernel) -> tuple[int, bytes | None, str]:
+        __tracebackhide__ = True
+        facts = library.facts if kernel.platform else library.facts | {"device": f"{library.device}, through a copy"}
+        whole = options | {"platform": kernel.platform or "host", "facts": facts}
+        with library.settings_for([TYPES[options[key]] for key in ("type", "result") if key in options]):
+            outcome, report, text = _native.measure(kernel, json.dumps(whole))
+        return outcome, report, text.decode(errors="replace")
+
+    kernel = Kernel(function, library, library.platform)
+    outcome, report, text = attempt(kernel)
+    if report is None and outcome != _BAD_INPUT and kernel.platform not in ("host", None) and not kernel.was_called:
+        warnings.warn(f"ulpgate copies the arrays to the host, which is far slower, since {text}", stacklevel=4)
+        outcome, report, text = attempt(Kernel(function, library, None))
+    if report is None:
+        raise (ValueError if outcome == _BAD_INPUT else RuntimeError)(as_keywords(text))
+    return Result(json.loads(report), text)
