@@ -1,0 +1,30 @@
+"""The functions of PyTorch, Triton and JAX, as backends. suites/framework/cases.cpp lists their cases."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ulpgate._arrays.library import ArrayLibrary
+
+Functions = dict[str, Callable[..., Any]]
+
+# The others are in the suite `elementwise`.
+SPECIAL = frozenset(
+    "erf erfc erfinv erfcx normcdf ndtri lgamma digamma bessel_i0 bessel_i1 bessel_i0e bessel_i1e j0 j1 y0 y1".split()
+)
+# Each of these has a case for its gradient too.
+ACTIVATIONS = ("sigmoid", "silu", "gelu", "gelu_tanh", "softplus", "tanh")
+
+
+class Framework(NamedTuple):
+    library: ArrayLibrary
+    compiler: str
+    # By the name of the truth, for the name of a type. One raises NotImplementedError if it lacks that type.
+    functions_for: Callable[[str], Functions]
+
+
+def load_framework(backend: str) -> Framework:
+    """`backend` is such as "torch", which takes a GPU if it finds one, "torch:cpu" or "torch:gpu"."""
+    name, _, device = backend.partition(":")
+    framework: Framework = importlib.import_module(f"ulpgate._frameworks.of_{name}").load(device or None)
+    return framework

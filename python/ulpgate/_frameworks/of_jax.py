@@ -1,0 +1,63 @@
+"""JAX's functions, under jit."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+# By default JAX would take most of the GPU's memory, and leave little for the screen or for another worker.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+import jax
+import jax.numpy as jnp
+from jax.scipy import special
+
+from ulpgate._arrays import library_for
+from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
+
+_SAME_NAME = (
+    "add sqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh "
+    "atanh floor ceil trunc rint"
+)
+FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()} | {
+    "sub": jnp.subtract,
+    "mul": jnp.multiply,
+    "div": jnp.divide,
+    "rcp": jnp.reciprocal,
+    "rsqrt": jax.lax.rsqrt,
+    "sigmoid": jax.nn.sigmoid,
+    "silu": jax.nn.silu,
+    "gelu": partial(jax.nn.gelu, approximate=False),
+    "gelu_tanh": partial(jax.nn.gelu, approximate=True),
+    "softplus": jax.nn.softplus,
+    "erf": special.erf,
+    "erfc": special.erfc,
+    "erfinv": special.erfinv,
+    "normcdf": special.ndtr,
+    "ndtri": special.ndtri,
+    "lgamma": special.gammaln,
+    "digamma": special.digamma,
+    "bessel_i0": special.i0,
+    "bessel_i1": special.i1,
+    "bessel_i0e": special.i0e,
+    "bessel_i1e": special.i1e,
+}
+
+
+def _gradient_of(function: Callable[..., Any]) -> Callable[..., Any]:
+    def gradient(x: jax.Array) -> Any:
+        y, pull_back = jax.vjp(function, x)
+        return pull_back(jnp.ones_like(y))[0]
+
+    return gradient
+
+
+def _functions_for(type_name: str) -> Functions:
+    functions = FUNCTIONS | {f"{name}_gradient": _gradient_of(FUNCTIONS[name]) for name in ACTIVATIONS}
+    # JAX refuses these in 16 bits, with a TypeError.
+    lacking = ("normcdf", "ndtri") if type_name in ("f16", "bf16") else ()
+    return {name: jax.jit(function) for name, function in functions.items() if name not in lacking}
+
+
+def load(device: str | None) -> Framework:
+    return Framework(library_for(jax, device or jax.default_backend()), "xla", _functions_for)

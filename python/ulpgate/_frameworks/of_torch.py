@@ -1,0 +1,57 @@
+"""PyTorch's eager functions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import special
+from torch.nn import functional
+
+from ulpgate._arrays import library_for
+from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
+
+_SAME_NAME = (
+    "add sub mul div sqrt rsqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh "
+    "tanh asinh acosh atanh floor ceil trunc sigmoid erf erfc erfinv lgamma digamma"
+)
+FUNCTIONS: Functions = {name: getattr(torch, name) for name in _SAME_NAME.split()} | {
+    "rcp": torch.reciprocal,
+    "rint": torch.round,
+    "silu": functional.silu,
+    "gelu": functional.gelu,
+    "gelu_tanh": partial(functional.gelu, approximate="tanh"),
+    "softplus": functional.softplus,
+    "erfcx": special.erfcx,
+    "normcdf": special.ndtr,
+    "ndtri": special.ndtri,
+    "bessel_i0": special.i0,
+    "bessel_i1": special.i1,
+    "bessel_i0e": special.i0e,
+    "bessel_i1e": special.i1e,
+    "j0": special.bessel_j0,
+    "j1": special.bessel_j1,
+    "y0": special.bessel_y0,
+    "y1": special.bessel_y1,
+}
+
+
+def gradient_of(function: Callable[..., Any]) -> Callable[..., Any]:
+    def gradient(x: torch.Tensor) -> torch.Tensor:
+        y = function(x.requires_grad_())
+        return torch.autograd.grad(y, x, torch.ones_like(y))[0]
+
+    return gradient
+
+
+def with_gradients(functions: Functions) -> Functions:
+    return functions | {f"{name}_gradient": gradient_of(functions[name]) for name in ACTIVATIONS}
+
+
+def torch_library(device: str | None) -> ArrayLibrary:
+    return library_for(torch, device or ("gpu" if torch.cuda.is_available() else "cpu"))
+
+
+def load(device: str | None) -> Framework:
+    return Framework(torch_library(device), "eager", lambda _: with_gradients(FUNCTIONS))

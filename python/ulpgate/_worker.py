@@ -1,0 +1,75 @@
+"""The worker that the ulpgate program starts for a framework, or for two that it compares side by side."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ulpgate._frameworks import SPECIAL, Framework, load_framework
+from ulpgate._types import TYPES, NumberType
+
+_UNSUPPORTED = 1
+_FAULT = 3
+
+
+def _describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())}"
+
+
+def _serving(framework: Framework, function: Callable[..., Any], kind: NumberType) -> Callable[..., object]:
+    from ulpgate._kernel import Kernel
+
+    kernel = Kernel(function, framework.library, framework.library.platform)
+
+    def call(*arguments: Any) -> object:
+        try:
+            with framework.library.settings_for([kind]):
+                return kernel(*arguments)
+        except Exception as error:
+            # One that has worked and then claims to be missing has a fault.
+            lacks_it = isinstance(error, NotImplementedError) and not kernel.has_returned
+            return _UNSUPPORTED if lacks_it else _FAULT, _describe(error)
+
+    return call
+
+
+def _backend(name: str, kernels: list[Callable[..., object]]) -> dict[str, Any]:
+    """Appends its kernels, and describes it for ulpgate_serve."""
+    try:
+        framework = load_framework(name)
+    except Exception as error:
+        return {"unavailable": _describe(error)}
+    library = framework.library
+    if library.platform is None:
+        return {"unavailable": f"there is no screen for its device {library.device}; give :cpu after its name"}
+    ids = []
+    for type_name in ("f16", "bf16", "f32", "f64"):
+        for truth, function in framework.functions_for(type_name).items():
+            ids.append(f"{'special' if truth in SPECIAL else 'elementwise'}/framework/{truth}/{type_name}")
+            kernels.append(_serving(framework, function, TYPES[type_name]))
+    return {"platform": library.platform, "facts": library.facts | {"compiler": framework.compiler}, "cases": ids}
+
+
+def main(names: list[str]) -> int:
+    # The program ends its worker itself. Were this the first to get a signal that is for both, it would seem to crash.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)
+    # A compiler that a framework starts must not keep the program's socket open.
+    os.set_inheritable(3, False)
+    kernels: list[Callable[..., object]] = []
+    backends = [_backend(name, kernels) for name in names]
+    from ulpgate import _native
+
+    outcome, _, failure = _native.serve(tuple(kernels), json.dumps(backends))
+    if failure:
+        print(f"ulpgate: {failure.decode(errors='replace')}", file=sys.stderr)
+    return outcome
+
+
+if __name__ == "__main__":
+    # `python -m` looks in the current folder first, where a user's jax.py would stand in for JAX.
+    if sys.path[0] == os.getcwd():
+        del sys.path[0]
+    sys.exit(main(sys.argv[1:]))
