@@ -1,14 +1,6 @@
 # The Python package. In the build tree it is links to the sources, so that PYTHONPATH=build/python imports it.
-set(ULPGATE_PYTHON_PACKAGE AUTO CACHE STRING "Build the Python package: ON, OFF, or AUTO for where Python's headers are found")
 set(package_dir "${CMAKE_CURRENT_BINARY_DIR}/ulpgate")
-if(ULPGATE_PYTHON_PACKAGE)
-  find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
-  find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h)
-endif()
 if(NOT ULPGATE_PYTHON_PACKAGE OR NOT Python_FOUND OR NOT DLPACK_INCLUDE_DIR)
-  if(ULPGATE_PYTHON_PACKAGE AND NOT ULPGATE_PYTHON_PACKAGE STREQUAL AUTO)
-    message(FATAL_ERROR "The Python package needs the headers of Python 3.10 or later, and those of DLPack")
-  endif()
   message(STATUS "The Python package is not built")
   file(REMOVE_RECURSE "${package_dir}")
   return()
@@ -17,12 +9,21 @@ endif()
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)
 add_library(ulpgate_python MODULE ${native_sources})
 set_target_properties(ulpgate_python PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so UNITY_BUILD ON
-  LIBRARY_OUTPUT_DIRECTORY "${package_dir}" CXX_VISIBILITY_PRESET hidden INSTALL_RPATH "$ORIGIN/lib/ulpgate")
+  LIBRARY_OUTPUT_DIRECTORY "${package_dir}" CXX_VISIBILITY_PRESET hidden)
 # With Python's stable interface, one build serves 3.10 and every later version.
 target_compile_definitions(ulpgate_python PRIVATE Py_LIMITED_API=0x030A0000 PY_SSIZE_T_CLEAN)
 target_include_directories(ulpgate_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS} "${DLPACK_INCLUDE_DIR}")
 target_include_directories(ulpgate_python PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ulpgate_python PRIVATE ulpgate_api)
+
+# In a wheel, the package's folder is the prefix of an ordinary installation, and pyproject.toml adds the sources.
+if(SKBUILD_STATE STREQUAL editable)
+  message(FATAL_ERROR "An editable installation would part the package from its program. "
+    "Run scripts/build, and put build/python on PYTHONPATH.")
+elseif(SKBUILD)
+  install(TARGETS ulpgate_python DESTINATION .)
+  return()
+endif()
 
 file(MAKE_DIRECTORY "${package_dir}/lib/ulpgate")
 file(CREATE_LINK "${PROJECT_BINARY_DIR}/ulpgate" "${package_dir}/lib/ulpgate/ulpgate" SYMBOLIC)
