@@ -13,8 +13,8 @@ from ulpgate._arrays.library import ArrayLibrary
 from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
 
 _SAME_NAME = (
-    "add sub mul div sqrt rsqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh "
-    "tanh asinh acosh atanh floor ceil trunc sigmoid erf erfc erfinv lgamma digamma"
+    "add sub mul div sqrt rsqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh "
+    "cosh tanh asinh acosh atanh floor ceil trunc sigmoid erf erfc erfinv lgamma digamma"
 )
 FUNCTIONS: Functions = {name: getattr(torch, name) for name in _SAME_NAME.split()} | {
     "rcp": torch.reciprocal,

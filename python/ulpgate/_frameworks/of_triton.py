@@ -1,7 +1,7 @@
 """Triton's functions: those of triton.language, and for the rest those of its libdevice.
 
-It has no activations but sigmoid, so the others are spelled as its users spell them. Its functions take no 16-bit types,
-so those are computed in f32.
+It has no activations but sigmoid, so the others are spelled as its users spell them. Its functions take no 16-bit
+types, so those are computed in f32.
 """
 
 from collections.abc import Callable
@@ -89,8 +89,8 @@ def _softplus(x: tl.tensor) -> tl.tensor:
 
 _OF_THE_LANGUAGE = "sqrt rsqrt exp exp2 log log2 sin cos floor ceil erf sigmoid"
 _OF_LIBDEVICE = (
-    "hypot pow expm1 log10 log1p tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh trunc rint erfc erfinv erfcx "
-    "normcdf lgamma j0 j1 y0 y1"
+    "hypot pow expm1 log10 log1p tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh trunc rint erfc erfinv "
+    "erfcx normcdf lgamma j0 j1 y0 y1"
 )
 _LIBDEVICE_NAMES = {name: name for name in _OF_LIBDEVICE.split()} | {
     "ndtri": "normcdfinv",
