@@ -26,28 +26,16 @@ void ArrayCaller::ask_whether_to_stop(const ulpgate_array_function& function) {
 }
 
 // A sweep's inputs are lent where they lie. Others are copied, and repeated to fill the length.
-std::vector<ulpgate_array> ArrayCaller::lend_inputs(const harness::KernelCall& call, std::size_t length,
-                                                    const harness::Backend& backend) {
-  std::vector<std::shared_ptr<void>> memories;
-  for (const ulpgate_view& input : call.inputs) {
-    const std::size_t given = input.shape[0] * harness::element_size(input);
-    const std::size_t whole = length * harness::element_size(input);
-    if (call.input_memory && given == whole) {
-      memories.emplace_back(call.input_memory, input.data);
-      continue;
-    }
-    const std::shared_ptr<std::byte> copy = pool_.take(backend, whole + spare_bytes);
-    backend.copy_on_device(copy.get(), input.data, given);
-    for (std::size_t filled = given; filled < whole; filled *= 2)
-      backend.copy_on_device(copy.get() + filled, copy.get(), std::min(filled, whole - filled));
-    memories.push_back(copy);
-  }
-  std::vector<ulpgate_array> arrays;
-  for (const std::shared_ptr<void>& memory : memories) {
-    arrays.push_back({harness::vector_view(memory.get(), call.inputs[arrays.size()].type, length),
-                      new std::shared_ptr<void>(memory), release_lent});
-  }
-  return arrays;
+std::shared_ptr<void> ArrayCaller::memory_to_lend(const harness::KernelCall& call, const ulpgate_view& input,
+                                                  std::size_t length, const harness::Backend& backend) {
+  const std::size_t given = input.shape[0] * harness::element_size(input);
+  const std::size_t whole = length * harness::element_size(input);
+  if (call.input_memory && given == whole) return {call.input_memory, input.data};
+  const std::shared_ptr<std::byte> copy = pool_.take(backend, whole + spare_bytes);
+  backend.copy_on_device(copy.get(), input.data, given);
+  for (std::size_t filled = given; filled < whole; filled *= 2)
+    backend.copy_on_device(copy.get() + filled, copy.get(), std::min(filled, whole - filled));
+  return copy;
 }
 
 harness::OwnOutput ArrayCaller::call_on_this_thread(const ulpgate_array_function& function,
@@ -103,9 +91,24 @@ void ArrayCaller::run(const ulpgate_array_function& function, harness::KernelCal
     with_others.lock();
   }
 
-  const std::vector<ulpgate_array> inputs = lend_inputs(call, length, backend);
-  limiter_.call([&] { call.own_output = call_on_this_thread(function, inputs, wanted); });
-  // The function may have used any stream. The caller's thread goes on to the next call meanwhile.
+  // These are kept until the GPU is done. A library lets go of an input as soon as it has launched its
+  // kernel.
+  std::vector<std::shared_ptr<void>> memories;
+  for (const ulpgate_view& input : call.inputs)
+    memories.push_back(memory_to_lend(call, input, length, backend));
+  std::vector<ulpgate_array> inputs(memories.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i] = {harness::vector_view(memories[i].get(), call.inputs[i].type, length),
+                 new std::shared_ptr<void>(memories[i]), release_lent};
+  }
+  // The function may have used any stream, even if it then failed. The caller's thread does not wait for
+  // that, but goes on to the next call.
+  try {
+    limiter_.call([&] { call.own_output = call_on_this_thread(function, inputs, wanted); });
+  } catch (const harness::Refusal&) {
+    backend.wait_for_all_streams();
+    throw;
+  }
   backend.wait_for_all_streams();
   if (!copies_results_) return;
   const std::shared_ptr<std::byte> copy = pool_.take(backend, length * harness::element_size(wanted));

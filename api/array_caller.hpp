@@ -33,8 +33,8 @@ class ArrayCaller {
   bool begin_to_copy_if_needed() { return found_reuse_ && !std::exchange(copies_results_, true); }
 
  private:
-  std::vector<ulpgate_array> lend_inputs(const harness::KernelCall& call, std::size_t length,
-                                         const harness::Backend& backend);
+  std::shared_ptr<void> memory_to_lend(const harness::KernelCall& call, const ulpgate_view& input,
+                                       std::size_t length, const harness::Backend& backend);
   harness::OwnOutput call_on_this_thread(const ulpgate_array_function& function,
                                          std::span<const ulpgate_array> inputs, const ulpgate_view& wanted);
   bool is_early_call(const ulpgate_array_function& function, std::size_t length);

@@ -82,7 +82,14 @@ Client::Client(const std::optional<std::string>& choice, Emulation emulation)
     require_emulable(choice.value_or(emulated_platform));
     connect(choice.value_or(emulated_platform));
   } else if (choice) {
-    connect(*choice);
+    try {
+      connect(*choice);
+    } catch (const Unavailable& refusal) {
+      if (*choice != emulated_platform || !refusal.absent ||
+          !std::filesystem::exists(installed(emulator::library_path)))
+        throw;
+      throw Unavailable(refusal.what() + std::string("; --emulate runs it with no GPU"), true);
+    }
   } else {
     passed_over_ = start_on_default_platform([&](const std::string& platform) { connect(platform); });
   }
