@@ -44,14 +44,30 @@ install_build_packages() {
   local boost=()
   [[ -e /usr/include/boost/version.hpp ]] || boost=(libboost-dev)
   install_packages g++ cmake ninja-build ccache pkg-config libmpfr-dev nlohmann-json3-dev libcli11-dev libfmt-dev \
-    libmpc-dev libeigen3-dev libtbb-dev librandom123-dev libxxhash-dev libsleef-dev libcsv-dev "${boost[@]}"
+    libmpc-dev libeigen3-dev libtbb-dev librandom123-dev libxxhash-dev libsleef-dev libcsv-dev "${boost[@]}" \
+    python3-dev libdlpack-dev patchelf
   install_arb
+}
+
+# The frameworks that the Python package is tested with, and Python's linters. It fails if there is no micromamba.
+python_tools=build/python-tools
+install_python_tools() {
+  local packages=(python=3.12 numpy pytorch-cpu=2.10 jax=0.10.2 ml_dtypes mpmath pytest pytest-xdist scikit-build-core
+    pip ruff=0.16 mypy=1.20)
+  [[ $(cat $python_tools/packages.txt 2>/dev/null) != "${packages[*]}" ]] || return 0
+  command -v micromamba >/dev/null || return 1
+  rm -rf $python_tools
+  mkdir -p build
+  # With a GPU's driver in sight, the solver would take JAX's build for CUDA, and gigabytes with it.
+  CONDA_OVERRIDE_CUDA='' micromamba create --yes --prefix "$PWD/$python_tools" --override-channels \
+    --channel conda-forge "${packages[@]}" >$python_tools.log 2>&1 || { cat $python_tools.log && exit 1; }
+  echo "${packages[*]}" >$python_tools/packages.txt
 }
 
 # Undoes the subsets of the demo and of the tests.
 # shellcheck disable=SC2034
 everything=(-DULPGATE_CUDA=AUTO -DULPGATE_HIP=AUTO -DULPGATE_EMULATOR=AUTO -DULPGATE_EIGEN=AUTO '-DULPGATE_CASES=*'
-  -DULPGATE_GPU_TENSOR_FILES=.)
+  -DULPGATE_GPU_TENSOR_FILES=. -DULPGATE_PYTHON_PACKAGE=AUTO)
 
 configure() {
   local first_time=()

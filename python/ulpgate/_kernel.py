@@ -86,7 +86,8 @@ class Kernel:
             )
         if tuple(output.shape) != (length,):
             raise ValueError(
-                f"the function's result has the shape {tuple(output.shape)}, and must have that of its input, {(length,)}"
+                f"the function's result has the shape {tuple(output.shape)}, "
+                f"and must have that of its input, {(length,)}"
             )
         if (device := library.device_of(output)) != library.device:
             raise ValueError(
