@@ -103,6 +103,17 @@ bool takes_preloaded_arithmetic(void* module) {
   });
 }
 
+// A program that calls libulpgate may load a SLEEF of its own later, as some builds of PyTorch do. The linker
+// would give it the screen's in place of that, unless the screen's has another name, as it has in a wheel.
+bool would_lend_its_sleef_to_a_caller(const std::filesystem::path& module) {
+  static const std::filesystem::path screen = installed_backend("host") / "screen.so";
+  if (module != screen || !own_file().filename().string().starts_with("libulpgate")) return false;
+  static const bool has_usual_name =
+      std::ranges::any_of(libraries_needed_by(screen),
+                          [](const auto& library) { return library.first.starts_with("libsleef.so"); });
+  return has_usual_name;
+}
+
 }  // namespace
 
 void* Loader::load_tested(const std::filesystem::path& path) {
@@ -215,6 +226,12 @@ void Loader::note_borrowed(const Libraries& linked) {
 
 void* Loader::load_own(const std::filesystem::path& path) {
   const std::filesystem::path file = std::filesystem::absolute(path);
+  if (would_lend_its_sleef_to_a_caller(file)) {
+    // Only once, since a process can have few namespaces.
+    static void* apart = nullptr;
+    if (apart == nullptr) apart = dlmopen(LM_ID_NEWLM, file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    return apart;
+  }
   void* module = load_with_the_program(file, {});
   if (preloaded_libraries().empty()) return module;
   if (module != nullptr && (is_for_a_gpu(module) || !takes_preloaded_arithmetic(module))) return module;

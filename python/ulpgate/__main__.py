@@ -15,7 +15,7 @@ def main() -> NoReturn:
     # Python ignores this signal, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     # The program gives this name in the commands that it prints.
-    name = PROGRAM if __name__ == "__main__" else Path(sys.argv[0])
+    name = str(PROGRAM) if __name__ == "__main__" else sys.argv[0]
     os.execv(PROGRAM, [name, *sys.argv[1:]])
 
 

@@ -147,3 +147,17 @@ def test_pytest_finds_the_plugin(installed):
 def test_a_missing_library_is_named_with_its_package(tmp_path):
     hidden = [f"-Ccmake.define.CMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("fmt", "TBB")]
     assert "apt-get install libfmt-dev libtbb-dev" in build_wheel(tmp_path, *hidden, status=1)
+
+
+def test_the_build_trees_package_leaves_a_later_library_its_own_sleef():
+    script = """
+import ctypes, os, numpy, ulpgate
+assert ulpgate.measure(numpy.exp, "exp", "f32", range=(1, 1.5)).exhaustive
+assert "libsleef" in open("/proc/self/maps").read()
+try:
+    ctypes.CDLL("libsleef.so.3", os.RTLD_NOLOAD)
+    print("lent")
+except OSError:
+    print("kept")
+"""
+    assert run(sys.executable, "-c", script, PYTHONPATH=os.environ.get("PYTHONPATH", "")) == "kept\n"
