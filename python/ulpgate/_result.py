@@ -4,8 +4,11 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
+
+from ulpgate._plot import plot_html
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,9 @@ class Result:
     def __repr__(self) -> str:
         tried = f"all {self.inputs}" if self.exhaustive else f"a sample of {self.inputs}"
         return f"<ulpgate.Result {self.id}: {self.status}, {self.max_ulp:.4g} ulp on {tried} inputs>"
+
+    def _repr_html_(self) -> str:
+        return plot_html(self.case) or f"<pre>{escape(self.text)}</pre>"
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the report, for `baseline`, and for the commands diff, table, render and draft."""
