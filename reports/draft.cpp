@@ -39,7 +39,9 @@ std::string library_of(const std::string& id) {
 void BudgetDraft::add(const std::vector<std::string>& ids, budgets::Entry entry, const Report& report) {
   const std::string& id = ids.front();
   const budgets::Toolchain& toolchain = report.backend.toolchain;
-  Json json{{"cases", ids.size() == 1 ? Json(id) : Json(ids)}, {"platform", toolchain.platform}};
+  Json json{{"cases", ids.size() == 1 ? Json(id) : Json(ids)}};
+  // A session of pytest may have had several, as in "cuda + host".
+  if (toolchain.platform.find('+') == std::string::npos) json["platform"] = toolchain.platform;
   // PyTorch's eager kernels and its compiler's have the same library.
   if (is_of_a_framework(id)) json["compiler"] = toolchain.compiler;
   for (const auto& [library, version] : toolchain.libraries) {

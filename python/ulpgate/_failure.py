@@ -48,11 +48,14 @@ def _source_text(value: Any) -> str:
 
 
 def _function_text(call: Call) -> str:
+    # By the object, since a CuPy function has another name than its attribute.
+    if call.xp is not None:
+        for attribute, value in vars(call.xp).items():
+            if value is call.function:
+                return f"{call.xp.__name__}.{attribute}"
     name = getattr(call.function, "__name__", "")
     if not name.isidentifier():
         return "function"
-    if call.xp is not None and getattr(call.xp, name, None) is call.function:
-        return f"{call.xp.__name__}.{name}"
     module = getattr(call.function, "__module__", None) or ""
     return f"{module}.{name}" if module.partition(".")[0] in ("numpy", "torch", "jax", "cupy") else name
 
@@ -105,7 +108,7 @@ def failure_message(result: Result, call: Call) -> str:
         failures = [each for each in region.get("worst", []) if each["verdict"] == "fail"]
         if failures:
             lines += _failing_input(call, Sample.from_report(failures[0]), region.get("budget"))
-    for changed in result.case.get("comparison", {}).get("retried", [])[:1]:
+    for changed in result.case.get("baseline", {}).get("retried", [])[:1]:
         before, after = changed["old"], changed["new"]
         lines.append(f"  at ({', '.join(changed['args'])}) it gave {before['got']}, and now gives {after['got']}")
     if result.inputs > 1:

@@ -35,7 +35,8 @@ def _interval_text(interval: Any) -> str:
         return interval
     try:
         low, high = interval
-        return f"{float(low).hex()}:{float(high).hex()}"
+        # An end is read as an f64, which its shortest decimal gives exactly.
+        return ":".join(repr(float(end)).removesuffix(".0") for end in (low, high))
     except (TypeError, ValueError):
         raise ValueError(f'a range is a pair of numbers, "finite", or a dict of those; not {interval!r}') from None
 

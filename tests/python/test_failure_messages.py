@@ -66,3 +66,11 @@ def test_the_repeat_line_repeats_a_failure_in_the_tail():
 def test_a_result_is_neither_true_nor_false():
     with pytest.raises(TypeError, match="status"):
         bool(ulpgate.measure(numpy.negative, "x", "f16", range=(1, 2)))
+
+
+def test_against_a_baseline_it_shows_an_input_that_got_worse():
+    earlier = ulpgate.measure(lambda x: x * x, "x * x", "f16", range=(1, 2))
+    message = message_of(
+        ulpgate.assert_accurate, lambda x: x * x * 1.002, "x * x", "f16", range=(1, 2), max_ulp=9, baseline=earlier
+    )
+    assert "worse than the baseline" in message and re.search(r"at \(0x.*\) it gave 0x.*, and now gives 0x", message)

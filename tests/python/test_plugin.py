@@ -280,8 +280,8 @@ def write_bad_baselines(folder):
 )
 def test_bad_files_are_refused_before_any_test_and_nothing_is_lost(folder, arguments, words, monkeypatch, capsys):
     write_bad_baselines(folder)
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    before = {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
     monkeypatch.chdir(folder)
     assert pytest.main(["-p", "no:cacheprovider", *arguments]) == pytest.ExitCode.USAGE_ERROR
     assert words in capsys.readouterr().err
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in folder.iterdir() if path.is_file()} == before
