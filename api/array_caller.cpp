@@ -6,12 +6,12 @@
 namespace ulpgate::api {
 namespace {
 
-constexpr std::size_t middling_length = 1 << 16;
 // After an array, so that a kernel that works in place and ignores its end harms no other memory.
 constexpr std::size_t spare_bytes = 1 << 16;
 
 std::size_t padded_length(std::size_t length, const harness::Backend& backend) {
-  if (length == harness::short_odd_length || length == harness::long_odd_length) return length;
+  using harness::middling_length;
+  if (std::ranges::count(harness::lengths_with_tails, length) != 0) return length;
   return length <= middling_length ? middling_length : std::max(length, backend.span_length());
 }
 
@@ -110,6 +110,11 @@ void ArrayCaller::run(const ulpgate_array_function& function, harness::KernelCal
     throw;
   }
   backend.wait_for_all_streams();
+  // Of inputs that were repeated, the last whole copy is judged. A kernel whose grid is too small for a long
+  // array never gets there.
+  const std::size_t skipped = count > harness::middling_length ? (length / count - 1) * count : 0;
+  call.own_output = {call.own_output, static_cast<std::byte*>(call.own_output.get()) +
+                                          skipped * harness::element_size(wanted)};
   if (!copies_results_) return;
   const std::shared_ptr<std::byte> copy = pool_.take(backend, length * harness::element_size(wanted));
   backend.copy_on_device(copy.get(), call.own_output.get(), count * harness::element_size(wanted));

@@ -1,7 +1,7 @@
 // Calls the functions of an array library as kernels.
 //
 // Such a function differs from a compiled kernel in three ways. It may keep its inputs, and trusts them not
-// to change. It may be compiled again for each length, so it is given only four. And it returns an array of
+// to change. It may be compiled again for each length, so it is given only five. And it returns an array of
 // its own, which is read where it lies while later calls are made.
 #pragma once
 

@@ -37,12 +37,17 @@ MeasureOptions read_options(const std::string& text) {
                              "seed",      "search",  "budgets", "baseline",  "slack",    "regressions_only",
                              "require",   "at",      "facts"});
   harness::require_keys(json, {"truth", "type"});
-  MeasureOptions options{{"", text_at(json, "truth"), text_at(json, "type"), text_at(json, "result"),
-                          text_at(json, "range"), text_at(json, "name")},
-                         &platform_at(json),
-                         {},
-                         harness::texts_at(json, "at"),
-                         facts_at(json)};
+  // One by one, since GCC 12 frees a nested aggregate twice if a later member's initialiser throws.
+  MeasureOptions options{};
+  options.check = {"",
+                   text_at(json, "truth"),
+                   text_at(json, "type"),
+                   text_at(json, "result"),
+                   text_at(json, "range"),
+                   text_at(json, "name")};
+  options.platform = &platform_at(json);
+  options.input = harness::texts_at(json, "at");
+  options.facts = facts_at(json);
   gate::GateOptions& gate = options.gate;
   gate.limit = harness::limit_at(json);
   gate.limit_source = "the call to ulpgate_measure";
@@ -55,8 +60,12 @@ MeasureOptions read_options(const std::string& text) {
   if (flag_at(json, "require")) gate.cases.require = {"*"};
   gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0),
                    flag_at(json, "regressions_only")};
-  if (json.contains("at") && (options.input.empty() || json.contains("baseline")))
-    throw BadInput("key 'at' takes the arguments of one input, which cannot be held to a baseline");
+  if (json.contains("at")) {
+    const harness::Case subject = case_of(options.check);
+    if (!subject.admits(parse_point(subject.signature, options.input)))
+      throw BadInput("the input of key 'at' is outside the range");
+    if (json.contains("baseline")) throw BadInput("the one input of key 'at' cannot be held to a baseline");
+  }
   if (json.contains("baseline")) {
     gate.baseline.path = text_at(json, "baseline");
   } else if (json.contains("slack") || gate.baseline.regressions_only) {

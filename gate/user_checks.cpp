@@ -67,7 +67,13 @@ RunOutcome UserChecks::run(Session& session, const std::vector<std::string>& inp
   for (const harness::Case* each : cases_) {
     if (selection_.chooses(each->id)) plan.push_back({each, order_for(each->id, session)});
   }
-  for (PlannedCase& each : plan) each.order.request.arguments = input;
+  if (!input.empty()) {
+    for (PlannedCase& each : plan) {
+      each.order.request.arguments = input;
+      // So that the result is not taken for a baseline of all inputs.
+      each.order.check["at"] = fmt::format("{}", fmt::join(input, ", "));
+    }
+  }
   session.notes.chosen_cases = plan.size();
   gated_->begin(session);
   gated_->run(session, plan, cases_);

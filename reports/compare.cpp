@@ -158,7 +158,7 @@ std::string describe_new_status(const CaseResult& before, const CaseResult& afte
 bool ask_the_same(const CaseResult& before, const CaseResult& after) {
   const auto question_of = [](const CaseResult& result) {
     auto fields = result.check;
-    std::string text = fields["truth"] + ";" + fields["range"];
+    std::string text = fields["truth"] + ";" + fields["range"] + ";" + fields["at"];
     std::erase(text, ' ');
     return text;
   };

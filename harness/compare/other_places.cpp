@@ -29,7 +29,8 @@ class Shuffle {
 
 // Each further call, as the indices of its inputs.
 std::vector<std::vector<std::size_t>> further_calls(const Backend& backend, const Signature& signature,
-                                                    std::span<const Point> points) {
+                                                    std::span<const Point> points, const Outputs& first) {
+  const auto [longest_tail, shortest_tail, short_length] = lengths_with_tails;
   Shuffle shuffle(points.size());
   std::vector<std::vector<std::size_t>> calls;
   const auto add_calls = [&](std::size_t count, std::size_t length) {
@@ -37,19 +38,30 @@ std::vector<std::vector<std::size_t>> further_calls(const Backend& backend, cons
       std::ranges::generate(calls.emplace_back(length), [&] { return shuffle.next(); });
   };
   add_calls(1, points.size());
-  add_calls(points.size() / long_odd_length + 2, long_odd_length);
+  add_calls(1, middling_length + 1);
+  add_calls(points.size() / longest_tail + 2, longest_tail);
+  add_calls(2, shortest_tail);
+  // The last element is the likeliest to be skipped, so it gets an input whose result shows that.
+  const auto is_telling = [&](std::size_t index) {
+    const double result = decode(signature.result, first.values[index]);
+    return result != 0 && is_finite(result) && first.values[index] != points[index][0];
+  };
+  for (std::vector<std::size_t>& call : calls) {
+    if (const auto found = std::ranges::find_if(call, is_telling); found != call.end())
+      std::swap(*found, call.back());
+  }
 
   // On a GPU a call is slow, and a tail as a rule runs the same arithmetic. On a CPU it has scalar code.
   const std::size_t short_calls = backend.device_facts().lanes == 1 ? 256 : 8;
   const std::size_t first_short_call = calls.size();
-  add_calls(std::min(short_calls, points.size() / short_odd_length + 2), short_odd_length);
+  add_calls(std::min(short_calls, points.size() / short_length + 2), short_length);
   // Special values have branches of their own there, so they take up to half of those places.
-  const std::size_t places = (calls.size() - first_short_call) * short_odd_length / 2;
+  const std::size_t places = (calls.size() - first_short_call) * short_length / 2;
   std::size_t place = 0;
   for (const Point& special : special_points(signature)) {
     const auto found = std::ranges::lower_bound(points, special);
     if (place == places || found == points.end() || *found != special) continue;
-    calls[first_short_call + place / short_odd_length][place % short_odd_length] = found - points.begin();
+    calls[first_short_call + place / short_length][place % short_length] = found - points.begin();
     ++place;
   }
   return calls;
@@ -78,7 +90,7 @@ WorstOutputs evaluate_case(const Backend& backend, const Kernel& kernel, const C
   if (!backend.needs_odd_lengths() || points.empty()) return worst;
 
   std::set<std::pair<std::size_t, Bits>> differing;
-  for (const std::vector<std::size_t>& indices : further_calls(backend, subject.signature, points)) {
+  for (const std::vector<std::size_t>& indices : further_calls(backend, subject.signature, points, worst)) {
     std::vector<Point> inputs(indices.size());
     std::ranges::transform(indices, inputs.begin(), [&](std::size_t index) { return points[index]; });
     const Outputs outputs = evaluate(backend, kernel, subject.signature, inputs);

@@ -65,7 +65,8 @@ Point sample_nearly_equal(const Case& subject, Random& random) {
   Point point = sample(subject, static_cast<Spread>(random.between(0, spread_count - 1)), random);
   const Format format = format_of(signature.arguments[0]);
   const auto size = static_cast<std::int64_t>(std::min(format.unsigned_part(point[0]), format.max_finite()));
-  const std::int64_t reach = std::int64_t{1} << (random.coin() ? 1 : random.between(2, format.precision / 2));
+  const std::int64_t reach = std::int64_t{1}
+                             << (random.coin() ? 1 : random.between(2, std::max(format.precision / 2, 2)));
   const bool one_sign = random.coin();
   for (int i = 1; i < signature.arity; ++i) {
     if (signature.arguments[i] != signature.arguments[0]) continue;
@@ -99,7 +100,8 @@ std::vector<Point> multiples_of_subnormals(Format format) {
   const int lowest = format.emin() - format.precision + 1;
   const double all_ones = power_of_two(format.precision - 2) - 1;
   std::vector<Point> points;
-  for (int place = lowest; place + format.precision <= format.emax(); place += format.precision / 4) {
+  for (int place = lowest; place + format.precision <= format.emax();
+       place += std::max(format.precision / 4, 1)) {
     for (const Bits y : {1, 3})
       points.push_back({round_to(format, scaled(all_ones * static_cast<double>(y), place)), y});
   }

@@ -1,4 +1,5 @@
 // ulpgate._native: hands Python's functions to libulpgate. ulpgate/_native.pyi says what it offers.
+#include <cfenv>
 #include <cstdio>
 #include <vector>
 
@@ -119,15 +120,26 @@ PyObject* serve(PyObject* /*module*/, PyObject* arguments) {
   return call_library(ulpgate_serve, callables, backends);
 }
 
+PyObject* without_flushing(PyObject* /*module*/, PyObject* callable) {
+  std::fenv_t callers;
+  std::fegetenv(&callers);
+  std::fesetenv(FE_DFL_ENV);
+  PyObject* answer = PyObject_CallNoArgs(callable);
+  std::fesetenv(&callers);
+  return answer;
+}
+
 }  // namespace
 }  // namespace ulpgate::python
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): Python looks for this name.
 PyMODINIT_FUNC PyInit__native() {
-  static std::vector<PyMethodDef> methods{{"measure", ulpgate::python::measure, METH_VARARGS, nullptr},
-                                          {"serve", ulpgate::python::serve, METH_VARARGS, nullptr},
-                                          {"to_dlpack", ulpgate::python::to_dlpack, METH_VARARGS, nullptr},
-                                          {}};
+  static std::vector<PyMethodDef> methods{
+      {"measure", ulpgate::python::measure, METH_VARARGS, nullptr},
+      {"serve", ulpgate::python::serve, METH_VARARGS, nullptr},
+      {"to_dlpack", ulpgate::python::to_dlpack, METH_VARARGS, nullptr},
+      {"without_flushing", ulpgate::python::without_flushing, METH_O, nullptr},
+      {}};
   static PyModuleDef definition{PyModuleDef_HEAD_INIT,
                                 "ulpgate._native",
                                 nullptr,

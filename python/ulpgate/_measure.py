@@ -1,6 +1,8 @@
 """`measure` and `assert_accurate`. libulpgate tries the function, and gives the verdict."""
 
 import json
+import os
+import re
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -23,6 +25,8 @@ _BAD_INPUT = 2
 Run = Callable[[dict[str, Any]], Result]
 # The pytest plugin puts a function here, which gets each measurement's options, and the means to run it.
 interceptors: list[Callable[[dict[str, Any], Run], Result]] = []
+# While the plugin records, this variable of the environment names the only process that it can hear.
+RECORDING_PROCESS = "ULPGATE_RECORDING_PROCESS"
 
 
 def measure(
@@ -43,8 +47,13 @@ def measure(
     __tracebackhide__ = True
     if not callable(function):
         raise TypeError(f"the first argument must be the function to measure, and not {function!r}")
-    options = library_options(truth, dtype, keywords)
+    if os.environ.get(RECORDING_PROCESS, str(os.getpid())) != str(os.getpid()):
+        raise RuntimeError("--ulpgate-report and --ulpgate-baseline cannot see a measurement in a test's child process")
     library = library_for(xp, device)
+    # Only now, since libulpgate brings libraries that a framework must have had the chance to bring first.
+    from ulpgate._native import without_flushing
+
+    options = without_flushing(lambda: library_options(truth, dtype, keywords))
 
     def run(final_options: dict[str, Any]) -> Result:
         __tracebackhide__ = True
@@ -52,7 +61,7 @@ def measure(
         if not isinstance(baseline, Result):
             return _run(function, library, final_options)
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "baseline.json")
+            path = Path(folder, f"baseline of {baseline.id.replace('/', ' ')}")
             baseline.save(path)
             return _run(function, library, final_options | {"baseline": str(path)})
 
@@ -72,13 +81,15 @@ def assert_accurate(
     __tracebackhide__ = True
     result = measure(function, truth, dtype, xp=xp, device=device, **keywords)
     if result.status not in ("pass", "known"):
-        raise AssertionError(failure_message(result, Call(function, truth, dtype, xp, device, keywords)))
+        from ulpgate._native import without_flushing
+
+        call = Call(function, truth, dtype, xp, device, keywords)
+        raise AssertionError(without_flushing(lambda: failure_message(result, call)))
     return result
 
 
 def _run(function: Callable[..., Any], library: ArrayLibrary, options: dict[str, Any]) -> Result:
     __tracebackhide__ = True
-    # Only now, since libulpgate brings libraries that a framework must have had the chance to bring first.
     from ulpgate import _native
     from ulpgate._kernel import Kernel
 
@@ -97,4 +108,6 @@ def _run(function: Callable[..., Any], library: ArrayLibrary, options: dict[str,
         outcome, report, text = attempt(Kernel(function, library, None))
     if report is None:
         raise (ValueError if outcome == _BAD_INPUT else RuntimeError)(as_keywords(text))
-    return Result(json.loads(report), text)
+    for note in re.findall("^note: (.*)", text, re.MULTILINE):
+        warnings.warn(note, stacklevel=4)
+    return _native.without_flushing(lambda: Result(json.loads(report), text))

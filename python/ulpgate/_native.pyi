@@ -1,7 +1,14 @@
 from collections.abc import Callable
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 # A callable gets the result's ulpgate_type, and then (memory, address, length, ulpgate_type) for each argument. It
 # returns a DLPack capsule, or else a ulpgate_status and its message. The answer is ulpgate_result's fields.
 def measure(function: Callable[..., object], options: str, /) -> tuple[int, bytes | None, bytes]: ...
 def serve(functions: tuple[Callable[..., object], ...], backends: str, /) -> tuple[int, None, bytes | None]: ...
 def to_dlpack(memory: object, type_code: int, device_type: int, /) -> object: ...
+
+# Calls it in the default floating-point environment. After torch.set_flush_denormal(True), Python itself would read and
+# write a subnormal number as 0.
+def without_flushing(action: Callable[[], _T], /) -> _T: ...

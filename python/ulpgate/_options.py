@@ -9,7 +9,7 @@ from ulpgate._result import Result
 from ulpgate._types import number_type
 
 FilePath = str | os.PathLike[str]
-Interval = Sequence[float] | Literal["finite"]
+Interval = Sequence[float | str] | Literal["finite"]
 
 
 class Options(TypedDict, total=False):
@@ -36,8 +36,8 @@ def _interval_text(interval: Any) -> str:
     try:
         low, high = interval
         # An end is read as an f64, which its shortest decimal gives exactly.
-        return ":".join(repr(float(end)).removesuffix(".0") for end in (low, high))
-    except (TypeError, ValueError):
+        return ":".join(end if isinstance(end, str) else repr(float(end)).removesuffix(".0") for end in (low, high))
+    except (TypeError, ValueError, OverflowError):
         raise ValueError(f'a range is a pair of numbers, "finite", or a dict of those; not {interval!r}') from None
 
 

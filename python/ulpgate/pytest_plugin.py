@@ -1,5 +1,6 @@
 """The pytest plugin: --ulpgate-effort, --ulpgate-report and --ulpgate-baseline. docs/pytest.md is the manual."""
 
+import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from ulpgate._measure import Run, interceptors
+from ulpgate._measure import RECORDING_PROCESS, Run, interceptors
 from ulpgate._result import Result
 from ulpgate._session.baseline import Baseline, is_objected_to
 from ulpgate._session.labels import Labels, budgets_without_label
@@ -74,9 +75,21 @@ def pytest_configure(config: pytest.Config) -> None:
     if (report_path or baseline_path) and not any(config.getoption(name, False) for name in _OPTIONS_THAT_RUN_NO_TEST):
         baseline = None if baseline_path is None else Baseline(baseline_path, config)
         recorder = Recorder(config, labels, report_path, baseline)
+    environment = pytest.MonkeyPatch()
+    config.add_cleanup(environment.undo)
+    environment.delenv(RECORDING_PROCESS, raising=False)
+    if recorder is not None:
+        environment.setenv(RECORDING_PROCESS, str(os.getpid()))
     for plugin in (labels, baseline, recorder):
         if plugin is not None:
             config.pluginmanager.register(plugin, f"ulpgate-{type(plugin).__name__.lower()}")
     interceptor = _Interceptor(config.getoption("--ulpgate-effort"), labels, baseline, recorder)
     interceptors.append(interceptor)
     config.add_cleanup(lambda: interceptors.remove(interceptor))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup() -> None:
+    # Another plugin may run a whole test in a child process, and pass on its report.
+    if RECORDING_PROCESS in os.environ:
+        os.environ[RECORDING_PROCESS] = str(os.getpid())

@@ -73,7 +73,7 @@ TEST(MeasureArrays, InputsOutliveTheMeasurementAndResultsComeBackOnTheCallersThr
   EXPECT_EQ(function.changed_inputs(), 0);
   EXPECT_EQ(function.results_out, 0);
   EXPECT_EQ(function.threads, std::set{std::this_thread::get_id()});
-  EXPECT_EQ(function.lengths.size(), 4U);
+  EXPECT_EQ(function.lengths.size(), 5U);
 }
 
 TEST(MeasureArrays, NoCallFollowsAStopAndThereIsNoVerdict) {

@@ -80,7 +80,7 @@ def test_wrong_only_in_the_tail(library):
     assert "place in the array" in result.warnings[0]
 
 
-def test_at_most_four_lengths(library):
+def test_at_most_five_lengths(library):
     lengths = set()
 
     def negate(x):
@@ -90,7 +90,7 @@ def test_at_most_four_lengths(library):
     library.sweep(negate, "-x")
     library.assert_accurate(negate, "-x", "f32", at=1.5, **LIMIT)
     library.assert_accurate(negate, "-x", "f64", effort="quick", **LIMIT)
-    assert len(lengths) <= 4
+    assert len(lengths) <= 5
     assert any(length % 2 for length in lengths)
 
 

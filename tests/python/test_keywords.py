@@ -121,3 +121,38 @@ def test_bad_values_are_refused_before_any_call(keywords, error, words):
     arguments = {"function": lambda x: pytest.fail("it was called"), "truth": "exp", "dtype": "f16"} | keywords
     with pytest.raises(error, match=words):
         ulpgate.measure(**arguments)
+
+
+@pytest.mark.parametrize("keywords", [{"at": ""}, {"at": ()}, {"at": 5, "range": (1, 2)}, {"range": (0, 10**400)}])
+def test_an_input_that_cannot_be_tried_is_refused(keywords):
+    with pytest.raises(ValueError):
+        ulpgate.measure(numpy.exp, "exp", "f16", **keywords)
+
+
+def test_one_input_is_no_baseline_for_all():
+    one = ulpgate.measure(numpy.sqrt, "sqrt", "f16", at=2)
+    assert "cannot be held" in ulpgate.measure(numpy.sqrt, "sqrt", "f16", max_ulp=1, baseline=one).reason
+
+
+def test_a_budget_that_the_call_overrides_is_named(tmp_path):
+    path = tmp_path / "budgets.json"
+    path.write_text('{"schema": "ulpgate.budgets/1", "budgets": [{"cases": "check/*", "max_ulp": 0.1}]}')
+    with pytest.warns(UserWarning, match="never wins"):
+        ulpgate.assert_accurate(numpy.sqrt, "sqrt", "f16", max_ulp=1, budgets=path)
+
+
+def test_a_caller_that_flushes_keeps_its_subnormal_range():
+    torch = pytest.importorskip("torch")
+    ends = (5e-324, 1e-320)
+    torch.set_flush_denormal(True)
+    try:
+        result = ulpgate.measure(lambda x: x * 1.0, "x", "f64", xp=torch, max_ulp=0.5, range=ends)
+    finally:
+        torch.set_flush_denormal(False)
+    assert (result.status, result.inputs, result.worst[0].args) == ("fail", 2024, (1e-320,))
+
+
+@pytest.mark.parametrize("dtype", ["e4m3", "e5m2"])
+def test_three_arguments_of_fp8_are_sampled(dtype):
+    assert ulpgate.measure(lambda x, y, z: z, "z", dtype, max_ulp=0.5, effort="quick").status == "pass"
+    assert ulpgate.measure(lambda x, y, z: y, "z", dtype, max_ulp=0.5, effort="quick").status == "fail"

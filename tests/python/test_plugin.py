@@ -285,3 +285,33 @@ def test_bad_files_are_refused_before_any_test_and_nothing_is_lost(folder, argum
     assert pytest.main(["-p", "no:cacheprovider", *arguments]) == pytest.ExitCode.USAGE_ERROR
     assert words in capsys.readouterr().err
     assert {path: path.read_bytes() for path in folder.iterdir() if path.is_file()} == before
+
+
+AWKWARD_PLACES = """
+import multiprocessing, os
+import numpy, pytest, ulpgate
+
+def measure(factor=1):
+    ulpgate.measure(lambda x: numpy.sqrt(x) * factor, "sqrt", "f16", range=(1, 2))
+
+@pytest.fixture(scope="module")
+def shared():
+    yield
+    measure(1.002 if os.environ["CHANGES"] else 1)
+
+def test_one(shared):
+    measure()
+
+def test_child():
+    child = multiprocessing.get_context("fork").Process(target=measure)
+    child.start()
+    child.join()
+    assert child.exitcode == 1
+"""
+
+
+def test_a_teardown_is_held_whichever_test_is_last_and_a_child_process_is_refused(tmp_path):
+    (tmp_path / "test_awkward.py").write_text(AWKWARD_PLACES)
+    assert run(tmp_path, "--ulpgate-report=old.json").returncode == 0
+    worse = run(tmp_path, BASELINE, "-k", "one", changes="worse")
+    assert worse.returncode == 1 and "2 held to the baseline, 0 new" in worse.stdout

@@ -8,7 +8,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -92,5 +92,10 @@ class Labels:
             )
         self._parameters_of_fixtures[fixturedef.argname] = parameters
         name = fixturedef.argname + (f"[{'-'.join(parameters)}]" if parameters else "")
-        with self._meanwhile(f"fixture {request.node.nodeid or fixturedef.baseid}::{name}"):
+        owner = f"fixture {request.node.nodeid or fixturedef.baseid}::{name}"
+        # It is torn down during whichever test is the last. Finalizers run in reverse order, so these two enclose that.
+        teardown = ExitStack()
+        request.addfinalizer(teardown.close)
+        with self._meanwhile(owner):
             yield
+        request.addfinalizer(lambda: teardown.enter_context(self._meanwhile(f"{owner} teardown")))
