@@ -60,6 +60,9 @@ def main(names: list[str]) -> int:
     os.set_inheritable(3, False)
     kernels: list[Callable[..., object]] = []
     backends = [_backend(name, kernels) for name in names]
+    # If no framework could be loaded, NumPy must bring conda's libstdc++, before libulpgate brings the system's.
+    import numpy  # noqa: F401
+
     from ulpgate import _native
 
     outcome, _, failure = _native.serve(tuple(kernels), json.dumps(backends))

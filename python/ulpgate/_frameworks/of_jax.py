@@ -16,8 +16,8 @@ from ulpgate._arrays import library_for
 from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
 
 _SAME_NAME = (
-    "add sqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh "
-    "atanh floor ceil trunc rint"
+    "add sqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh "
+    "acosh atanh floor ceil trunc rint"
 )
 FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()} | {
     "sub": jnp.subtract,
@@ -42,6 +42,9 @@ FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()}
     "bessel_i0e": special.i0e,
     "bessel_i1e": special.i1e,
 }
+# Older releases lack it.
+if hasattr(special, "erfcx"):
+    FUNCTIONS["erfcx"] = special.erfcx
 
 
 def _gradient_of(function: Callable[..., Any]) -> Callable[..., Any]:
