@@ -98,16 +98,20 @@ constexpr bool is_accepted(Verdict verdict) {
   return verdict == Verdict::within || verdict == Verdict::unbounded || verdict == Verdict::allowed;
 }
 
-// Whether `got` is a zero in place of a subnormal result that would have been accepted.
-ULPGATE_PORTABLE bool is_flushed_result(const Task& task, const Point& point, Bits got,
-                                        const Bracket& truth) {
+// `within` if `got` is a zero in place of a subnormal result that would have been accepted, and `undecided`
+// if the bracket is too wide to tell.
+ULPGATE_PORTABLE Verdict verdict_as_flushed_result(const Task& task, const Point& point, Bits got,
+                                                   const Bracket& truth) {
   const Format format = format_of(task.signature.result);
   if (!format.is_zero(got) || !truth.decided || !is_ordinary(truth.one) || !is_ordinary(truth.other))
-    return false;
-  if (std::max(truth.one.exponent, truth.other.exponent) < format.emin()) return true;
+    return Verdict::fail;
+  if (std::max(truth.one.exponent, truth.other.exponent) < format.emin()) return Verdict::within;
   const Bits largest_subnormal =
       (is_negative(truth.one.head) ? format.sign_bit() : 0) | (format.min_normal() - 1);
-  return judge_between(task, point, largest_subnormal, truth).verdict == Verdict::within;
+  const Verdict verdict = judge_between(task, point, largest_subnormal, truth).verdict;
+  // A bracket around the least normal number holds subnormal truths too.
+  const bool may_be_subnormal = std::min(truth.one.exponent, truth.other.exponent) < format.emin();
+  return may_be_subnormal && verdict != Verdict::within ? Verdict::undecided : verdict;
 }
 
 // Flushes the arguments whose bit is set in `subset`; false unless all of them are subnormal.
@@ -134,16 +138,17 @@ ULPGATE_PORTABLE Judgement judge(const Task& task, const Point& point, Bits got,
     return plain;
   }
   const Judgement flushed{Verdict::flushed, {}, plain.expected};
-  if (detail::is_flushed_result(task, point, got, truth)) return flushed;
-  bool undecided = false;
+  const Verdict as_flushed = detail::verdict_as_flushed_result(task, point, got, truth);
+  if (as_flushed == Verdict::within) return flushed;
+  bool undecided = as_flushed == Verdict::undecided;
   for (int subset = 1; subset < (1 << task.signature.arity); ++subset) {
     Point seen = point;
     if (!detail::flush_arguments(task.signature, subset, seen)) continue;
     const Bracket seen_truth = truth_at(seen);
     const Verdict verdict = detail::judge_between(task, seen, got, seen_truth).verdict;
-    if (detail::is_accepted(verdict) || detail::is_flushed_result(task, seen, got, seen_truth))
-      return flushed;
-    undecided = undecided || verdict == Verdict::undecided;
+    const Verdict also_flushed = detail::verdict_as_flushed_result(task, seen, got, seen_truth);
+    if (detail::is_accepted(verdict) || also_flushed == Verdict::within) return flushed;
+    undecided = undecided || verdict == Verdict::undecided || also_flushed == Verdict::undecided;
   }
   return undecided ? Judgement{} : plain;
 }

@@ -7,6 +7,8 @@ import pytest
 from libraries import PLANTED, library_named
 from true_errors import mpmath, true_ulp
 
+import ulpgate
+
 
 @pytest.mark.parametrize(
     ("truth", "dtype", "keywords"),
@@ -88,3 +90,14 @@ def test_three_arguments_come_in_order(library):
     worst = library.assert_accurate(lambda x, y, z: x * y + z, "fma", "f32", **keywords).worst[0]
     assert worst.ulp == pytest.approx(true_ulp(lambda x, y, z: x * y + z, worst, "f32"))
     assert library.measure(lambda x, y, z: x * z + y, "fma", "f32", **keywords).status == "fail"
+
+
+@pytest.mark.parametrize(("max_ulp", "status"), [(1, "pass"), (0.6, "fail")])
+def test_a_zero_for_the_least_normal_number_is_excused_only_if_the_subnormal_beside_it_would_pass(max_ulp, status):
+    def flushing_power(x, y):
+        exact = numpy.power(x.astype("f8"), y.astype("f8"))
+        return numpy.where(exact <= 2.0**-14, 0, exact).astype("f2")
+
+    ranges = {"x": (2.0**-14, 2.0**-14), "y": (1, 2)}
+    result = ulpgate.measure(flushing_power, "pow", "f16", range=ranges, max_ulp=max_ulp, allow_ftz=True)
+    assert result.status == status, result.reason
