@@ -1,11 +1,10 @@
 #include "cli/commands.hpp"
 #include "gate/session.hpp"
-#include "suites/catalogue.hpp"
 
 namespace ulpgate::cli {
 
 ExitStatus list(const Options& options) {
-  gate::CaseList cases = suites::select(options.cases.globs);
+  gate::CaseList cases = gate::choose_from_catalogue(options.cases, options.backend);
   if (options.backend || options.emulation) {
     const harness::Client client = gate::open_backend(options.backend, options.emulation);
     std::erase_if(cases, [&](const harness::Case* each) { return !client.has(each->kernel); });

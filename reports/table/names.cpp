@@ -157,10 +157,10 @@ CalledName own_name(const IdParts& id, const CaseResult& result) {
 }  // namespace
 
 std::string_view title_of(FunctionFamily family) {
-  constexpr std::array<std::string_view, 11> titles{"Math library",    "Intrinsics",        "Conversions",
+  constexpr std::array<std::string_view, 12> titles{"Math library",    "Intrinsics",        "Conversions",
                                                     "Complex numbers", "Eigen's functions", "Eigen's packets",
                                                     "Reductions",      "Contractions",      "Convolutions",
-                                                    "Own functions",   "Other cases"};
+                                                    "Frameworks",      "Own functions",     "Other cases"};
   return titles.at(static_cast<std::size_t>(family));
 }
 
@@ -184,6 +184,7 @@ FunctionFamily family_of(const IdParts& id) {
   if (id.suite == "contraction") return FunctionFamily::contractions;
   if (id.suite == "convolution") return FunctionFamily::convolutions;
   if (id.library == "eigen") return FunctionFamily::eigen;
+  if (id.library == "framework") return FunctionFamily::frameworks;
   if (id.library == "intrinsic") return FunctionFamily::intrinsics;
   if (id.library != "libm") return FunctionFamily::other;
   if (is_conversion(id)) return FunctionFamily::conversions;
@@ -198,6 +199,8 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
+  // Each framework spells it in its own way, and they may stand side by side.
+  if (id.library == "framework") return {id.operation, "of the framework"};
   if (id.library == "cub") return cub_name(id);
   if (id.library == "rocprim") return rocprim_name(id);
   if (id.library == "blas") return {platform == "cuda" ? "cublasGemmEx" : id.operation, id.variant};

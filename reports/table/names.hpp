@@ -21,6 +21,7 @@ enum class FunctionFamily : std::uint8_t {
   reductions,
   contractions,
   convolutions,
+  frameworks,
   users_own,
   other,
 };

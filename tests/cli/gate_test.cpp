@@ -36,8 +36,7 @@ TEST_F(Gate, TheHostPassesItsBudgets) {
   EXPECT_THAT(last.out, testing::StartsWith("backend host"));
   EXPECT_EQ(report["complete"], true);
   EXPECT_GT(report["summary"]["pass"], 150);
-  const auto of_frameworks = std::ranges::count(ulpgate("list '*/framework/*'").out, '\n');
-  EXPECT_EQ(report["cases"].size(), std::ranges::count(ulpgate("list").out, '\n') - of_frameworks);
+  EXPECT_EQ(report["cases"].size(), std::ranges::count(ulpgate("list").out, '\n'));
   for (const json& result : report["cases"]) {
     EXPECT_EQ(result["undecided"], 0) << result["id"];
     EXPECT_EQ(result["inputs"] > 0, result["status"] != "unsupported") << result["id"];
