@@ -34,10 +34,10 @@ TEST(Shipped, NoObservedLimitIsLooserThanTheFloor) {
     if (entry.basis != Basis::observed) continue;
     ++observed;
     EXPECT_FALSE(entry.libraries.empty()) << entry.origin;
-    for (const std::string& id : entry.cases) {
+    for (const harness::Case* each : suites::select(entry.cases)) {
       EXPECT_LE(std::max(entry.limit.max_ulp, entry.limit.max_nearby_ulp),
-                floor_in_ulps(format_of(suites::case_named(id).signature.result)))
-          << id;
+                floor_in_ulps(format_of(each->signature.result)))
+          << each->id;
     }
   }
   EXPECT_GT(observed, 0);
