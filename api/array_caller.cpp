@@ -54,7 +54,7 @@ harness::OwnOutput ArrayCaller::call_on_this_thread(const ulpgate_array_function
   if (status != ULPGATE_OK) throw harness::Refusal(message.text, status);
 
   const auto first = reinterpret_cast<std::uintptr_t>(output.view.data);
-  const std::uintptr_t end = first + wanted.shape[0] * harness::element_size(wanted);
+  const std::uintptr_t end = first + elements_in(wanted) * harness::element_size(wanted);
   const bool reuses = std::ranges::any_of(
       results_in_use_, [&](const auto& other) { return other.first < end && first < other.second; });
   const auto entry = results_in_use_.emplace(first, end);
@@ -78,8 +78,31 @@ bool ArrayCaller::is_early_call(const ulpgate_array_function& function, std::siz
   return ++calls_by_length_[{&function, length}] <= 4;
 }
 
+void ArrayCaller::call_and_wait(const ulpgate_array_function& function, std::span<const ulpgate_view> views,
+                                const std::vector<std::shared_ptr<void>>& memories,
+                                const ulpgate_view& wanted, harness::KernelCall& call,
+                                const harness::Backend& backend) {
+  std::vector<ulpgate_array> inputs(views.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    inputs[i] = {views[i], new std::shared_ptr<void>(memories[i]), release_lent};
+  // The function may have used any stream, even if it then failed. The caller's thread does not wait for
+  // that, but goes on to the next call.
+  try {
+    limiter_.call([&] { call.own_output = call_on_this_thread(function, inputs, wanted); });
+  } catch (const harness::Refusal&) {
+    backend.wait_for_all_streams();
+    throw;
+  }
+  backend.wait_for_all_streams();
+}
+
 void ArrayCaller::run(const ulpgate_array_function& function, harness::KernelCall& call,
                       const harness::Backend& backend) {
+  // Its shapes are its own affair, and each result is fetched before the next call.
+  if (is_of_an_operation(call)) {
+    return call_and_wait(function, call.inputs, {call.inputs.size(), call.input_memory}, call.outputs.front(),
+                         call, backend);
+  }
   const std::size_t count = call.outputs.front().shape[0];
   const std::size_t length = padded_length(count, backend);
   const ulpgate_view wanted = harness::vector_view(nullptr, call.outputs.front().type, length);
@@ -96,20 +119,10 @@ void ArrayCaller::run(const ulpgate_array_function& function, harness::KernelCal
   std::vector<std::shared_ptr<void>> memories;
   for (const ulpgate_view& input : call.inputs)
     memories.push_back(memory_to_lend(call, input, length, backend));
-  std::vector<ulpgate_array> inputs(memories.size());
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    inputs[i] = {harness::vector_view(memories[i].get(), call.inputs[i].type, length),
-                 new std::shared_ptr<void>(memories[i]), release_lent};
-  }
-  // The function may have used any stream, even if it then failed. The caller's thread does not wait for
-  // that, but goes on to the next call.
-  try {
-    limiter_.call([&] { call.own_output = call_on_this_thread(function, inputs, wanted); });
-  } catch (const harness::Refusal&) {
-    backend.wait_for_all_streams();
-    throw;
-  }
-  backend.wait_for_all_streams();
+  std::vector<ulpgate_view> views;
+  for (std::size_t i = 0; i < memories.size(); ++i)
+    views.push_back(harness::vector_view(memories[i].get(), call.inputs[i].type, length));
+  call_and_wait(function, views, memories, wanted, call, backend);
   // Of inputs that were repeated, the last whole copy is judged. A kernel whose grid is too small for a long
   // array never gets there.
   const std::size_t skipped = count > harness::middling_length ? (length / count - 1) * count : 0;

@@ -37,6 +37,9 @@ class ArrayCaller {
                                        std::size_t length, const harness::Backend& backend);
   harness::OwnOutput call_on_this_thread(const ulpgate_array_function& function,
                                          std::span<const ulpgate_array> inputs, const ulpgate_view& wanted);
+  void call_and_wait(const ulpgate_array_function& function, std::span<const ulpgate_view> views,
+                     const std::vector<std::shared_ptr<void>>& memories, const ulpgate_view& wanted,
+                     harness::KernelCall& call, const harness::Backend& backend);
   bool is_early_call(const ulpgate_array_function& function, std::size_t length);
 
   CallLimiter& limiter_;

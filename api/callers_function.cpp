@@ -53,7 +53,8 @@ ulpgate_status CallersFunction::call_function(const CallPart& part, ulpgate_outp
   } catch (...) {
     fail("your function threw an exception");
   }
-  if (status == ULPGATE_OK || (status == ULPGATE_OUT_OF_MEMORY && part.offered.shape[0] > shortest_part))
+  if (status == ULPGATE_OK ||
+      (status == ULPGATE_OUT_OF_MEMORY && (part.offered.shape[0] > shortest_part || part.inputs[0].rank > 1)))
     return status;
   message.text[sizeof message.text - 1] = '\0';
   fail(fmt::format("your function returned status {}{}{}", status, *message.text == '\0' ? "" : ": ",
@@ -91,6 +92,14 @@ bool CallersFunction::run_part(const CallPart& part, const harness::Backend& bac
 // When memory is short, only this call is made again, in parts. What earlier calls got wrong still counts.
 void CallersFunction::run(harness::KernelCall& call, const harness::Backend& backend) {
   const ulpgate_view& whole = call.outputs.front();
+  if (is_of_an_operation(call)) {
+    const CallPart all{{call.inputs.begin(), call.inputs.end()},
+                       whole,
+                       elements_in(whole) * harness::element_size(whole),
+                       false};
+    if (run_part(all, backend, call.own_output)) return;
+    throw harness::Refusal("your function is out of memory", ULPGATE_OUT_OF_MEMORY);
+  }
   for (std::int64_t first = 0; first < whole.shape[0];) {
     const std::int64_t length = std::min(longest_.load(), whole.shape[0] - first);
     CallPart part{

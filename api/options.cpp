@@ -32,10 +32,12 @@ std::map<std::string, std::string> facts_at(const Json& object) {
 MeasureOptions read_options(const std::string& text) {
   using harness::flag_at, harness::text_at;
   const Json json = budgets::parse_strictly(text);
-  harness::allow_only(json, {"truth",     "type",    "result",  "range",     "name",     "max_ulp",
-                             "max_steps", "max_abs", "max_rel", "allow_ftz", "platform", "effort",
-                             "seed",      "search",  "budgets", "baseline",  "slack",    "regressions_only",
-                             "require",   "at",      "facts"});
+  harness::allow_only(json,
+                      harness::with_keys_of_settings(
+                          {"truth",     "type",    "result",  "range",     "name",     "max_ulp",
+                           "max_steps", "max_abs", "max_rel", "allow_ftz", "platform", "effort",
+                           "seed",      "search",  "budgets", "baseline",  "slack",    "regressions_only",
+                           "require",   "facts"}));
   harness::require_keys(json, {"truth", "type"});
   // One by one, since GCC 12 frees a nested aggregate twice if a later member's initialiser throws.
   MeasureOptions options{};
@@ -46,7 +48,13 @@ MeasureOptions read_options(const std::string& text) {
                    text_at(json, "range"),
                    text_at(json, "name")};
   options.platform = &platform_at(json);
-  options.input = harness::texts_at(json, "at");
+  // For a function, `at` holds its arguments. For a tensor operation it is a setting, and names a folder.
+  const bool is_operation = harness::operations::operation_named(options.check.truth) != nullptr;
+  options.check.settings = harness::settings_at(json);
+  if (!is_operation) {
+    options.check.settings.erase("at");
+    options.input = harness::texts_at(json, "at");
+  }
   options.facts = facts_at(json);
   gate::GateOptions& gate = options.gate;
   gate.limit = harness::limit_at(json);
@@ -60,7 +68,7 @@ MeasureOptions read_options(const std::string& text) {
   if (flag_at(json, "require")) gate.cases.require = {"*"};
   gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0),
                    flag_at(json, "regressions_only")};
-  if (json.contains("at")) {
+  if (json.contains("at") && !is_operation) {
     const harness::Case subject = case_of(options.check);
     if (!subject.admits(parse_point(subject.signature, options.input)))
       throw BadInput("the input of key 'at' is outside the range");

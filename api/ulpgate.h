@@ -22,7 +22,8 @@ typedef struct ulpgate_output {
 typedef struct ulpgate_function {
   /* Computes one result for each element of the inputs, and returns when all are complete. There is one input
    * for each argument. All arrays have rank 1, a stride of 1 and one length, and are in the platform's
-   * memory. The function may overwrite its inputs. */
+   * memory. The function may overwrite its inputs. A tensor operation gets its operands, each with a shape
+   * and strides of its own, and a contiguous output. */
   ulpgate_status (*run)(void* context, const ulpgate_view* inputs, size_t input_count, ulpgate_output* output,
                         ulpgate_message* message);
   void* context;

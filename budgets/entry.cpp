@@ -82,6 +82,7 @@ std::string describe_terms(const Entry& entry) {
       fmt::format("{}-bit {}", arithmetic.accumulator_bits,
                   direct ? "sums" : transform_names.at(static_cast<std::size_t>(arithmetic.transform)));
   if (arithmetic.input_bits != 0) text += fmt::format(" of {}-bit inputs", arithmetic.input_bits);
+  if (arithmetic.intermediate_bits != 0) text += fmt::format(", {}-bit steps", arithmetic.intermediate_bits);
   return entry.limit.is_bounded() ? text + " or " + describe(entry.limit) : text;
 }
 

@@ -54,8 +54,13 @@ struct Arithmetic {
   bool truncating = false;
   Transform transform = Transform::none;
   bool repeatable = false;
+  int intermediate_bits = 0;  // of an operation's steps that are not sums; 0 for the accumulator's
 
   bool is_declared() const { return accumulator_bits != 0; }
+  int bits_of_intermediates() const {
+    return intermediate_bits != 0 && intermediate_bits < accumulator_bits ? intermediate_bits
+                                                                          : accumulator_bits;
+  }
 };
 
 // Where a limit comes from.

@@ -161,6 +161,8 @@ const std::vector<std::pair<std::string, KeyReader>> readers{
     {"accumulator_bits",
      [](const Json& json, Entry& entry) { entry.arithmetic.accumulator_bits = as_bits(json); }},
     {"input_bits", [](const Json& json, Entry& entry) { entry.arithmetic.input_bits = as_bits(json); }},
+    {"intermediate_bits",
+     [](const Json& json, Entry& entry) { entry.arithmetic.intermediate_bits = as_bits(json); }},
     {"truncating", [](const Json& json, Entry& entry) { entry.arithmetic.truncating = as_flag(json); }},
     {"transform", [](const Json& json, Entry& entry) { entry.arithmetic.transform = as_transform(json); }},
     {"repeatable", [](const Json& json, Entry& entry) { entry.arithmetic.repeatable = as_flag(json); }},
@@ -180,6 +182,8 @@ void check_consistency(const Entry& entry, bool unbounded) {
                                     arithmetic.transform != Transform::none || arithmetic.repeatable)) {
     throw BadInput("keys 'input_bits', 'truncating', 'transform' and 'repeatable' need accumulator_bits");
   }
+  if (!arithmetic.is_declared() && arithmetic.intermediate_bits != 0)
+    throw BadInput("key 'intermediate_bits' needs accumulator_bits");
   if (limit.allows(Mismatch::unwritten) && !(entry.is_known_failure() && arithmetic.is_declared())) {
     throw BadInput(
         "key 'allow_mismatches': 'unwritten' can only be in a tensor's known failure, with accumulator_bits");
@@ -256,6 +260,7 @@ Json terms_to_json(const Entry& entry) {
   const Arithmetic& arithmetic = entry.arithmetic;
   if (arithmetic.is_declared()) json["accumulator_bits"] = arithmetic.accumulator_bits;
   if (arithmetic.input_bits != 0) json["input_bits"] = arithmetic.input_bits;
+  if (arithmetic.intermediate_bits != 0) json["intermediate_bits"] = arithmetic.intermediate_bits;
   if (arithmetic.truncating) json["truncating"] = true;
   if (arithmetic.transform != Transform::none)
     json["transform"] = transform_names.at(static_cast<std::size_t>(arithmetic.transform));

@@ -67,7 +67,8 @@ std::set<Membership> memberships(const Signature& signature, const std::vector<E
 bool has_weaker_arithmetic(const Arithmetic& own, const Arithmetic& than) {
   const auto input_bits = [](const Arithmetic& each) { return each.input_bits == 0 ? 53 : each.input_bits; };
   return own.accumulator_bits < than.accumulator_bits || input_bits(own) < input_bits(than) ||
-         (own.truncating && !than.truncating) || (than.repeatable && !own.repeatable) ||
+         own.bits_of_intermediates() < than.bits_of_intermediates() || (own.truncating && !than.truncating) ||
+         (than.repeatable && !own.repeatable) ||
          (own.transform != Transform::none && own.transform != than.transform);
 }
 

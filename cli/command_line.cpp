@@ -175,6 +175,25 @@ void add_limits(CLI::App& command, Options& options) {
   add_gate(command, options);
 }
 
+// A flag may be turned off, as in --truncating=false.
+void add_settings(CLI::App& command, Options& options, bool chooses_inputs) {
+  for (const harness::operations::Setting& setting : harness::operations::all_settings()) {
+    if (setting.chooses_inputs && !chooses_inputs) continue;
+    std::string flag = std::string("--") + setting.key;
+    std::ranges::replace(flag, '_', '-');
+    const auto keep = [&options, key = setting.key](const std::string& value) {
+      options.settings[key] = value;
+    };
+    CLI::Option* option =
+        setting.form == harness::operations::SettingForm::flag
+            ? command.add_flag_function(
+                  flag, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, setting.help)
+            : command.add_option_function<std::string>(flag, keep, setting.help)
+                  ->type_name(setting.value_name);
+    option->group("Options for a tensor operation");
+  }
+}
+
 void declare_file_commands(CLI::App& app, Options& options) {
   const auto add_command = [&](const char* name, const char* help, const char* file_help) -> CLI::App& {
     CLI::App& command = *app.add_subcommand(name, help);
@@ -192,6 +211,9 @@ void declare_file_commands(CLI::App& app, Options& options) {
                "The rows to judge, by their arguments");
   add_budgets(judging, options);
   add_limits(judging, options);
+  add_settings(judging, options, false);
+  judging.get_option("FUNCTION")
+      ->description("A C name without its suffix, such as exp; a formula; or a tensor operation");
 
   CLI::App& writing = add_command("inputs", "Write the inputs that are worth trying, for judge",
                                   "A .npy file for each argument");
@@ -212,7 +234,9 @@ void add_toolchain(CLI::App& command, Options& options) {
 // takes no value, and each that `eval` shares.
 void add_check(CLI::App& command, Options& options) {
   command.add_option("--expr", options.expr, "An expression in x, y and z")->type_name("C++");
-  command.add_option("--truth", options.subject, "What it should be: a formula, or a function's name")
+  command
+      .add_option("--truth", options.subject,
+                  "What it should be: a formula, a function's name, or a tensor operation")
       ->type_name("FORMULA");
   command.add_option("--type", options.type, "Of the arguments: f16, bf16, f32 or f64")->type_name("TYPE");
   command.add_option("--result", options.result_type, "The result's type, if it is another")
@@ -242,6 +266,7 @@ void declare_check(CLI::App& app, Options& options) {
       ->description("full (the default) tries every input where it can; quick samples");
   add_limits(checking, options);
   add_all(checking, options);
+  add_settings(checking, options, true);
 }
 
 void declare_eval(CLI::App& app, Options& options, const std::string& backend_help) {

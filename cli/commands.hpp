@@ -32,6 +32,7 @@ struct Options : gate::GateOptions {
   std::string result_type;
   std::vector<std::string> ranges;
   std::string name;
+  harness::operations::Settings settings;
   std::vector<std::string> arguments;  // an input, and for `eval` first the words that name its case
   bool json = false;
   bool draft_limits = false;
@@ -39,7 +40,7 @@ struct Options : gate::GateOptions {
   bool mutate = false;
 
   harness::Check as_check() const {
-    return {expr, subject, type, result_type, fmt::format("{}", fmt::join(ranges, ",")), name};
+    return {expr, subject, type, result_type, fmt::format("{}", fmt::join(ranges, ",")), name, settings};
   }
 };
 

@@ -147,6 +147,8 @@ ExitStatus eval_check(Options options, bool from_file) {
   RunPrinter printer(options);
   const gate::UserChecks checks(list.checks, from_file ? options.files[0] : "", options, printer);
   const harness::Case& subject = checks.only_case();
+  if (subject.tensor)
+    throw BadInput(fmt::format("{} takes whole tensors; use ulpgate check --at", subject.id));
   if (!subject.admits(parse_point(subject.signature, input)))
     throw BadInput(fmt::format("that input is outside the range of {}", subject.id));
   catch_interrupts();

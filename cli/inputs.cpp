@@ -11,6 +11,8 @@ namespace ulpgate::cli {
 
 ExitStatus inputs(const Options& options) {
   const harness::Case subject = gate::case_of_files(options.as_check());
+  if (subject.tensor)
+    throw BadInput("a tensor operation's inputs take many calls; use ulpgate check, or Python");
   const harness::Request request = gate::request_of(options.effort);
   const Signature& signature = subject.signature;
   if (std::ssize(options.files) != signature.arity) {

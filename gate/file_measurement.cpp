@@ -4,6 +4,7 @@
 
 #include "gate/status.hpp"
 #include "harness/check/finite_range.hpp"
+#include "harness/operations/procedure.hpp"
 #include "harness/outputs/csv.hpp"
 #include "harness/outputs/judge_rows.hpp"
 #include "harness/outputs/npy.hpp"
@@ -33,12 +34,7 @@ Type result_type_of(const std::string& name, const references::Function& functio
 
 std::vector<std::ifstream> open_all(const std::vector<std::string>& paths) {
   std::vector<std::ifstream> streams;
-  for (const std::string& path : paths) {
-    std::ifstream& stream = streams.emplace_back(path, std::ios::binary);
-    stream.peek();  // a folder opens, and fails only here
-    if (stream.fail())
-      throw BadInput(fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno)));
-  }
+  for (const std::string& path : paths) streams.push_back(harness::open_for_reading(path));
   return streams;
 }
 
@@ -62,6 +58,9 @@ std::unique_ptr<harness::Rows> rows_of(const harness::Case& subject, const std::
 }  // namespace
 
 harness::Case case_of_files(const harness::Check& what) {
+  if (const auto operation = harness::operation_of(what))
+    return case_of_operation(fmt::format("judge/file/{}/{}", what.truth, variant_of(operation->problem)),
+                             *operation);
   const auto type = static_cast<Type>(choose("type", what.type, as_strings(type_names)));
   const references::Function& function = references::function_or_formula(what.truth);
   if (!is_real(type) && !function.result) {
@@ -90,15 +89,19 @@ harness::Case case_of_files(const harness::Check& what) {
 FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<std::string>& paths,
                                  GateOptions options, RunObserver& observer)
     : subject_(case_of_files(what)),
-      range_(what.range),
+      what_(what),
       observer_(observer),
       limits_(options, {&subject_}, paths.front()),
       session_(options, {}, nullptr) {
   options.cases.globs = {subject_.id};
   require_matches("case", options.cases.require, {subject_.id});
   gated_.emplace(options, observer);
-  streams_ = open_all(paths);
-  rows_ = rows_of(subject_, paths, streams_);
+  if (const auto operation = harness::operation_of(what)) {
+    stored_call_.emplace(operation->problem, paths);
+  } else {
+    streams_ = open_all(paths);
+    rows_ = rows_of(subject_, paths, streams_);
+  }
   reports::BackendDescription& backend = session_.report.backend;
   backend.toolchain.platform = budgets::platform_of_files;
   backend.device = fmt::format("{}", fmt::join(paths, " "));
@@ -106,11 +109,15 @@ FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<s
 }
 
 reports::CaseResult FileMeasurement::measure() const {
-  reports::CaseResult result = harness::judge_rows(
-      subject_, limits_.budget_for(subject_.id, session_.report.backend.toolchain), *rows_);
-  if (subject_.function->formula != nullptr) result.check["truth"] = subject_.function->name;
-  if (!range_.empty()) result.check["range"] = range_;
-  harness::offer_finite_range(subject_.signature, result);
+  const budgets::Budget budget = limits_.budget_for(subject_.id, session_.report.backend.toolchain);
+  reports::CaseResult result =
+      stored_call_ ? stored_call_->judge(subject_.id, budget) : harness::judge_rows(subject_, budget, *rows_);
+  result.check = what_.settings;
+  if (rows_) {
+    if (subject_.function->formula != nullptr) result.check["truth"] = subject_.function->name;
+    if (!what_.range.empty()) result.check["range"] = what_.range;
+    harness::offer_finite_range(subject_.signature, result);
+  }
   decide_status(result);
   return result;
 }
@@ -122,7 +129,7 @@ RunOutcome FileMeasurement::finish(std::optional<reports::CaseResult> measured) 
     observer_.notice(fmt::format("warning: {}: {}", report.backend.device, warning));
   gated_->decide(subject_, report.cases.emplace_back(std::move(*measured)), {report});
   gated_->complete(report, {&subject_});
-  session_.notes.remarks = rows_->notes();
+  if (rows_) session_.notes.remarks = rows_->notes();
   gated_->begin(session_);
   return gated_->finish(report);
 }

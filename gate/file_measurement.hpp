@@ -5,6 +5,7 @@
 
 #include "gate/gated_run.hpp"
 #include "gate/user_limits.hpp"
+#include "harness/operations/judge_files.hpp"
 #include "harness/outputs/rows.hpp"
 
 namespace ulpgate::gate {
@@ -27,13 +28,14 @@ class FileMeasurement {
 
  private:
   harness::Case subject_;
-  std::string range_;
+  harness::Check what_;
   RunObserver& observer_;
   UserLimits limits_;
   Session session_;
   std::optional<GatedRun> gated_;
   std::vector<std::ifstream> streams_;
   std::unique_ptr<harness::Rows> rows_;
+  std::optional<harness::operations::StoredCall> stored_call_;  // in place of rows, for a tensor operation
 };
 
 }  // namespace ulpgate::gate

@@ -7,6 +7,7 @@
 
 #include "reports/models.hpp"
 #include "reports/wording.hpp"
+#include "text/matching.hpp"
 
 namespace ulpgate::gate {
 namespace {
@@ -74,7 +75,7 @@ std::string describe_disagreement(const reports::CaseResult& result) {
                     needs_detail ? fmt::format(" ({}{})", first->reason, example_in(*first)) : ""));
   }
   return fmt::format("its verdict depends on the bits of {}, which the emulator can only model: it {}",
-                     reports::describe_instructions(result.approximations), fmt::join(findings, ", but "));
+                     listed_with_and(result.approximations), fmt::join(findings, ", but "));
 }
 
 bool disagreement_is_red(const reports::CaseResult& result, const reports::GateFacts& facts) {

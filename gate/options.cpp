@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/backend/installation.hpp"
 #include "harness/worker/framework.hpp"
 #include "suites/catalogue.hpp"
 
@@ -26,8 +27,12 @@ double slack_of(const BaselineOptions& baseline) {
 CaseList choose_from_catalogue(const CaseSelection& selection, const std::optional<std::string>& backend) {
   CaseList cases = suites::select(selection.globs);
   const bool on_framework = backend && harness::names_a_framework(*backend);
+  const bool on_folder =
+      backend && !on_framework && std::ranges::count(harness::platform_names(), *backend) == 0;
   const auto is_foreign = [&](const harness::Case* each) {
-    return reports::is_of_a_framework(each->id) != on_framework && !selection.names_in_full(each->id);
+    if (selection.names_in_full(each->id)) return false;
+    return reports::is_for_a_users_backend(each->id) ? !on_folder
+                                                     : reports::is_of_a_framework(each->id) != on_framework;
   };
   // If that would leave nothing, the run says that the backend has none of them.
   if (!std::ranges::all_of(cases, is_foreign)) std::erase_if(cases, is_foreign);

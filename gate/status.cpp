@@ -77,6 +77,11 @@ std::string why_users_limit_is_unproved(const CaseResult& result) {
   const std::vector<RegionResult> regions = result.all_regions();
   for (const RegionResult& region : regions) {
     if (!region.has_users_limit() || unjudged(region.figures) == 0) continue;
+    if (result.tensor) {
+      return describe_unjudged(region.figures) +
+             ": the declared arithmetic may overflow or lose every digit there, or an infinity leaves the "
+             "result open";
+    }
     return describe_unjudged(region.figures) +
            "; leave them out (with --range, or from the file that is judged), declare them \"unbounded\" in "
            "a "
@@ -147,6 +152,14 @@ std::pair<Status, std::string> status_by_figures_and_observations(CaseResult& re
       reason += fmt::format("; {}", fmt::join(result.tensor->probes, ", "));
   } else if (seen.breaks_promise_to_repeat) {
     return {Status::fail, "the same call gave other bits, and the budget demands that it repeats"};
+  } else if (seen.zeros_would_pass) {
+    return {Status::fail,
+            "it checks nothing: on these data, with this arithmetic, zeros would have passed too"};
+  } else if (status == Status::pass && result.tensor && result.tensor->strength &&
+             result.tensor->strength->shapes_where_zeros_pass != 0) {
+    return {Status::measured,
+            fmt::format("at {} of {} shapes the declared arithmetic lets even zeros pass",
+                        result.tensor->strength->shapes_where_zeros_pass, result.tensor->shapes)};
   } else if (status == Status::pass && seen.transform_loses_bits) {
     return {Status::measured, "it is within its bound, but only " + result.tensor.value().probes.back()};
   } else if (status == Status::pass && seen.outputs_with_vacuous_bound != 0) {

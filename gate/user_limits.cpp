@@ -32,6 +32,9 @@ UserLimits::UserLimits(const GateOptions& options, CaseList cases, std::string f
       file_of_checks_(std::move(file_of_checks)),
       listed_(std::move(listed)),
       files_(options.budgets, cases_) {
+  for (const harness::Case* each : cases_) {
+    if (each->own_limit) refuse_tolerances(*each);
+  }
   if (options.budgets.empty()) return;
   const std::vector<std::string> globs = globs_in(files_.of_the_user());
   if (std::ranges::any_of(cases_, [&](const harness::Case* each) { return matches_any(globs, each->id); }))
@@ -42,17 +45,47 @@ UserLimits::UserLimits(const GateOptions& options, CaseList cases, std::string f
                              globs.empty() ? "" : "; " + nearest(id, globs)));
 }
 
+void UserLimits::refuse_tolerances(const harness::Case& operation) const {
+  const auto refuse = [&](const std::string& place) {
+    throw BadInput(
+        fmt::format("{}: {} is a tensor operation, which takes no tolerance and no allow_ftz; declare its "
+                    "arithmetic, as with accumulator_bits",
+                    place, operation.id));
+  };
+  const auto is_given = [](const Limit& limit) { return limit.is_bounded() || limit.allow_ftz; };
+  if (is_given(flags_)) refuse(flags_source_);
+  if (listed_.contains(operation.id) && is_given(listed_.at(operation.id))) refuse(file_of_checks_);
+  for (const budgets::Entry& entry : files_.of_the_user()) {
+    if (!entry.is_known_failure() && matches_any(entry.cases, operation.id) &&
+        (!entry.arithmetic.is_declared() || is_given(entry.limit)))
+      refuse(entry.origin);
+  }
+}
+
 std::vector<budgets::Entry> UserLimits::entries_for(const std::string& id,
                                                     const budgets::Toolchain& toolchain) const {
   const Limit listed = listed_.contains(id) ? listed_.at(id) : Limit{};
   const bool allow_ftz = flags_.allow_ftz || listed.allow_ftz;
   std::vector<budgets::Entry> entries = budgets::entries_for(id, toolchain, files_.of_the_user());
-  if (flags_.is_bounded()) {
+  const auto replace_limit_of_all_inputs = [&](const budgets::Entry& entry) {
     const auto is_for_all_inputs = [](const budgets::Entry& each) {
       return each.ranges.empty() && !each.is_known_failure();
     };
-    entries.insert(std::find_if(entries.rbegin(), entries.rend(), is_for_all_inputs).base(),
-                   entry_of_user(flags_, flags_source_, "the limit on " + flags_source_));
+    entries.insert(std::find_if(entries.rbegin(), entries.rend(), is_for_all_inputs).base(), entry);
+  };
+  if (flags_.is_bounded())
+    replace_limit_of_all_inputs(entry_of_user(flags_, flags_source_, "the limit on " + flags_source_));
+  if (std::optional<budgets::Entry> own = (*std::ranges::find(cases_, id, &harness::Case::id))->own_limit) {
+    const bool is_in_a_file = !listed_.empty() && !file_of_checks_.empty();
+    const bool is_given = own->author != budgets::Author::shipped;
+    if (is_given) own->source = is_in_a_file ? file_of_checks_ : flags_source_;
+    own->origin = is_given ? "the arithmetic of " + own->source : own->source;
+    own->basis = budgets::Basis::user;
+    if (is_given && !is_in_a_file) {
+      replace_limit_of_all_inputs(*own);
+    } else {
+      entries.insert(entries.begin(), *own);
+    }
   }
   if (listed.is_bounded() || allow_ftz) {
     entries.insert(

@@ -26,6 +26,7 @@ class UserLimits {
 
  private:
   std::vector<budgets::Entry> entries_for(const std::string& id, const budgets::Toolchain& toolchain) const;
+  void refuse_tolerances(const harness::Case& operation) const;
   void note_globs_that_match_nothing(RunObserver& observer) const;
 
   Limit flags_;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
@@ -65,6 +66,8 @@ struct Case {
   bool (*off_limits)(const Signature&, const Point&) = nullptr;  // to a search
   Screening screening = Screening::own;
   int input_edition = latest_input_edition;
+  // Of a tensor operation, which always has a limit: its arithmetic, unless a budget declares another.
+  std::optional<budgets::Entry> own_limit{};
   // A case that runs in a caller's process has no worker to kill. So the slow work asks this at each input.
   std::stop_token stop{};
 

@@ -63,12 +63,12 @@ template <class Integer, bool two_operands>
 struct SumOf {
   Integer sum = 0;
   Integer size = 0;
-  bool nan = false;
+  double special = 0;  // the sum of the terms that are not finite
 
   void take(const FoldOperands& from, Offsets at) {
     const std::int64_t count = from.first.counts[at.first];
-    if (!two_operands && count == ScaledIntegers::nan) {
-      nan = true;
+    if (!two_operands && (count <= -ScaledIntegers::infinity || count == ScaledIntegers::infinity)) {
+      special += count == ScaledIntegers::nan ? not_a_number : count < 0 ? -inf : inf;
       return;
     }
     Integer term = count;
@@ -77,9 +77,9 @@ struct SumOf {
     sum += term;
     size += (term ^ negative) - negative;
   }
-  void merge(const SumOf& other) { *this = {sum + other.sum, size + other.size, nan || other.nan}; }
+  void merge(const SumOf& other) { *this = {sum + other.sum, size + other.size, special + other.special}; }
   Folded result(const FoldOperands& from) const {
-    if (nan) return {not_a_number};
+    if (special != 0) return {special};
     const double scale = power_of_two(from.first.exponent + from.second.exponent);
     const Folded counted = in_two_doubles(sum);
     const Folded total{counted.head * scale, counted.tail * scale,

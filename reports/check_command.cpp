@@ -11,8 +11,8 @@ namespace ulpgate::reports {
 namespace {
 
 // Every other flag of `check` takes one value.
-constexpr std::array<std::string_view, 4> flags_without_value{"--all", "--allow-ftz", "--emulate",
-                                                              "--regressions-only"};
+constexpr std::array<std::string_view, 7> flags_without_value{
+    "--all", "--allow-ftz", "--causal", "--emulate", "--regressions-only", "--repeatable", "--truncating"};
 // These say what is compiled, and what it is held to. The others choose inputs or compare whole runs.
 constexpr std::array<std::string_view, 19> flags_of_eval{
     "--expr",     "--truth",    "--type",      "--result",  "--name",   "--include", "--include-dir",

@@ -158,7 +158,9 @@ std::string describe_new_status(const CaseResult& before, const CaseResult& afte
 bool ask_the_same(const CaseResult& before, const CaseResult& after) {
   const auto question_of = [](const CaseResult& result) {
     auto fields = result.check;
-    std::string text = fields["truth"] + ";" + fields["range"] + ";" + fields["at"];
+    std::string text;
+    for (const char* key : {"truth", "range", "at", "eps", "scale", "shapes", "layouts"})
+      text += fields[key] + ";";
     std::erase(text, ' ');
     return text;
   };

@@ -176,6 +176,13 @@ void visit(const auto& field, Like<Disagreement> auto& disagreement) {
   field.always("examples", disagreement.examples);
 }
 
+void visit(const auto& field, Like<Strength> auto& strength) {
+  field.always("shapes_where_zeros_pass", strength.shapes_where_zeros_pass);
+  field.always("shapes_where_dropped_term_passes", strength.shapes_where_dropped_term_passes);
+  field.always("lower_precision", strength.lower_precision);
+  field.always("lower_precision_passes", strength.lower_precision_passes);
+}
+
 void visit(const auto& field, Like<Tensor> auto& tensor) {
   field.always("shapes", tensor.shapes);
   field.if_any("shapes_left_out", tensor.shapes_left_out);
@@ -187,6 +194,9 @@ void visit(const auto& field, Like<Tensor> auto& tensor) {
   field.if_any("probes", tensor.probes);
   field.if_any("repeatable", tensor.repeatable);
   field.if_any("rounded_digest", tensor.rounded_digest);
+  field.if_any("strength", tensor.strength);
+  field.if_any("likely_cause", tensor.likely_cause);
+  field.if_any("saved_input", tensor.saved_input);
 }
 
 void visit(const auto& field, Like<Search> auto& search) {
@@ -278,6 +288,7 @@ void visit(const auto& field, Like<Observations> auto& seen) {
   field.if_any("harness_fault", seen.harness_fault);
   field.if_any("breaks_promise_to_repeat", seen.breaks_promise_to_repeat);
   field.if_any("transform_loses_bits", seen.transform_loses_bits);
+  field.if_any("zeros_would_pass", seen.zeros_would_pass);
   field.if_any("outputs_with_vacuous_bound", seen.outputs_with_vacuous_bound);
   field.if_any("non_uniformity", seen.non_uniformity);
   field.if_any("trait_faults", seen.trait_faults);
@@ -422,7 +433,7 @@ template <class T>
 concept Structure = AnyOf<T, Sample, RegionResult, Bin, Band, Disagreement::Example, Disagreement, Tensor,
                           Cells, QuickSample, ErrorPair, ChangedRange, ComparedOutput, ChangedInput, Changes,
                           Comparison, CaseResult, BackendDescription, RunOptions, Search, Part, Shard, Report,
-                          ToolchainChange, CaseChange, Diff, Observations, SeverityFinding>;
+                          ToolchainChange, CaseChange, Diff, Observations, SeverityFinding, Strength>;
 template <class T>
 concept List = Like<T, std::vector<typename T::value_type>>;
 template <class T>

@@ -1,18 +1,9 @@
 #include "reports/models.hpp"
+#include "text/matching.hpp"
 
 #include <algorithm>
 
 namespace ulpgate::reports {
-namespace {
-
-std::string listed_with_and(const std::vector<std::string>& words) {
-  std::string text;
-  for (std::size_t i = 0; i < words.size(); ++i)
-    text += (i == 0 ? "" : i + 1 == words.size() ? " and " : ", ") + words[i];
-  return text;
-}
-
-}  // namespace
 
 const CaseResult* other_result(const CaseResult& result, Model model) {
   const auto found = std::ranges::find(result.other_models, name_of(model), &CaseResult::model);
@@ -55,13 +46,9 @@ std::string describe_models(const std::function<bool(Model)>& is_wanted) {
   return (names.size() == 1 ? "the model " : "the models ") + listed_with_and(names);
 }
 
-std::string describe_instructions(const std::vector<std::string>& approximations) {
-  return listed_with_and(approximations);
-}
-
 std::string describe_approximations(const CaseResult& result) {
   if (result.approximations.empty()) return "";
-  return "runs " + describe_instructions(result.approximations) + ", whose bits are modelled";
+  return "runs " + listed_with_and(result.approximations) + ", whose bits are modelled";
 }
 
 }  // namespace ulpgate::reports

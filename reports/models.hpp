@@ -31,8 +31,6 @@ std::vector<CaseResult> distinct_results(const CaseResult& result);
 
 // "the models down and up", for those that are wanted. Empty if none is.
 std::string describe_models(const std::function<bool(Model)>& is_wanted);
-// "v_exp_f32 and v_rcp_f32"
-std::string describe_instructions(const std::vector<std::string>& approximations);
 // "runs v_exp_f32, whose bits are modelled"; empty for a case that ran no such instruction.
 std::string describe_approximations(const CaseResult& result);
 

@@ -148,6 +148,7 @@ struct Observations {
   bool breaks_promise_to_repeat = false;
   bool transform_loses_bits = false;
   std::uint64_t outputs_with_vacuous_bound = 0;
+  bool zeros_would_pass = false;  // at every shape of an operation
   // Of random numbers: the statistic that is off, worded as the beginning of the reason.
   std::string non_uniformity;
   // Of Eigen's packet traits: those that are wrong, and those that no case tests.
@@ -243,7 +244,12 @@ inline bool is_users_own(std::string_view id) { return id.starts_with("check/") 
 
 // Whether it is a case of the backends that Python serves.
 inline bool is_of_a_framework(std::string_view id) {
-  return id.starts_with("elementwise/framework/") || id.starts_with("special/framework/");
+  return !is_users_own(id) && id.find("/framework/") == id.find('/');
+}
+
+// Whether it is a tensor operation that only a user's own backend serves.
+inline bool is_for_a_users_backend(std::string_view id) {
+  return id.starts_with("reduction/user/") || id.starts_with("contraction/user/");
 }
 
 // A case that has no figures.

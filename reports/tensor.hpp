@@ -8,6 +8,14 @@
 
 namespace ulpgate::reports {
 
+// Of a tensor operation: which wrong kernels would have passed on the same data.
+struct Strength {
+  std::uint64_t shapes_where_zeros_pass = 0;
+  std::uint64_t shapes_where_dropped_term_passes = 0;  // the last term of each sum
+  int lower_precision = 0;                             // the bits of the next type below the accumulator
+  bool lower_precision_passes = false;                 // at every shape
+};
+
 struct Tensor {
   std::uint64_t shapes = 0;
   std::uint64_t most_terms = 0;
@@ -21,6 +29,10 @@ struct Tensor {
   // Of the outputs that were rounded, which an order of summation changes. The case's digest leaves them out.
   std::string rounded_digest;
   std::uint64_t shapes_left_out = 0;  // as too large for the emulator; they are not among the `shapes`
+  // Only a tensor operation has these, and the last two only if it failed.
+  std::optional<Strength> strength;
+  std::string likely_cause;
+  std::string saved_input;  // a folder of .npy files
 };
 
 // "12% of the bound, accumulates in 8 bits, not repeatable".

@@ -240,6 +240,10 @@ std::vector<EvidenceLine> evidence(const CaseResult& result, const Invocation& i
       add(region.figures, region.budget, region.over_share && region.figures.failed == 0 ? "known" : "fail");
   };
   add_regions_of(result);
+  if (result.tensor && !result.tensor->likely_cause.empty())
+    lines.say("likely cause: " + result.tensor->likely_cause);
+  if (result.tensor && !result.tensor->saved_input.empty())
+    lines.say("a small input that fails, and its result, are in " + result.tensor->saved_input);
   const auto red_model = std::ranges::find_if(result.other_models, &CaseResult::is_red);
   if (result.nearest_status != Status::fail && red_model != result.other_models.end()) {
     lines.say(fmt::format("under the model {}:", red_model->model));

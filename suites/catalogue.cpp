@@ -70,6 +70,7 @@ const std::vector<harness::Case>& catalogue() {
     add_contractions(cases);
     add_convolutions(cases);
     add_frameworks(cases);
+    add_operations(cases);
     return cases;
   }();
   return all;

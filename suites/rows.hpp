@@ -43,5 +43,6 @@ void add_packet(std::vector<harness::Case>& cases);
 void add_reductions(std::vector<harness::Case>& cases);
 void add_contractions(std::vector<harness::Case>& cases);
 void add_convolutions(std::vector<harness::Case>& cases);
+void add_operations(std::vector<harness::Case>& cases);
 
 }  // namespace ulpgate::suites

@@ -8,6 +8,7 @@
 #include <cctype>
 #include <charconv>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 namespace ulpgate {
@@ -84,6 +85,20 @@ std::size_t choose(std::string_view what, std::string_view typed, const std::vec
   if (found == valid.end())
     throw BadInput(fmt::format("unknown {} '{}'; {}", what, typed, nearest(typed, valid)));
   return static_cast<std::size_t>(found - valid.begin());
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text + separator);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+std::string listed_with_and(const std::vector<std::string>& words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i)
+    text += (i == 0 ? "" : i + 1 == words.size() ? " and " : ", ") + words[i];
+  return text;
 }
 
 std::uint64_t whole_number(std::string_view taker, std::string_view typed) {

@@ -28,6 +28,12 @@ void require_matches(std::string_view what, const std::vector<std::string>& glob
 // The place of `typed` in `valid`; otherwise throws, saying that it is an unknown `what`.
 std::size_t choose(std::string_view what, std::string_view typed, const std::vector<std::string>& valid);
 
+// "a,,b" has three parts, and "" has one.
+std::vector<std::string> split(const std::string& text, char separator);
+
+// "a, b and c".
+std::string listed_with_and(const std::vector<std::string>& words);
+
 // Decimal digits and nothing else; otherwise throws, saying what `taker` takes.
 std::uint64_t whole_number(std::string_view taker, std::string_view typed);
 

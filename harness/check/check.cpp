@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "harness/inputs/ranges.hpp"
+#include "harness/operations/procedure.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
@@ -25,8 +26,6 @@ Type floating_type(const char* what, const std::string& name) {
 
 // By default after the truth, so that two kernels for one function can be compared.
 std::string name_for(const Check& check, const references::Function& function) {
-  if (check.name.find_first_not_of(name_characters) != std::string::npos)
-    throw BadInput(fmt::format("the name '{}' may hold only a to z, digits and _", check.name));
   if (!check.name.empty()) return check.name;
   std::string text(function.name);
   std::erase(text, ' ');
@@ -80,11 +79,34 @@ Check::Fields Check::fields() const {
   Fields all{{"expr", expr},     {"truth", truth}, {"type", type},
              {"result", result}, {"range", range}, {"name", name}};
   std::erase_if(all, [](const auto& field) { return field.second.empty(); });
+  all.insert(settings.begin(), settings.end());
   return all;
 }
 
 Check Check::from(Fields fields) {
-  return {fields["expr"], fields["truth"], fields["type"], fields["result"], fields["range"], fields["name"]};
+  Check check{fields["expr"],   fields["truth"], fields["type"],
+              fields["result"], fields["range"], fields["name"]};
+  for (const operations::Setting& setting : operations::all_settings()) {
+    if (fields.contains(setting.key)) check.settings[setting.key] = fields[setting.key];
+  }
+  return check;
+}
+
+std::optional<operations::Specification> operation_of(const Check& check) {
+  const operations::Operation* operation = operations::operation_named(check.truth);
+  if (operation == nullptr) {
+    if (check.settings.empty()) return std::nullopt;
+    std::vector<std::string> names;
+    for (const operations::Operation& each : operations::all_operations()) names.emplace_back(each.name);
+    throw BadInput(fmt::format("{} is for a tensor operation, and '{}' is not one; {}",
+                               check.settings.begin()->first, check.truth, nearest(check.truth, names)));
+  }
+  if (!check.range.empty()) throw BadInput(fmt::format("{} takes no range", operation->name));
+  operations::Settings settings = check.settings;
+  // Code that is not told the strides cannot be asked to follow them.
+  if (!check.expr.empty() && check.expr.find("_strides") == std::string::npos)
+    settings.try_emplace("layouts", "contiguous");
+  return operations::specification_of(*operation, check.type, check.result, settings);
 }
 
 void confine_to_range(Case& subject, const std::string& range) {
@@ -98,6 +120,14 @@ void confine_to_range(Case& subject, const std::string& range) {
 }
 
 Case case_of(const Check& check) {
+  if (check.name.find_first_not_of(name_characters) != std::string::npos)
+    throw BadInput(fmt::format("the name '{}' may hold only a to z, digits and _", check.name));
+  if (const std::optional<operations::Specification> operation = operation_of(check)) {
+    return operations::case_of_operation(
+        fmt::format("check/user/{}/{}", check.name.empty() ? check.truth : check.name,
+                    variant_of(operation->problem)),
+        *operation);
+  }
   const Type type = floating_type("type", check.type);
   const references::Function& function = references::function_or_formula(check.truth);
   Signature signature = function.signature(type);

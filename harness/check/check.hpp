@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/case.hpp"
+#include "harness/operations/specification.hpp"
 
 namespace ulpgate::harness {
 
@@ -17,6 +18,7 @@ struct Check {
   std::string result{};
   std::string range{};  // "LO:HI" or "finite" for every argument, or a list such as "x=LO:HI,y=finite"
   std::string name{};
+  operations::Settings settings{};  // of a tensor operation
 
   // For an order to the worker, and for the report.
   using Fields = std::map<std::string, std::string>;
@@ -26,6 +28,9 @@ struct Check {
 
 // The range is written as a Check's. Throws BadInput.
 void confine_to_range(Case& subject, const std::string& range);
+
+// None unless the truth is a tensor operation. Throws BadInput.
+std::optional<operations::Specification> operation_of(const Check& check);
 
 // Its id is check/user/NAME/TYPE, and then /to_RESULT if that differs. Throws BadInput.
 Case case_of(const Check& check);

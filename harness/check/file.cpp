@@ -18,11 +18,11 @@ constexpr const char* checks_schema = "ulpgate.checks/1";
 
 // One for each of its types.
 std::vector<ListedCheck> checks_in(const Json& entry) {
-  allow_only(entry, {"name", "expr", "truth", "type", "result", "range", "max_ulp", "max_steps", "max_abs",
-                     "max_rel", "allow_ftz"});
+  allow_only(entry, with_keys_of_settings({"name", "expr", "truth", "type", "result", "range", "max_ulp",
+                                           "max_steps", "max_abs", "max_rel", "allow_ftz"}));
   require_keys(entry, {"name", "expr", "truth", "type"});
   ListedCheck listed{{text_at(entry, "expr"), text_at(entry, "truth"), "", text_at(entry, "result"),
-                      text_at(entry, "range"), text_at(entry, "name")}};
+                      text_at(entry, "range"), text_at(entry, "name"), settings_at(entry)}};
   listed.limit = checked_limit(limit_at(entry), LimitSource::file);
   std::vector<ListedCheck> checks;
   for (const std::string& type : texts_at(entry, "type")) checks.emplace_back(listed).check.type = type;

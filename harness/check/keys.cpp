@@ -1,6 +1,7 @@
 #include "harness/check/keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "text/matching.hpp"
 
@@ -42,6 +43,27 @@ bool flag_at(const Json& object, const char* key) {
 std::optional<double> number_at(const Json& object, const char* key) {
   if (!object.contains(key)) return std::nullopt;
   return object[key].is_number() ? object[key].get<double>() : not_a_number;
+}
+
+operations::Settings settings_at(const Json& object) {
+  operations::Settings settings;
+  for (const operations::Setting& setting : operations::all_settings()) {
+    const char* key = setting.key;
+    if (!object.contains(key)) continue;
+    if (setting.form == operations::SettingForm::number && !object[key].is_number())
+      throw BadInput(fmt::format("key '{}' must be a number, without quotes", key));
+    settings[key] = setting.form == operations::SettingForm::number
+                        ? fmt::format("{}", object[key].get<double>())
+                    : setting.form == operations::SettingForm::flag
+                        ? fmt::format("{}", flag_at(object, key))
+                        : fmt::format("{}", fmt::join(texts_at(object, key), ","));
+  }
+  return settings;
+}
+
+std::vector<std::string> with_keys_of_settings(std::vector<std::string> keys) {
+  for (const operations::Setting& setting : operations::all_settings()) keys.emplace_back(setting.key);
+  return keys;
 }
 
 GivenLimit limit_at(const Json& object) {

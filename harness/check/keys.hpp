@@ -19,5 +19,8 @@ bool flag_at(const Json& object, const char* key);
 // What is not a number comes back as NaN, to be refused in the same words as a number that is out of range.
 std::optional<double> number_at(const Json& object, const char* key);
 GivenLimit limit_at(const Json& object);
+// Those that the object has of a tensor operation's keys. A list becomes its items with commas between.
+operations::Settings settings_at(const Json& object);
+std::vector<std::string> with_keys_of_settings(std::vector<std::string> keys);
 
 }  // namespace ulpgate::harness

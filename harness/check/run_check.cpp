@@ -51,6 +51,7 @@ reports::CaseResult run_check(Runner& runner, const Check& check, const Request&
   Case subject = case_of(check);
   subject.stop = std::move(stop);
   reports::CaseResult result = runner.run(subject, request);
+  if (subject.tensor) return result;
   const bool is_partial = result.left_out.contains("unscreened");
   if (is_partial) {
     Case sampled = subject;

@@ -25,8 +25,48 @@ std::string include_line(const std::string& header) {
   return is_searched ? fmt::format("#include {}\n", name) : fmt::format("#include \"{}\"\n", name);
 }
 
+// The expression is host code, which launches the user's kernel. It sees each operand, extent and option by
+// its name.
+std::string operation_for(const Check& check, const operations::Problem& problem, const std::string& id,
+                          std::size_t number) {
+  std::string names;
+  const auto declare = [&](std::string_view type, std::string_view name, const std::string& value) {
+    names += fmt::format("  [[maybe_unused]] {0} const {1} = static_cast<{0}>({2});\n", type, name, value);
+  };
+  const operations::Operation& operation = *problem.operation;
+  std::map<char, std::string> extents;
+  for (std::size_t i = 0; const operations::OperandForm& form : problem.operands()) {
+    const Type type = problem.types[i];
+    const std::string view = fmt::format("ulpgate_views->inputs[{}]", i++);
+    declare(fmt::format("{}*", is_real(type) ? name_of(type) : "std::uint8_t"), form.name, view + ".data");
+    declare("const std::int64_t*", fmt::format("{}_strides", form.name), view + ".strides");
+    for (std::size_t axis = 0; axis < form.axes.size(); ++axis)
+      extents.try_emplace(form.axes[axis], fmt::format("{}.shape[{}]", view, axis));
+  }
+  declare(fmt::format("{}*", name_of(problem.result)), "out", "ulpgate_views->outputs->data");
+  for (std::size_t i = 0; const std::string_view name : operation.extent_names())
+    declare("std::int64_t", name, extents.at(operation.extents[i++]));
+  if (operation.is_a_norm()) declare("double", "eps", R"(attribute_of<double>(*ulpgate_views, "eps"))");
+  if (operation.kind == operations::Kind::attention) {
+    declare("double", "scale", R"(attribute_of<double>(*ulpgate_views, "scale"))");
+    declare("bool", "causal", R"(attribute_of<std::int64_t>(*ulpgate_views, "causal"))");
+  }
+  return fmt::format(R"(
+ulpgate_status check{0}(const ulpgate_call* ulpgate_views, ulpgate_message* ulpgate_answer) {{
+{1}
+{2}
+  ;
+  return wait_for_users_kernels(ulpgate_answer);
+}}
+const ::ulpgate::abi::KernelRegistration row{0}("{3}", check{0});
+)",
+                     number, names, check.expr, id);
+}
+
 std::string kernel_for(const Check& check, std::size_t number) {
   const Case subject = case_of(check);
+  if (const auto operation = operation_of(check))
+    return operation_for(check, operation->problem, subject.id, number);
   const Signature& signature = subject.signature;
   if (!is_real(signature.arguments[0]) || !is_real(signature.result))
     throw BadInput("an expression takes and gives f16, bf16, f32 or f64; fp8 needs Python or libulpgate");

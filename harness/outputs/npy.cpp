@@ -209,8 +209,27 @@ std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<Npy
   return std::make_unique<NpyRows>(signature, files, conversion);
 }
 
-std::string npy_bytes(Type type, std::span<const Bits> values) {
-  std::string bytes = npy_header_bytes({dtype_of(type), false, {values.size()}});
+std::ifstream open_for_reading(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  stream.peek();  // a folder opens, and fails only here
+  if (stream.fail())
+    throw BadInput(fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno)));
+  return stream;
+}
+
+NpyArray read_npy_array(const std::string& path, Type type, std::uint64_t most_elements) {
+  std::ifstream stream = open_for_reading(path);
+  NpyColumn column({stream, path}, type, std::nullopt);
+  const std::uint64_t count = column.header().elements();
+  if (count > most_elements)
+    throw BadInput(fmt::format("{}: it has {} elements, and may have {}; judge it in parts", path, count,
+                               most_elements));
+  return {column.header().shape, column.read(0, count)};
+}
+
+std::string npy_bytes(Type type, std::span<const Bits> values, const std::vector<std::uint64_t>& shape) {
+  std::string bytes =
+      npy_header_bytes({dtype_of(type), false, shape.empty() ? std::vector{values.size()} : shape});
   for (const Bits value : values) {
     for (int shift = 0; shift < width_of(type); shift += 8) bytes += static_cast<char>(value >> shift);
   }

@@ -1,7 +1,7 @@
 // Rows from one .npy file for each argument and one for the result; and such files, to write.
 #pragma once
 
-#include <istream>
+#include <fstream>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,6 +12,9 @@
 
 namespace ulpgate::harness {
 
+// Throws BadInput, naming the file.
+std::ifstream open_for_reading(const std::string& path);
+
 struct NpyFile {
   std::istream& stream;  // must outlast the rows
   std::string name;      // for messages
@@ -21,7 +24,15 @@ struct NpyFile {
 std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files,
                                const ConversionResult& conversion = {});
 
-// A type that NumPy lacks is written as unsigned integers.
-std::string npy_bytes(Type type, std::span<const Bits> values);
+struct NpyArray {
+  std::vector<std::uint64_t> shape;
+  std::vector<Bits> elements;  // in C order
+};
+
+// Throws BadInput, naming the file; also if it has more than `most_elements`.
+NpyArray read_npy_array(const std::string& path, Type type, std::uint64_t most_elements);
+
+// A type that NumPy lacks is written as unsigned integers. With no shape, the array is flat.
+std::string npy_bytes(Type type, std::span<const Bits> values, const std::vector<std::uint64_t>& shape = {});
 
 }  // namespace ulpgate::harness

@@ -86,6 +86,8 @@ class ShapeChecker {
       covered = 1;
     }
 
+    if (problem_.sums() && !problem_.other && problem_.lead.size() != 0)
+      attempt(write_infinite_sums(noise_, operands_));
     if (problem_.tries_infinities) attempt(write_infinities(operands_));
     const bool has_nan_rule =
         !problem_.other && problem_.fold.nan_rule != NanRule::free && problem_.output.size() != 0;
@@ -171,7 +173,7 @@ class ShapeChecker {
     CallFindings findings = judge_outputs(trial);
     // Which probes are tried depends on the kernel's earlier answers. They are left out of the digests, which
     // two backends could otherwise not compare.
-    if (trial.check == TrialKind::probed) return findings;
+    if (trial.check == TrialKind::probed || trial.has_infinite_sums) return findings;
     Bits& digest = trial.check == TrialKind::exact ? builder_.exact_digest : builder_.rounded_digest;
     digest = scramble(digest + findings.digest + 1);
     builder_.input_digest =

@@ -102,7 +102,8 @@ class OutputComparer {
     const bool unbounded = vacuous || (!promised_ && !held_to_limit_);
     findings.tally.unbounded += unbounded ? 1 : 0;
     if (!unbounded && promised_ && has_meaningful_size_ && !findings.bound_share) findings.bound_share = 0;
-    if (Coder::decode(got) == truth.head && truth.tail == 0) [[likely]] {
+    if ((Coder::decode(got) == truth.head && truth.tail == 0) ||
+        (trial_.has_infinite_sums && format.is_nan(got) && got != Coder::guard)) [[likely]] {
       ++findings.tally.counts.inputs;
       return;
     }

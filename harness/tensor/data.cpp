@@ -183,6 +183,16 @@ Trial write_nan(std::int64_t term, Noise noise, Operands& operands) {
   return {TrialKind::exact, fmt::format("a NaN at term {} of {}", term, problem.terms()), 1, 4, 4, false};
 }
 
+Trial write_infinite_sums(Noise noise, Operands& operands) {
+  operands.fill_lead(0, 0);
+  for (std::int64_t line = 0; line < operands.lines(); ++line)
+    operands.put(line, noise.below(operands.problem().terms(), line),
+                 line % 2 == 0 ? ScaledIntegers::infinity : -ScaledIntegers::infinity);
+  Trial trial{TrialKind::exact, "one infinite term", 1, 1, 1, false};
+  trial.has_infinite_sums = true;
+  return trial;
+}
+
 Trial write_infinities(Operands& operands) {
   operands.fill_lead(0, operands.problem().fold.combine == Combine::max ? -ScaledIntegers::infinity
                                                                         : ScaledIntegers::infinity);

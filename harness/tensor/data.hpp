@@ -49,6 +49,8 @@ Trial write_opposites(bool mirrored, int bits, Noise noise, Operands& operands);
 
 // A NaN at that term, in half the lines. There is one input.
 Trial write_nan(std::int64_t term, Noise noise, Operands& operands);
+// One infinity in each line of a sum, with the signs in turn. There is one input.
+Trial write_infinite_sums(Noise noise, Operands& operands);
 // Only the infinity that every number beats, for min and max.
 Trial write_infinities(Operands& operands);
 

@@ -22,6 +22,9 @@ struct Trial {
   int input_bits = unlimited;
   int accumulator_bits = unlimited;
   bool cancels = true;  // whether terms may cancel; if so, an error in the result's ulps means little
+  // NaN is then right too, as a compensated sum gives it. These data are in no digest, so that stored reports
+  // that lack them can still be compared.
+  bool has_infinite_sums = false;
 };
 
 }  // namespace ulpgate::harness::tensor

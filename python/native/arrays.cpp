@@ -18,7 +18,15 @@ using SharedInput = std::shared_ptr<ulpgate_array>;
 struct ExportedTensor {
   DLManagedTensor tensor;
   SharedInput input;
+  std::int64_t length;
 };
+
+// From its first element to its last, gaps included.
+std::int64_t span_of(const ulpgate_view& view) {
+  std::int64_t last = 0;
+  for (int axis = 0; axis < view.rank; ++axis) last += (view.shape[axis] - 1) * view.strides[axis];
+  return last + 1;
+}
 
 std::uint8_t bits_of(ulpgate_type type) {
   if (type == ULPGATE_E4M3 || type == ULPGATE_E5M2) return 8;
@@ -39,6 +47,13 @@ void release_output(void* owner) {
 
 }  // namespace
 
+PyObject* tuple_of(const std::int64_t* values, int count) {
+  PyObject* tuple = PyTuple_New(count);
+  for (int i = 0; tuple != nullptr && i < count; ++i)
+    PyTuple_SetItem(tuple, i, PyLong_FromLongLong(values[i]));
+  return tuple;
+}
+
 PyObject* wrap_input(const ulpgate_array& input) {
   auto* shared = new SharedInput(new ulpgate_array(input), [](const ulpgate_array* array) {
     array->release(array->owner);
@@ -48,8 +63,10 @@ PyObject* wrap_input(const ulpgate_array& input) {
     delete static_cast<SharedInput*>(PyCapsule_GetPointer(capsule, memory_name));
   });
   if (memory != nullptr) {
-    return Py_BuildValue("NNLi", memory, PyLong_FromVoidPtr(input.view.data),
-                         static_cast<long long>(input.view.shape[0]), input.view.type);
+    const ulpgate_view& view = input.view;
+    return Py_BuildValue("NNLiNN", memory, PyLong_FromVoidPtr(view.data),
+                         static_cast<long long>(span_of(view)), view.type, tuple_of(view.shape, view.rank),
+                         tuple_of(view.strides, view.rank));
   }
   delete shared;
   return nullptr;
@@ -63,15 +80,16 @@ PyObject* to_dlpack(PyObject* /*module*/, PyObject* arguments) {
   const auto* input = static_cast<SharedInput*>(PyCapsule_GetPointer(memory, memory_name));
   if (input == nullptr) return nullptr;
 
-  ulpgate_view& view = (*input)->view;
-  auto* exported = new ExportedTensor{{}, *input};
+  const ulpgate_view& view = (*input)->view;
+  auto* exported = new ExportedTensor{{}, *input, span_of(view)};
   DLTensor& tensor = exported->tensor.dl_tensor;
   tensor.data = view.data;
   tensor.device = {static_cast<DLDeviceType>(device_type), 0};
   tensor.ndim = 1;
   tensor.dtype = {type_code, bits_of(view.type), 1};
-  tensor.shape = view.shape;
-  tensor.strides = view.strides;
+  static std::int64_t unit_stride = 1;
+  tensor.shape = &exported->length;
+  tensor.strides = &unit_stride;
   exported->tensor.manager_ctx = exported;
   exported->tensor.deleter = [](DLManagedTensor* self) {
     delete static_cast<ExportedTensor*>(self->manager_ctx);
@@ -89,15 +107,15 @@ bool take_output(PyObject* capsule, ulpgate_array& output) {
   auto* managed = static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule, fresh_tensor));
   if (managed == nullptr) return false;
   const DLTensor& tensor = managed->dl_tensor;
-  if (tensor.ndim != 1 || tensor.dtype.lanes != 1 || tensor.dtype.bits != bits_of(output.view.type)) {
+  if (tensor.ndim != 1 || tensor.dtype.lanes != 1 || tensor.dtype.bits != bits_of(output.view.type) ||
+      tensor.shape[0] != span_of(output.view) ||
+      (tensor.strides != nullptr && tensor.strides[0] != 1 && tensor.shape[0] > 1)) {
     PyErr_SetString(PyExc_TypeError,
                     "the function's result has another type or shape in DLPack than it says");
     return false;
   }
   if (PyCapsule_SetName(capsule, taken_tensor) != 0) return false;
   output.view.data = tensor.data == nullptr ? nullptr : static_cast<char*>(tensor.data) + tensor.byte_offset;
-  output.view.shape[0] = tensor.shape[0];
-  output.view.strides[0] = tensor.strides == nullptr ? 1 : tensor.strides[0];
   output.owner = managed;
   output.release = release_output;
   return true;

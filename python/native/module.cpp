@@ -43,9 +43,11 @@ class InterpreterLock {
 };
 
 // Null, with an exception, if it fails. Each input is taken over even so.
-PyObject* call_with(PyObject* callable, ulpgate_type result, const ulpgate_array* inputs, size_t count) {
+PyObject* call_with(PyObject* callable, const ulpgate_view& result, const ulpgate_array* inputs,
+                    size_t count) {
   PyObject* arguments = PyTuple_New(static_cast<Py_ssize_t>(count) + 1);
-  if (arguments != nullptr) PyTuple_SetItem(arguments, 0, PyLong_FromLong(result));
+  if (arguments != nullptr)
+    PyTuple_SetItem(arguments, 0, Py_BuildValue("iN", result.type, tuple_of(result.shape, result.rank)));
   for (size_t i = 0; i < count; ++i) {
     if (PyErr_Occurred() != nullptr) {
       inputs[i].release(inputs[i].owner);
@@ -62,7 +64,7 @@ ulpgate_status run(void* context, const ulpgate_array* inputs, size_t count, ulp
                    ulpgate_message* message) {
   const auto& function = *static_cast<PythonFunction*>(context);
   const InterpreterLock lock;
-  PyObject* answer = call_with(function.callable, output->view.type, inputs, count);
+  PyObject* answer = call_with(function.callable, output->view, inputs, count);
   ulpgate_status status = ULPGATE_FAULT;
   const char* why = "Python raised an exception";
   if (answer != nullptr && PyTuple_Check(answer)) {

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ulpgate._result import Result, Sample, as_keywords
-from ulpgate._types import number_type
+from ulpgate._types import number_type, types_text
 
 _MISMATCHES = {
     "nan": "only one of the two is NaN",
@@ -60,14 +60,14 @@ def _function_text(call: Call) -> str:
     return f"{module}.{name}" if module.partition(".")[0] in ("numpy", "torch", "jax", "cupy") else name
 
 
-def _repeating_call(call: Call, sample: Sample) -> str:
+def _repeating_call(call: Call, at: object) -> str:
     keywords = {key: value for key, value in call.keywords.items() if value is not None}
-    for irrelevant in ("range", "effort", "seed", "search", "baseline", "slack", "at"):
+    for irrelevant in ("range", "effort", "seed", "search", "baseline", "slack", "at", "shapes"):
         keywords.pop(irrelevant, None)
     if "result" in keywords:
         keywords["result"] = number_type(keywords["result"]).name
-    keywords["at"] = sample.eval_args if len(sample.eval_args) > 1 else sample.eval_args[0]
-    words = [_function_text(call), repr(call.truth), repr(number_type(call.dtype).name)]
+    keywords["at"] = at
+    words = [_function_text(call), repr(call.truth), repr(types_text(call.dtype))]
     if call.xp is not None:
         words.append(f"xp={call.xp.__name__}")
     if str(call.device) != "cpu":
@@ -93,11 +93,35 @@ def _failing_input(call: Call, sample: Sample, budget: Mapping[str, Any] | None)
         f"  truth   {sample.exact}, which rounds to {_number_text(sample.expected)}",
         f"  error   {error}",
         f"  limit   {_limit_text(budget)}",
-        f"  repeat  {_repeating_call(call, sample)}",
+        f"  repeat  {_repeating_call(call, sample.eval_args if len(sample.eval_args) > 1 else sample.eval_args[0])}",
     ]
 
 
+def _failing_element(call: Call, case: Mapping[str, Any]) -> list[str]:
+    failures = [each for each in case.get("worst", []) if each["verdict"] == "fail"]
+    if not failures:
+        return []
+    sample = Sample.from_report(failures[0])
+    mismatch = sample.mismatch and f"a mismatch of the kind {sample.mismatch}"
+    lines = [
+        f"  call     {failures[0]['check']}",
+        f"  element  [{', '.join(sample.eval_args)}]",
+        f"  got      {_number_text(sample.got)}",
+        f"  truth    {sample.exact}",
+        f"  error    {mismatch or f'{sample.abs:.3g}, where the bound is ' + format(failures[0]['bound'], '.3g')}",
+    ]
+    tensor = case["tensor"]
+    if "likely_cause" in tensor:
+        lines.append(f"  likely cause: {tensor['likely_cause']}")
+    if "saved_input" in tensor:
+        lines.append(f"  repeat   {_repeating_call(call, tensor['saved_input'])}")
+    return lines
+
+
 def failure_message(result: Result, call: Call) -> str:
+    if "tensor" in result.case:
+        notes = [f"  note: {warning}" for warning in result.case.get("warnings", [])]
+        return "\n".join([f"{result.id}: {result.reason}", *_failing_element(call, result.case), *notes])
     # libulpgate works out the limits that it proposes.
     proposal = re.search(r"has no limit, .* Its errors are within (.*)", result.text)
     if result.status == "measured" and proposal:

@@ -1,5 +1,6 @@
 """A function of an array library, as libulpgate calls it."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,8 +9,15 @@ import numpy
 
 from ulpgate import _native
 from ulpgate._arrays.for_numpy import export_carriers
-from ulpgate._arrays.library import DLPACK_DEVICES, ArrayLibrary
+from ulpgate._arrays.library import DLPACK_DEVICES, ArrayLibrary, Shape
 from ulpgate._types import BY_ABI_CODE, TYPES, NumberType
+
+_OUT_OF_MEMORY = 2
+
+
+def _is_lack_of_memory(error: Exception) -> bool:
+    """Each library has an exception of its own for it, and JAX only a message."""
+    return "MemoryError" in type(error).__name__ or "RESOURCE_EXHAUSTED" in str(error)
 
 
 @dataclass(frozen=True)
@@ -51,25 +59,39 @@ class Kernel:
         self.was_called = False
         self.has_returned = False
 
-    def __call__(self, result_code: int, *inputs: tuple[object, int, int, int]) -> object:
+    def __call__(self, result: tuple[int, Shape], *inputs: tuple[object, int, int, int, Shape, Shape]) -> object:
         __tracebackhide__ = True
         self.was_called = True
-        output = self.function(*[self._argument(*each) for each in inputs])
+        arguments = [self._argument(*each) for each in inputs]
+        is_operation = len(inputs[0][4]) > 1
+        try:
+            output = self.function(*arguments)
+        except Exception as error:
+            if inputs[0][2] >= 1 << 32 and _is_lack_of_memory(error):
+                return _OUT_OF_MEMORY, "the function ran out of memory"
+            if is_operation and sys.version_info >= (3, 11):
+                given = ", and ".join(f"the shape {each[4]} with the strides {each[5]}" for each in inputs)
+                error.add_note(f"ulpgate gave it {given}. shapes= and layouts= confine it to those that it supports.")
+            raise
         self.has_returned = True
-        kind = BY_ABI_CODE[result_code]
-        self._check(output, kind, inputs[0][2])
+        kind = BY_ABI_CODE[result[0]]
+        self._check(output, kind, result[1], is_operation)
+        if len(output.shape) > 1:
+            output = self.library.flattened(output)
         if self.platform is None:
             return export_carriers(self.library.to_host(output, kind))
         return self.library.export(output, kind)
 
-    def _argument(self, memory: object, address: int, length: int, code: int) -> Any:
+    def _argument(self, memory: object, address: int, length: int, code: int, shape: Shape, strides: Shape) -> Any:
         kind = BY_ABI_CODE[code]
         lent = LentArray(memory, address, length, kind, kind.dlpack_code, DLPACK_DEVICES[self.platform or "host"])
         if self.platform is None:
-            return self.library.from_host(numpy.asarray(lent), kind)
-        return self.library.adopt(lent, kind)
+            flat = self.library.from_host(numpy.asarray(lent), kind)
+        else:
+            flat = self.library.adopt(lent, kind)
+        return flat if len(shape) == 1 else self.library.shaped(flat, shape, strides)
 
-    def _check(self, output: Any, kind: NumberType, length: int) -> None:
+    def _check(self, output: Any, kind: NumberType, shape: Shape, is_operation: bool) -> None:
         __tracebackhide__ = True
         library = self.library
         if output is None:
@@ -84,10 +106,11 @@ class Kernel:
             raise TypeError(
                 f"the function's result has the type {name}, and must have {kind.library_name}{''.join(advice)}"
             )
-        if tuple(output.shape) != (length,):
+        # A reduction may keep its axis.
+        if tuple(output.shape) not in ((shape, (*shape, 1)) if is_operation and len(shape) == 1 else (shape,)):
             raise ValueError(
                 f"the function's result has the shape {tuple(output.shape)}, "
-                f"and must have that of its input, {(length,)}"
+                f"and must have {shape if is_operation else f'that of its input, {shape}'}"
             )
         if (device := library.device_of(output)) != library.device:
             raise ValueError(

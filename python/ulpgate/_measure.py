@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ulpgate._arrays import library_for
 from ulpgate._arrays.library import ArrayLibrary
 from ulpgate._failure import Call, failure_message
+from ulpgate._operations import suited_to
 from ulpgate._options import Options, library_options
 from ulpgate._result import Result, as_keywords
 from ulpgate._types import TYPES
@@ -38,7 +39,8 @@ def measure(
     device: Any = "cpu",
     **keywords: "Unpack[Options]",
 ) -> Result:
-    """Compares an elementwise function with the truth, on every input if there are at most 2^32.
+    """Compares an elementwise function with the truth, on every input if there are at most 2^32; or holds a tensor
+    operation, such as "softmax", to the bound of its arithmetic (see docs/operations.md).
 
     `function` takes one array of `xp` for each argument, on `device`, and returns one of the same length. `xp` is NumPy
     by default. `truth` is a function's name, such as "exp", or a formula in x, y and z. `dtype` is the arguments' type,
@@ -53,7 +55,7 @@ def measure(
     # Only now, since libulpgate brings libraries that a framework must have had the chance to bring first.
     from ulpgate._native import without_flushing
 
-    options = without_flushing(lambda: library_options(truth, dtype, keywords))
+    options = without_flushing(lambda: suited_to(library, library_options(truth, dtype, keywords)))
 
     def run(final_options: dict[str, Any]) -> Result:
         __tracebackhide__ = True
@@ -97,7 +99,8 @@ def _run(function: Callable[..., Any], library: ArrayLibrary, options: dict[str,
         __tracebackhide__ = True
         facts = library.facts if kernel.platform else library.facts | {"device": f"{library.device}, through a copy"}
         whole = options | {"platform": kernel.platform or "host", "facts": facts}
-        with library.settings_for([TYPES[options[key]] for key in ("type", "result") if key in options]):
+        names = f"{options['type']},{options.get('result', '')}".split(",")
+        with library.settings_for([TYPES[name] for name in names if name]):
             outcome, report, text = _native.measure(kernel, json.dumps(whole))
         return outcome, report, text.decode(errors="replace")
 

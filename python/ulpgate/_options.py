@@ -5,11 +5,13 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
+from ulpgate._operations import OPERATIONS, shapes_text
 from ulpgate._result import Result
-from ulpgate._types import number_type
+from ulpgate._types import number_type, types_text
 
 FilePath = str | os.PathLike[str]
 Interval = Sequence[float | str] | Literal["finite"]
+Shape = Sequence[int | range | None]
 
 
 class Options(TypedDict, total=False):
@@ -27,7 +29,19 @@ class Options(TypedDict, total=False):
     baseline: FilePath | Result | None
     slack: float | None
     name: str | None
-    at: float | str | Sequence[float | str] | None
+    at: float | FilePath | Sequence[float | str] | None
+    # Of a tensor operation.
+    accumulator_bits: int | None
+    intermediate_bits: int | None
+    input_bits: int | None
+    truncating: bool | None
+    repeatable: bool | None
+    eps: float | None
+    scale: float | None
+    causal: bool | None
+    scales: Literal["tensor", "row"] | None
+    shapes: str | Shape | Sequence[str | Shape] | None
+    layouts: str | Sequence[str] | None
 
 
 def _interval_text(interval: Any) -> str:
@@ -68,7 +82,7 @@ def library_options(truth: str, dtype: Any, keywords: Options) -> dict[str, Any]
     """A baseline that is a Result is left as it is."""
     if not isinstance(truth, str):
         raise TypeError(f'the truth is a function\'s name or a formula, such as "exp" or "x * x"; not {truth!r}')
-    options: dict[str, Any] = {"truth": truth, "type": number_type(dtype).name}
+    options: dict[str, Any] = {"truth": truth, "type": types_text(dtype)}
     given: Any
     for keyword, given in keywords.items():
         if keyword not in Options.__annotations__:
@@ -85,6 +99,12 @@ def library_options(truth: str, dtype: Any, keywords: Options) -> dict[str, Any]
             ]
         elif keyword == "baseline":
             options[keyword] = given if isinstance(given, Result) else os.fspath(given)
+        elif keyword == "shapes":
+            options[keyword] = shapes_text(given)
+        elif keyword == "layouts":
+            options[keyword] = given.split(",") if isinstance(given, str) else list(given)
+        elif keyword == "at" and truth in OPERATIONS:
+            options[keyword] = os.fspath(given)
         elif keyword == "at":
             options[keyword] = [
                 _argument_text(each) for each in (given if isinstance(given, tuple | list) else [given])

@@ -55,3 +55,9 @@ def number_type(dtype: Any) -> NumberType:
         if name in (each.name, each.library_name):
             return each
     raise ValueError(f"ulpgate has no type {dtype!r}; it has {', '.join(TYPES)}, also under a library's names")
+
+
+def types_text(dtype: Any) -> str:
+    """A tensor operation may have one type for each operand."""
+    each_operand = dtype if isinstance(dtype, tuple | list) else dtype.split(",") if isinstance(dtype, str) else [dtype]
+    return ",".join(number_type(each).name for each in each_operand)

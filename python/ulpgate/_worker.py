@@ -1,13 +1,14 @@
 """The worker that the ulpgate program starts for a framework, or for two that it compares side by side."""
 
 import json
+import math
 import os
 import signal
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from ulpgate._frameworks import SPECIAL, Framework, load_framework
+from ulpgate._frameworks import Framework, case_id, load_framework
 from ulpgate._types import TYPES, NumberType
 
 _UNSUPPORTED = 1
@@ -18,12 +19,18 @@ def _describe(error: Exception) -> str:
     return f"{type(error).__name__}: {' '.join(str(error).split())}"
 
 
+def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...]) -> bool:
+    return all(stride == math.prod(shape[axis + 1 :]) for axis, stride in enumerate(strides))
+
+
 def _serving(framework: Framework, function: Callable[..., Any], kind: NumberType) -> Callable[..., object]:
     from ulpgate._kernel import Kernel
 
     kernel = Kernel(function, framework.library, framework.library.platform)
 
     def call(*arguments: Any) -> object:
+        if not framework.library.has_strides and any(not _is_contiguous(*each[4:]) for each in arguments[1:]):
+            return _UNSUPPORTED, "its arrays have no strides"
         try:
             with framework.library.settings_for([kind]):
                 return kernel(*arguments)
@@ -47,7 +54,7 @@ def _backend(name: str, kernels: list[Callable[..., object]]) -> dict[str, Any]:
     ids = []
     for type_name in ("f16", "bf16", "f32", "f64"):
         for truth, function in framework.functions_for(type_name).items():
-            ids.append(f"{'special' if truth in SPECIAL else 'elementwise'}/framework/{truth}/{type_name}")
+            ids.append(case_id(truth, type_name))
             kernels.append(_serving(framework, function, TYPES[type_name]))
     return {"platform": library.platform, "facts": library.facts | {"compiler": framework.compiler}, "cases": ids}
 

@@ -200,7 +200,9 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
   // Each framework spells it in its own way, and they may stand side by side.
-  if (id.library == "framework") return {id.operation, "of the framework"};
+  if (id.library == "framework")
+    return {id.operation, "of the framework" + (id.variant.empty() ? "" : ", " + id.variant)};
+  if (id.library == "user") return {id.operation, id.variant};
   if (id.library == "cub") return cub_name(id);
   if (id.library == "rocprim") return rocprim_name(id);
   if (id.library == "blas") return {platform == "cuda" ? "cublasGemmEx" : id.operation, id.variant};

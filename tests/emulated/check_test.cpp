@@ -97,6 +97,22 @@ TEST_F(EmulatedCheck, AMaximumOrAMinimumThatWasNeverClearedFails) {
   EXPECT_EQ(cases["min"]["status"], "fail");
 }
 
+TEST_F(EmulatedCheck, ATensorOperationLaunchesItsOwnKernel) {
+  json file{{"schema", "ulpgate.checks/1"}, {"include", ULPGATE_SOURCE_DIR "/examples/softmax.cuh"}};
+  for (const std::string shifts : {"true", "false"}) {
+    file["checks"].push_back({{"name", shifts},
+                              {"truth", "softmax"},
+                              {"type", "f32"},
+                              {"shapes", "few"},
+                              {"expr", "softmax<" + shifts + "><<<rows, softmax_threads>>>(x, out, n)"}});
+  }
+  write("checks.json", file.dump());
+  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+  const json cases = check("", 1);
+  EXPECT_EQ(cases["true"]["status"], "pass");
+  EXPECT_EQ(cases["false"]["status"], "fail");
+}
+
 TEST_F(EmulatedCheck, WhatTheEmulatorCannotRunCostsOneCase) {
   write("kernels.hpp", R"(
 #include <cstdlib>

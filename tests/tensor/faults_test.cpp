@@ -103,6 +103,11 @@ TEST_F(TensorFaults, PartialSumsInBf16AreNamed) {
   }
 }
 
+TEST_F(TensorFaults, ASumThatTurnsInfinityIntoZero) {
+  for (const char* id : {"reduction/eigen/sum/f32/col/35x36", "reduction/eigen/mean/f16/row/35x36"})
+    EXPECT_EQ(caught("lost_infinity", id)["worst"][0]["mismatch"], "infinity");
+}
+
 TEST_F(TensorFaults, AMaximumThatLosesANanOrStartsFromZero) {
   const json result = caught("lost_nan", "reduction/eigen/max_nan/f32/col/full");
   EXPECT_EQ(result["worst"][0]["mismatch"], "nan");

@@ -43,4 +43,20 @@ ULPGATE_DEVICE Result rounded_to(Value value) {
   }
 }
 
+template <class Value>
+Value attribute_of(const ulpgate_call& call, const char* name) {
+  return *static_cast<const Value*>(ulpgate::abi::find_attribute(call, name)->values);
+}
+
+// A tensor operation's expression launches kernels of its own, on any stream.
+inline ulpgate_status wait_for_users_kernels([[maybe_unused]] ulpgate_message* message) {
+#if ULPGATE_PLATFORM_HOST
+  return ULPGATE_OK;
+#else
+  const ulpgate_status launched = ulpgate::platform::check(ULPGATE_RUNTIME(GetLastError)(), message);
+  return launched != ULPGATE_OK ? launched
+                                : ulpgate::platform::check(ULPGATE_RUNTIME(DeviceSynchronize)(), message);
+#endif
+}
+
 }  // namespace ulpgate_check

@@ -7,12 +7,13 @@ from typing import Any
 import cupy
 
 from ulpgate._arrays.for_numpy import numpy_type
-from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._arrays.library import ArrayLibrary, Shape
 from ulpgate._types import NumberType
 
 
 class Library(ArrayLibrary):
     array_type = cupy.ndarray
+    has_strides = True
 
     def __init__(self, xp: ModuleType, device: Any) -> None:
         super().__init__(cupy)
@@ -30,6 +31,14 @@ class Library(ArrayLibrary):
     def settings_for(self, types: list[NumberType]) -> AbstractContextManager[object]:
         current: AbstractContextManager[object] = self.device
         return current
+
+    def shaped(self, flat: Any, shape: Shape, strides: Shape) -> Any:
+        return cupy.ndarray(shape, flat.dtype, flat.data, tuple(each * flat.itemsize for each in strides))
+
+    def flattened(self, array: Any) -> Any:
+        if not array.flags.c_contiguous:
+            self.device.synchronize()
+        return array.reshape(-1)
 
     def adopt(self, lent: Any, kind: NumberType) -> Any:
         return cupy.from_dlpack(lent).view(numpy_type(kind))

@@ -15,6 +15,7 @@ _DLPACK_BFLOAT = 4
 
 class Library(ArrayLibrary):
     array_type = jax.Array
+    compiles_for_each_shape = True
 
     def __init__(self, xp: ModuleType, device: Any) -> None:
         super().__init__(jax)

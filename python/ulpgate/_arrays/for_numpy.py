@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy
 
-from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._arrays.library import ArrayLibrary, Shape
 from ulpgate._types import NumberType
 
 
@@ -29,6 +29,7 @@ class Library(ArrayLibrary):
     array_type = numpy.ndarray
     device = "cpu"
     platform = "host"
+    has_strides = True
 
     def __init__(self, xp: ModuleType, device: Any) -> None:
         super().__init__(numpy)
@@ -48,6 +49,13 @@ class Library(ArrayLibrary):
 
     def device_of(self, array: Any) -> Any:
         return "cpu"
+
+    def shaped(self, flat: Any, shape: Shape, strides: Shape) -> Any:
+        carriers = flat.view(f"u{flat.itemsize}")
+        return numpy.ndarray(shape, flat.dtype, carriers, strides=[each * flat.itemsize for each in strides])
+
+    def flattened(self, array: Any) -> Any:
+        return numpy.asarray(array).reshape(-1)
 
     def adopt(self, lent: Any, kind: NumberType) -> Any:
         # Through DLPack, NumPy would not let the function write it.

@@ -7,12 +7,13 @@ from typing import Any
 
 import torch
 
-from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._arrays.library import ArrayLibrary, Shape
 from ulpgate._types import NumberType
 
 
 class Library(ArrayLibrary):
     array_type = torch.Tensor
+    has_strides = True
 
     def __init__(self, xp: ModuleType, device: Any) -> None:
         super().__init__(torch)
@@ -42,6 +43,15 @@ class Library(ArrayLibrary):
             and value.layout == torch.strided
             and type(value).__torch_dispatch__ is torch.Tensor.__torch_dispatch__
         )
+
+    def shaped(self, flat: Any, shape: Shape, strides: Shape) -> Any:
+        # Detached, or torch.compile would take the flat array's length for a part of the shape.
+        return flat.as_strided(shape, strides).detach()
+
+    def flattened(self, array: Any) -> Any:
+        if not array.is_contiguous():
+            self._wait()
+        return array.detach().reshape(-1)
 
     def adopt(self, lent: Any, kind: NumberType) -> Any:
         return self._as_type(torch.utils.dlpack.from_dlpack(lent.__dlpack__()), kind)

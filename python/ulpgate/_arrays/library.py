@@ -10,6 +10,8 @@ from ulpgate._types import NumberType, name_in_library
 
 DLPACK_DEVICES = {"host": 1, "cuda": 2, "hip": 10}
 
+Shape = tuple[int, ...]
+
 
 def plain_version(module: ModuleType) -> str:
     """Without the name of the build, as in 2.11.0+cu130."""
@@ -21,6 +23,8 @@ class ArrayLibrary(ABC):
     device: Any
     # The platform whose screen can read the device's memory. With none, arrays are copied through the host.
     platform: str | None
+    has_strides = False
+    compiles_for_each_shape = False
 
     def __init__(self, package: ModuleType) -> None:
         self.name = package.__name__
@@ -42,6 +46,13 @@ class ArrayLibrary(ABC):
 
     def device_of(self, array: Any) -> Any:
         return array.device
+
+    def shaped(self, flat: Any, shape: Shape, strides: Shape) -> Any:
+        """A view of a flat array. The strides are in elements, and are C's unless the library has strides."""
+        return flat.__array_namespace__().reshape(flat, shape)
+
+    def flattened(self, array: Any) -> Any:
+        return array.__array_namespace__().reshape(array, (-1,))
 
     @abstractmethod
     def adopt(self, lent: Any, kind: NumberType) -> Any:

@@ -1,15 +1,18 @@
-"""The functions of PyTorch, Triton and JAX, as backends. suites/framework/cases.cpp lists their cases."""
+"""The functions of PyTorch, Triton and JAX, as backends.
+
+suites/framework/cases.cpp and suites/tensor/operations.cpp list their cases.
+"""
 
 import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ulpgate._arrays.library import ArrayLibrary
+from ulpgate._operations import OPERATIONS, ROWWISE
 
 Functions = dict[str, Callable[..., Any]]
 
-# The others are in the suite `elementwise`.
-SPECIAL = frozenset(
+_SPECIAL = frozenset(
     "erf erfc erfinv erfcx normcdf ndtri lgamma digamma bessel_i0 bessel_i1 bessel_i0e bessel_i1e j0 j1 y0 y1".split()
 )
 # Each of these has a case for its gradient too.
@@ -21,6 +24,16 @@ class Framework(NamedTuple):
     compiler: str
     # By the name of the truth, for the name of a type. One raises NotImplementedError if it lacks that type.
     functions_for: Callable[[str], Functions]
+
+
+def case_id(name: str, type_name: str) -> str:
+    """`name` is a truth, and perhaps a variant, as in "attention/causal"."""
+    truth, slash, variant = name.partition("/")
+    if truth in OPERATIONS:
+        suite = "reduction" if truth in ROWWISE else "contraction"
+    else:
+        suite = "special" if truth in _SPECIAL else "elementwise"
+    return f"{suite}/framework/{truth}/{type_name}{slash}{variant}"
 
 
 def load_framework(backend: str) -> Framework:

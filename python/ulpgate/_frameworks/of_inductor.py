@@ -28,7 +28,7 @@ class _Compiled:
     def __call__(self, *arguments: torch.Tensor) -> Any:
         if _Compiled.current is not self:
             # The eager function names a missing type plainly, where the compiler wraps that in an error of its own.
-            self.function(*[each[:1].detach() for each in arguments])
+            self.function(*[each.detach() for each in arguments])
             torch.compiler.reset()
             _Compiled.current = self
         return self.compiled(*arguments)

@@ -19,6 +19,14 @@ _SAME_NAME = (
     "add sqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh "
     "acosh atanh floor ceil trunc rint"
 )
+
+
+def _attention(q: jax.Array, k: jax.Array, v: jax.Array, *, causal: bool) -> jax.Array:
+    # JAX has the positions before the heads.
+    q, k, v = (each.swapaxes(1, 2) for each in (q, k, v))
+    return jax.nn.dot_product_attention(q, k, v, is_causal=causal).swapaxes(1, 2)
+
+
 FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()} | {
     "sub": jnp.subtract,
     "mul": jnp.multiply,
@@ -41,6 +49,17 @@ FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()}
     "bessel_i1": special.i1,
     "bessel_i0e": special.i0e,
     "bessel_i1e": special.i1e,
+    "sum": partial(jnp.sum, axis=-1),
+    "mean": partial(jnp.mean, axis=-1),
+    "max": partial(jnp.max, axis=-1),
+    "cumsum": partial(jnp.cumsum, axis=-1),
+    "logsumexp": partial(jax.nn.logsumexp, axis=-1),
+    "softmax": jax.nn.softmax,
+    "log_softmax": jax.nn.log_softmax,
+    "layer_norm": lambda x, weight, bias: jax.nn.standardize(x, epsilon=1e-5) * weight + bias,
+    "matmul": jnp.matmul,
+    "attention": partial(_attention, causal=False),
+    "attention/causal": partial(_attention, causal=True),
 }
 # Older releases lack it.
 if hasattr(special, "erfcx"):

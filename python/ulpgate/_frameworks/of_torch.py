@@ -34,6 +34,18 @@ FUNCTIONS: Functions = {name: getattr(torch, name) for name in _SAME_NAME.split(
     "j1": special.bessel_j1,
     "y0": special.bessel_y0,
     "y1": special.bessel_y1,
+    "sum": partial(torch.sum, dim=-1),
+    "mean": partial(torch.mean, dim=-1),
+    "max": partial(torch.amax, dim=-1),
+    "cumsum": partial(torch.cumsum, dim=-1),
+    "logsumexp": partial(torch.logsumexp, dim=-1),
+    "softmax": partial(torch.softmax, dim=-1),
+    "log_softmax": partial(torch.log_softmax, dim=-1),
+    "layer_norm": lambda x, weight, bias: functional.layer_norm(x, weight.shape, weight, bias, 1e-5),
+    "rms_norm": lambda x, weight: functional.rms_norm(x, weight.shape, weight, 1e-5),
+    "matmul": torch.matmul,
+    "attention": functional.scaled_dot_product_attention,
+    "attention/causal": partial(functional.scaled_dot_product_attention, is_causal=True),
 }
 
 

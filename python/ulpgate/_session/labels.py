@@ -49,6 +49,7 @@ class Labels:
     def next_label(self, options: dict[str, Any]) -> str:
         # Only calls that ask the same are numbered, so that another call may be put before them.
         question = [options["truth"].replace(" ", ""), *map(options.get, ("type", "result", "range", "name", "at"))]
+        question += [(key, options[key]) for key in ("eps", "scale", "causal", "scales", "shapes") if key in options]
         digest = hashlib.sha256(json.dumps([self.owner, question], default=repr).encode()).hexdigest()[:10]
         self._calls[digest] += 1
         words = re.findall("[a-z0-9]+", self.owner.split("::", 1)[-1].lower())

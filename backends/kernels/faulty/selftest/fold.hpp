@@ -73,6 +73,7 @@ struct PlantedFold {
   bool doubles_last_term = false;
   std::int64_t stray_read = -1;  // the offset of one more term
   bool starts_from_zero = false;
+  bool loses_infinity = false;
   double excess = 0;
   std::int64_t first_unwritten_row = INT64_MAX;
   std::int64_t first_unwritten_column = 0;
@@ -95,6 +96,7 @@ struct PlantedFold {
       if (doubles_last_term) total = combined(total, term(origin, terms.count - 1));
     }
     if (stray_read >= 0) total = combined(total, load(left, stray_read));
+    if (loses_infinity && magnitude(total) == inf) total = 0;
     if (starts_from_zero) total = combined(total, 0);
     return combine == PlantedCombine::mean ? total / static_cast<double>(terms.count) : total;
   }

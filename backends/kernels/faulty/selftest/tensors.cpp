@@ -31,6 +31,7 @@ void plant_in_arithmetic(PlantedFold& fold) {
   if (is_planted("lost_nan") && fold.combine == PlantedCombine::max_or_nan)
     fold.combine = PlantedCombine::max_of_numbers;
   fold.starts_from_zero = is_planted("max_from_zero");
+  fold.loses_infinity = is_planted("lost_infinity");
   fold.shuffle = scramble(++calls);
 }
 

@@ -1,0 +1,183 @@
+#include "harness/operations/procedure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <atomic>
+
+#include "harness/operations/array_files.hpp"
+#include "harness/operations/failure.hpp"
+#include "harness/runner.hpp"
+#include "harness/tensor/checks.hpp"
+#include "harness/tensor/guarded.hpp"
+
+namespace ulpgate::harness::operations {
+namespace {
+
+// Shared among the shapes, for the calls that visit every position and for more rounds of random data.
+constexpr std::int64_t spare_work_at(Effort effort) {
+  return std::int64_t{1} << (effort == Effort::quick ? 25 : 29);
+}
+// Larger shapes are tried one at a time, to bound the memory in use.
+constexpr std::int64_t most_work_side_by_side = 1 << 20;
+// The emulator takes about a second over a shape with this much.
+constexpr std::int64_t most_work_to_emulate = 1 << 13;
+
+// A glob in a budget file may give such a case a limit in ulps, which cannot hold it.
+budgets::Budget with_arithmetic_everywhere(budgets::Budget budget, const budgets::Entry& usual) {
+  for (budgets::Entry& entry : budget.entries) {
+    if (entry.is_known_failure() || entry.arithmetic.is_declared()) continue;
+    const std::vector<budgets::Range> ranges = entry.ranges;
+    entry = usual;
+    entry.ranges = ranges;
+  }
+  budget.entries.insert(budget.entries.begin(), usual);
+  return budget;
+}
+
+Shape shape_of_call(const Problem& problem, const Operands& operands) {
+  Shape shape = operands[0].shape;
+  if (problem.kind() == Kind::matmul) shape.push_back(operands[1].width());
+  return shape;
+}
+
+// "its bits are those of Hopper's tensor cores at 30 of 32 shapes".
+std::string describe_tensor_cores(const std::deque<ShapeTrials>& shapes) {
+  std::map<std::string_view, int> matches;
+  int telling = 0;
+  for (const ShapeTrials& shape : shapes) {
+    if (!shape.matching_tensor_cores) continue;
+    ++telling;
+    for (const std::string_view name : *shape.matching_tensor_cores) ++matches[name];
+  }
+  if (matches.empty()) return "";
+  const auto best = std::ranges::max_element(matches, {}, [](const auto& each) { return each.second; });
+  return fmt::format("equals the model of the tensor cores of {} at {} of {} shapes", best->first,
+                     best->second, telling);
+}
+
+class OperationProcedure : public tensor::WholeTensor {
+ public:
+  explicit OperationProcedure(Specification specification) : specification_(std::move(specification)) {
+    if (!specification_.saved_input.empty())
+      saved_ = read_saved_operands(specification_.problem, specification_.saved_input);
+  }
+
+  reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
+                          const Request& request) const override {
+    const Problem& problem = specification_.problem;
+    const budgets::Budget budget = with_arithmetic_everywhere(request.budget, subject.own_limit.value());
+    DeviceCaller caller(runner.backend(), kernel, problem);
+    const Bench bench{specification_, budget, caller, request.mutation, subject.stop};
+    Random random(request.seed, subject.inputs_id, Purpose::samples);
+    const bool is_emulated = runner.backend().emulator() != nullptr;
+    std::vector<Shape> chosen = choose_shapes(runner.backend(), request, random);
+    const std::size_t left_out = std::erase_if(chosen, [&](const Shape& shape) {
+      return is_emulated && work_of(*problem.operation, shape) > most_work_to_emulate;
+    });
+    if (chosen.empty()) return tensor::too_large_to_emulate(subject.id);
+
+    const tensor::Noise noise{random.bits()};
+    const std::int64_t spare_work =
+        (is_emulated ? 1 << 20 : spare_work_at(request.effort)) / std::ssize(chosen);
+    std::deque<ShapeTrials> shapes;
+    for (const Shape& shape : chosen)
+      shapes.emplace_back(bench, shape, spare_work, noise.split(shapes.size()));
+    std::vector<std::string> warnings;
+    std::optional<Refusal> refusal = try_all(shapes, warnings);
+    if (!refusal) refusal = try_past_32_bits(runner.backend(), request, bench, noise, shapes, warnings);
+
+    std::vector<ShapeFindings> findings;
+    findings.reserve(shapes.size());
+    for (const ShapeTrials& shape : shapes) findings.push_back(shape.findings);
+    reports::CaseResult result = conclude_operation(subject.id, problem, budget, findings);
+    result.warnings = std::move(warnings);
+    result.tensor->shapes_left_out = left_out;
+    if (const std::string cores = describe_tensor_cores(shapes); !cores.empty())
+      result.tensor->probes.push_back(cores);
+    if (refusal) return cut_short(result, result_of_refusal(subject.id, *refusal));
+    if (request.mutation == Mutation::none) describe_failure(specification_, shapes, result);
+    return result;
+  }
+
+ private:
+  std::vector<Shape> choose_shapes(const Backend& backend, const Request& request, Random& random) const {
+    if (!saved_.empty()) return {shape_of_call(specification_.problem, saved_)};
+    return shapes_to_try(*specification_.problem.operation, specification_.shapes,
+                         backend.emulator() != nullptr ? Effort::quick : request.effort, random);
+  }
+
+  // A small shape spends its time waiting for the kernel, so shapes are tried side by side. No shape begins
+  // after a smaller one was refused, so the refusal is that of the smallest.
+  std::optional<Refusal> try_all(std::deque<ShapeTrials>& shapes, std::vector<std::string>& warnings) const {
+    std::vector<std::optional<Refusal>> refusals(shapes.size());
+    std::atomic<bool> was_refused = false;
+    std::atomic<std::int64_t> next = 0;
+    const auto try_next = [&](std::int64_t /*begin*/, std::int64_t /*end*/) {
+      if (was_refused) return;
+      const std::int64_t i = next++;
+      try {
+        saved_.empty() ? shapes[i].run() : shapes[i].run_on(saved_);
+      } catch (const Refusal& refusal) {
+        refusals[i].emplace(fmt::format("{}, at {}", refusal.what(), shape_text(shapes[i].shape())),
+                            refusal.status);
+        if (refusal.status != ULPGATE_UNSUPPORTED) was_refused = true;
+      }
+    };
+    const std::int64_t small = std::ranges::count_if(shapes, [&](const ShapeTrials& each) {
+      return work_of(*specification_.problem.operation, each.shape()) <= most_work_side_by_side;
+    });
+    tensor::in_pieces(small, 1, try_next);
+    for (std::int64_t i = small; i < std::ssize(shapes); ++i) try_next(i, i + 1);
+    std::erase(refusals, std::nullopt);
+    for (const std::optional<Refusal>& refusal : refusals) {
+      if (refusal->status != ULPGATE_UNSUPPORTED || refusals.size() == shapes.size()) return refusal;
+    }
+    if (!refusals.empty()) {
+      warnings.push_back(fmt::format("it declined {} of {} shapes: {}", refusals.size(), shapes.size(),
+                                     refusals[0]->what()));
+    }
+    return std::nullopt;
+  }
+
+  // The host's own memory is not spent on this, unless the user names such a shape.
+  std::optional<Refusal> try_past_32_bits(const Backend& backend, const Request& request, const Bench& bench,
+                                          tensor::Noise noise, std::deque<ShapeTrials>& shapes,
+                                          std::vector<std::string>& warnings) const {
+    const std::optional<Shape> shape =
+        shape_past_32_bits(*specification_.problem.operation, specification_.shapes);
+    if (!shape || request.effort == Effort::quick || request.mutation != Mutation::none || !saved_.empty() ||
+        backend.platform().runs_in_process || backend.emulator() != nullptr || !shapes.back().is_held_whole())
+      return std::nullopt;
+    try {
+      shapes.emplace_back(bench, *shape, 0, noise.split(shapes.size())).run();
+    } catch (const Refusal& refusal) {
+      const std::string place = fmt::format("at {}, which has more than 2^32 elements", shape_text(*shape));
+      if (refusal.status == ULPGATE_FAULT)
+        return Refusal(fmt::format("{}, {}", refusal.what(), place), ULPGATE_FAULT);
+      if (shapes.back().failed.empty()) shapes.pop_back();
+      warnings.push_back(fmt::format("it could not be tried {}: {}", place, refusal.what()));
+    }
+    return std::nullopt;
+  }
+
+  Specification specification_;
+  Operands saved_;
+};
+
+}  // namespace
+
+Case case_of_operation(const std::string& id, const Specification& specification) {
+  // A budget's range is of the number of terms, which stands where a function has its one argument.
+  Case subject{id, nullptr, {specification.problem.result, 1, {Type::f64}}};
+  subject.procedure = std::make_shared<OperationProcedure>(specification);
+  subject.tensor = true;
+  subject.inputs_id = specification.problem.operation->name;
+  budgets::Entry& limit = subject.own_limit.emplace();
+  limit.arithmetic = specification.arithmetic;
+  limit.source = "the default arithmetic of docs/operations.md";
+  if (specification.arithmetic_is_given) limit.author = budgets::Author::flags_or_check;
+  return subject;
+}
+
+}  // namespace ulpgate::harness::operations
