@@ -7,7 +7,7 @@
 #   vendor_libraries, vendor_include_dirs each folder of kernels/ with the header that it needs; where to look
 #   warning_options, werror_options
 #   tools                                 what the compiler calls on, as NAME=VERSION
-#   unseen_flags                          what the compiler takes from the environment
+#   unseen_flags                          other flags for the report, such as those from the environment
 set(backends_dir "${CMAKE_CURRENT_LIST_DIR}")
 set(platform_dir "${backends_dir}/platforms/${ULPGATE_PLATFORM}")
 set(language CXX)

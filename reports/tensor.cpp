@@ -35,8 +35,8 @@ std::string describe_tensor(const CaseResult& result) {
   // The share leaves out the outputs whose error has no size, so under 100% it would hide that they are
   // wrong.
   const bool has_wrong_outputs = result.figures.failed + result.figures.known != 0;
-  if (tensor.strength && tensor.bound_share > 1000) {
-    parts.emplace_back("far over the bound");
+  if (tensor.strength && tensor.bound_share >= 10) {
+    parts.emplace_back("over ten times the bound");
   } else if (tensor.bound_share && (*tensor.bound_share > 1 || !has_wrong_outputs)) {
     parts.push_back(fmt::format("{:.3g}% of the bound", 100 * *tensor.bound_share));
   }

@@ -67,7 +67,7 @@ install_python_tools() {
 # Undoes the subsets of the demo and of the tests.
 # shellcheck disable=SC2034
 everything=(-DULPGATE_CUDA=AUTO -DULPGATE_HIP=AUTO -DULPGATE_EMULATOR=AUTO -DULPGATE_EIGEN=AUTO '-DULPGATE_CASES=*'
-  -DULPGATE_GPU_TENSOR_FILES=. -DULPGATE_PYTHON_PACKAGE=AUTO)
+  -DULPGATE_GPU_TENSOR_FILES=. -DULPGATE_PYTHON_PACKAGE=AUTO -DULPGATE_CUDA_ONLY_COMPILED=OFF)
 
 configure() {
   local first_time=()

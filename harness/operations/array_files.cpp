@@ -17,7 +17,6 @@ namespace {
 
 Array read_array(const std::string& path, Type type) {
   const NpyArray file = read_npy_array(path, type, most_elements_held);
-  if (file.elements.empty()) throw BadInput(path + ": it has no elements");
   Array array{{file.shape.begin(), file.shape.end()}, {}};
   array.values.reserve(file.elements.size());
   for (const Bits element : file.elements)

@@ -17,7 +17,8 @@ bool accounts_for(const Question& question, std::span<const double> outputs, std
   const std::int64_t width = std::ssize(outputs) / rows;
   const Format format = format_of(question.problem.result);
   // A kernel that ignores a tail may leave anything in the outputs there.
-  const bool has_own_tail = question.problem.operation->output_axes == "rn";
+  const bool has_own_tail =
+      question.problem.operation->output_axes == "rn" && question.problem.kind() != Kind::cumsum;
   const std::int64_t compared = width - (has_own_tail ? question.flaw.terms_dropped : 0);
   std::vector<Expected> expected(width);
   const auto fits = [&](std::int64_t row) {

@@ -70,7 +70,8 @@ std::string likely_cause(const Specification& specification, const ShapeTrials& 
                          const FailedCall& call) {
   const Problem& problem = specification.problem;
   const std::string by_pattern = explain_by_pattern(specification, shape, trial);
-  if (trial.layout != specification.layouts.front()) return by_pattern;
+  if (trial.layout != specification.layouts.front() || (problem.kind() == Kind::max && !by_pattern.empty()))
+    return by_pattern;
   const std::optional<FailedCall> plain =
       call_if_it_fails(shape, shape.operands_for({1, 0, trial.layout}), trial.layout);
   const FailedCall& telling = plain ? *plain : call;

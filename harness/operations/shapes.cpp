@@ -60,7 +60,7 @@ bool can_be_tried(const Operation& operation, const Shape& shape) {
 std::vector<Shape> shapes_of_rows(bool few, Effort effort, Random& random) {
   std::vector<Shape> shapes{{3, 1},    {5, 4},    {67, 31},   {4, 64},
                             {9, 129},  {4, 768},  {5, 1001},  {1, 1536},
-                            {8, 4096}, {3, 5000}, {2, 33001}, {5, random.between(1025, 4095)}};
+                            {8, 4096}, {3, 5000}, {2, 70001}, {5, random.between(1025, 4095)}};
   if (few) return shapes;
   const auto add = [&](std::int64_t width) { shapes.push_back({random.between(2, 5), width}); };
   for (std::int64_t width = 2; width <= 20; ++width) add(width);

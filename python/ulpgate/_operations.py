@@ -21,7 +21,9 @@ def shapes_text(shapes: Any) -> str:
     """As the command line has it."""
     try:
         # A tuple of extents is one shape.
-        is_one = isinstance(shapes, str) or (isinstance(shapes, tuple) and not isinstance(shapes[0], tuple | list | str))
+        is_one = isinstance(shapes, str) or (
+            isinstance(shapes, tuple) and not isinstance(shapes[0], tuple | list | str)
+        )
         items = [shapes] if is_one else list(shapes)
         if items:
             return ",".join(each if isinstance(each, str) else "x".join(map(_extent_text, each)) for each in items)

@@ -140,7 +140,7 @@ TEST(Compare, ASumThatDoesNotRepeatIsHeldToAllButItsRounding) {
   before.figures.inputs = 10;
   before.digest = "exact";
   before.budget.emplace().arithmetic.accumulator_bits = 24;
-  before.tensor = {1, 1000, 1, 0.01, {}, 24, {}, false, "one"};
+  before.tensor = {1, 1000, 1, 0.01, {}, 24, {}, false, "one", 0, {}, "", ""};
   CaseResult after = before;
   after.tensor->rounded_digest = "other";
   after.tensor->bound_share = 0.05;
@@ -207,7 +207,7 @@ TEST(Compare, AFailingTensorIsHeldToItsCountOfFailures) {
   before.figures.inputs = 1000;
   before.figures.failed = 1;
   before.digest = "exact";
-  before.tensor = {1, 1000, 1, 50, {}, 24, {}, true, "one"};
+  before.tensor = {1, 1000, 1, 50, {}, 24, {}, true, "one", 0, {}, "", ""};
   CaseResult after = before;
   after.tensor->rounded_digest = "other";
   after.tensor->bound_share = 5;

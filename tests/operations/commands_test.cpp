@@ -87,7 +87,7 @@ const ulpgate_module* ulpgate_module_entry(void) { return &module; })");
             0);
   const Outcome right = in_own_cache("run --backend right");
   EXPECT_EQ(right.status, 0) << right.out;
-  EXPECT_THAT(right.out, HasSubstr("reduction/user/max/f32"));
+  EXPECT_THAT(right.out, HasSubstr("\n1 pass, 0 fail"));
   const Outcome wrong = in_own_cache("run --backend wrong 'reduction/*'");
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.out, HasSubstr("likely cause: it starts from a finite number"));
@@ -120,7 +120,7 @@ np.save('sums', x.sum(-1, keepdims=True)), np.save('empty', x[:0]), np.save('zer
   expect_refusal("judge rms_norm f32 x.npy x.npy y.npy", 2, {"weight must be [50]"});
   expect_refusal("judge rms_norm f32 x.npy w.npy turned.npy", 2, {"turned.npy", "[50x3x2]"});
   expect_refusal("judge softmax f16 x.npy y.npy", 2, {"x.npy", "float32"});
-  expect_refusal("judge softmax f32 empty.npy empty.npy", 2, {"no elements"});
+  expect_refusal("judge softmax f32 empty.npy empty.npy", 2, {"empty.npy", "is empty"});
   expect_refusal("judge softmax f32 x.npy y.npy --max-ulp 4", 2, {"takes no tolerance"});
   expect_refusal("inputs softmax f32 out.npy", 2, {"use ulpgate check"});
 }

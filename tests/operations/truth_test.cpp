@@ -190,7 +190,8 @@ TEST(OperationBounds, HoldAKernelThatRoundsEveryStepAsDeclared) {
                      }
                    }
                  });
-    EXPECT_GT(largest_share, 0.01) << type;
+    // Under a narrow result's own rounding, little of a wide accumulator's error shows.
+    EXPECT_GT(largest_share, bits <= 11 || type != std::string("f16") ? 0.1 : 0) << type;
   }
 }
 

@@ -47,6 +47,11 @@ else()
   # Eigen 3.4 marks defaulted functions __device__, and Eigen 5 constructors that only the host calls.
   set(eigen_platform_options -diag-suppress=20012,20014)
   set(unseen_flags $ENV{NVCC_PREPEND_FLAGS} $ENV{NVCC_APPEND_FLAGS})
+  # Code that nothing here can run is compiled only for its warnings, and optimising it is most of the time.
+  if(ULPGATE_CUDA_ONLY_COMPILED AND NOT ULPGATE_MACHINE_GPUS AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    list(APPEND platform_options -Ofc=max)
+    list(APPEND unseen_flags -Ofc=max)
+  endif()
 endif()
 
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH beside_compiler)

@@ -56,7 +56,6 @@ FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()}
     "logsumexp": partial(jax.nn.logsumexp, axis=-1),
     "softmax": jax.nn.softmax,
     "log_softmax": jax.nn.log_softmax,
-    "layer_norm": lambda x, weight, bias: jax.nn.standardize(x, epsilon=1e-5) * weight + bias,
     "matmul": jnp.matmul,
     "attention": partial(_attention, causal=False),
     "attention/causal": partial(_attention, causal=True),
@@ -74,12 +73,14 @@ def _gradient_of(function: Callable[..., Any]) -> Callable[..., Any]:
     return gradient
 
 
-def _functions_for(type_name: str) -> Functions:
+def _functions_for(type_name: str, *, is_on_cpu: bool) -> Functions:
     functions = FUNCTIONS | {f"{name}_gradient": _gradient_of(FUNCTIONS[name]) for name in ACTIVATIONS}
-    # JAX refuses these in 16 bits, with a TypeError.
-    lacking = ("normcdf", "ndtri") if type_name in ("f16", "bf16") else ()
+    # JAX refuses these in 16 bits, with an error that does not say so plainly.
+    not_in_16_bits = ("normcdf", "ndtri", *(("attention", "attention/causal") if is_on_cpu else ()))
+    lacking = not_in_16_bits if type_name in ("f16", "bf16") else ()
     return {name: jax.jit(function) for name, function in functions.items() if name not in lacking}
 
 
 def load(device: str | None) -> Framework:
-    return Framework(library_for(jax, device or jax.default_backend()), "xla", _functions_for)
+    library = library_for(jax, device or jax.default_backend())
+    return Framework(library, "xla", partial(_functions_for, is_on_cpu=library.platform == "host"))
