@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ulpgate
-from ulpgate._frameworks import SPECIAL
+from ulpgate._frameworks import case_id
 
 # They have each kind of shipped entry: a cancellation, an overflow, a mismatch, flushing and a plain limit.
 SUBSET = [
@@ -74,6 +74,13 @@ def test_jaxs_gate_is_green_and_counts_what_it_flushes(tmp_path):
     assert not cases["tanh_gradient/f16"].get("flushed")
 
 
+@pytest.mark.parametrize("backend", ["torch:cpu", "jax:cpu"])
+def test_the_tensor_operations_pass_or_are_known(tmp_path, backend):
+    report = run_gate(tmp_path / "report.json", backend, "*/logsumexp/f16", "*/attention/f32/causal")
+    statuses = {name: case["status"] for name, case in cases_of(report).items()}
+    assert statuses == {"logsumexp/f16": "known", "attention/f32/causal": "pass"}
+
+
 def test_inductors_gate_is_green(tmp_path):
     report = run_gate(tmp_path / "report.json", "inductor:cpu", "*/framework/silu/f32", "*/framework/div/f32")
     assert report["backend"]["compiler"] == "inductor"
@@ -116,7 +123,7 @@ def test_the_tables_offer_only_cases_of_the_catalogue(catalogue):
 
     names = {*of_torch.load("cpu").functions_for("f32"), *of_jax.load("cpu").functions_for("f32")}
     names |= names_in_tritons_tables()
-    assert {f"{'special' if name in SPECIAL else 'elementwise'}/framework/{name}/f32" for name in names} <= catalogue
+    assert {case_id(name, "f32") for name in names} <= catalogue
 
 
 def names_in_tritons_tables():
