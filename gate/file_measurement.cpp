@@ -62,7 +62,7 @@ harness::Case case_of_files(const harness::Check& what) {
     return case_of_operation(fmt::format("judge/file/{}/{}", what.truth, variant_of(operation->problem)),
                              *operation);
   const auto type = static_cast<Type>(choose("type", what.type, as_strings(type_names)));
-  const references::Function& function = references::function_or_formula(what.truth);
+  const references::Function& function = harness::function_of(what);
   if (!is_real(type) && !function.result) {
     throw BadInput(
         fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
@@ -97,6 +97,8 @@ FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<s
   require_matches("case", options.cases.require, {subject_.id});
   gated_.emplace(options, observer);
   if (const auto operation = harness::operation_of(what)) {
+    if (operation->only_finite)
+      throw BadInput("an operation is judged on the whole of its files, so it takes no range");
     stored_call_.emplace(operation->problem, paths);
   } else {
     streams_ = open_all(paths);

@@ -93,7 +93,10 @@ Comparison classify(const CaseResult* before, const CaseResult* after, bool same
   if (after->status == Status::error &&
       (!after->ran() || (before->status != Status::error && !have_the_same_bits(*before, *after))))
     return {Change::worse, "it is now an error: " + after->reason};
-  if (!ask_the_same(*before, *after)) return {Change::incomparable, "its truth or its range is another"};
+  if (!ask_the_same(*before, *after)) {
+    return {Change::incomparable, after->tensor ? "its truth, or its choice of shapes or data, is another"
+                                                : "its truth or its range is another"};
+  }
   if (had_the_same_inputs(*before, *after, same_options))
     return compare_results(*before, *after, slack, no_mismatch_moved);
   return {Change::incomparable,

@@ -35,6 +35,12 @@ std::string name_for(const Check& check, const references::Function& function) {
   return function.formula == nullptr || is_one_call ? text.substr(0, end) : "formula";
 }
 
+std::vector<std::string> operation_names() {
+  std::vector<std::string> names;
+  for (const operations::Operation& each : operations::all_operations()) names.emplace_back(each.name);
+  return names;
+}
+
 budgets::Range interval_in(const std::string& text) {
   constexpr double largest = std::numeric_limits<double>::max();
   if (text == "finite") return {0, false, -largest, largest};
@@ -96,17 +102,20 @@ std::optional<operations::Specification> operation_of(const Check& check) {
   const operations::Operation* operation = operations::operation_named(check.truth);
   if (operation == nullptr) {
     if (check.settings.empty()) return std::nullopt;
-    std::vector<std::string> names;
-    for (const operations::Operation& each : operations::all_operations()) names.emplace_back(each.name);
+
     throw BadInput(fmt::format("{} is for a tensor operation, and '{}' is not one; {}",
-                               check.settings.begin()->first, check.truth, nearest(check.truth, names)));
+                               check.settings.begin()->first, check.truth,
+                               nearest(check.truth, operation_names())));
   }
-  if (!check.range.empty()) throw BadInput(fmt::format("{} takes no range", operation->name));
+  if (!check.range.empty() && check.range != "finite")
+    throw BadInput(fmt::format("{} takes no range but finite", operation->name));
   operations::Settings settings = check.settings;
   // Code that is not told the strides cannot be asked to follow them.
   if (!check.expr.empty() && check.expr.find("_strides") == std::string::npos)
     settings.try_emplace("layouts", "contiguous");
-  return operations::specification_of(*operation, check.type, check.result, settings);
+  operations::Specification specification = specification_of(*operation, check.type, check.result, settings);
+  specification.only_finite = !check.range.empty();
+  return specification;
 }
 
 void confine_to_range(Case& subject, const std::string& range) {
@@ -116,6 +125,16 @@ void confine_to_range(Case& subject, const std::string& range) {
       throw BadInput(fmt::format("it holds no value of {}", name_of(subject.signature.arguments[0])));
   } catch (const BadInput& error) {
     throw BadInput(fmt::format("the range '{}': {}", range, error.what()));
+  }
+}
+
+const references::Function& function_of(const Check& check) {
+  try {
+    return references::function_or_formula(check.truth);
+  } catch (const BadInput& error) {
+    if (check.truth.find_first_not_of(name_characters) != std::string::npos) throw;
+    throw BadInput(
+        fmt::format("{}; the tensor operations are {}", error.what(), listed_with_and(operation_names())));
   }
 }
 
@@ -129,7 +148,7 @@ Case case_of(const Check& check) {
         *operation);
   }
   const Type type = floating_type("type", check.type);
-  const references::Function& function = references::function_or_formula(check.truth);
+  const references::Function& function = function_of(check);
   Signature signature = function.signature(type);
   if (!check.result.empty()) signature.result = floating_type("result type", check.result);
   // A conversion's truth is its argument, which only its own result type rounds as it should.

@@ -29,6 +29,9 @@ struct Check {
 // The range is written as a Check's. Throws BadInput.
 void confine_to_range(Case& subject, const std::string& range);
 
+// The truth as a function or a formula. Throws BadInput.
+const references::Function& function_of(const Check& check);
+
 // None unless the truth is a tensor operation. Throws BadInput.
 std::optional<operations::Specification> operation_of(const Check& check);
 

@@ -38,42 +38,53 @@ Shape without_ones(Shape shape) {
   return shape;
 }
 
-}  // namespace
-
-Operands read_operands(const Problem& problem, std::span<const std::string> paths) {
+// `first_shape` is that of the first operand, as its file has it.
+Operands read_operands(const Problem& problem, std::span<const std::string> paths, Shape& first_shape) {
   const std::vector<OperandForm> forms = problem.operands();
   std::map<char, std::int64_t> extents{{'1', 1}};
   Operands operands;
   for (std::size_t i = 0; i < forms.size(); ++i) {
     Array& array = operands.emplace_back(read_array(paths[i], problem.types[i]));
-    const std::string given = shape_text(array.shape);
+    const Shape given = array.shape;
+    if (i == 0) first_shape = given;
     std::string axes(forms[i].axes);
     fit_rank(array, axes);
     // Without a mask, the keys need not be as many as the queries.
     if (problem.kind() == Kind::attention && i != 0 && !problem.causal) axes[2] = 's';
     std::vector<std::string> wanted;
-    for (const char letter : axes)
-      wanted.push_back(extents.contains(letter) ? std::to_string(extents[letter]) : std::string(1, letter));
+    for (const char letter : axes) {
+      const std::size_t place = problem.operation->extents.find(letter);
+      wanted.emplace_back(extents.contains(letter) ? std::to_string(extents[letter])
+                          : letter == 's'          ? "keys"
+                                                   : std::string(problem.operation->extent_names()[place]));
+    }
     bool fits = array.shape.size() == axes.size();
     for (std::size_t axis = 0; fits && axis < axes.size(); ++axis)
       fits = extents.try_emplace(axes[axis], array.shape[axis]).first->second == array.shape[axis];
     if (!fits) {
-      throw BadInput(fmt::format("{}: its shape is [{}], and {}'s operand {} must be [{}]", paths[i], given,
-                                 problem.operation->name, forms[i].name, fmt::join(wanted, "x")));
+      throw BadInput(
+          fmt::format("{}: its shape is [{}], and {}'s operand {} must be [{}]{}", paths[i],
+                      fmt::join(given, ", "), problem.operation->name, forms[i].name, fmt::join(wanted, ", "),
+                      problem.causal && i != 0 ? "; a causal mask needs as many keys as queries" : ""));
     }
   }
   return operands;
 }
 
-Array read_output(const Problem& problem, const Operands& operands, const std::string& path) {
-  Array output = read_array(path, problem.result);
-  const Shape wanted = problem.output_shape(operands);
-  const bool has_same_rows =
-      !problem.operation->multiplies_matrices() && std::ssize(output.values) == elements_in(wanted) &&
-      (wanted.size() == 1 || (!output.shape.empty() && output.width() == wanted.back()));
-  if (has_same_rows || without_ones(output.shape) == without_ones(wanted)) return output;
-  throw BadInput(fmt::format("{}: its shape is [{}], and the result must be [{}]", path,
-                             shape_text(output.shape), shape_text(wanted)));
+}  // namespace
+
+std::pair<Operands, Array> read_call(const Problem& problem, std::span<const std::string> paths) {
+  Shape wanted;
+  Operands operands = read_operands(problem, paths, wanted);
+  const Shape in_rows = problem.output_shape(operands);
+  wanted.back() = in_rows.size() == 1 ? 1 : in_rows.back();
+  Array output = read_array(paths.back(), problem.result);
+  if (const Shape given = without_ones(output.shape);
+      given == without_ones(wanted) || given == without_ones(in_rows))
+    return {std::move(operands), std::move(output)};
+  if (in_rows.size() == 1) wanted.pop_back();
+  throw BadInput(fmt::format("{}: its shape is [{}], and the result must be [{}]", paths.back(),
+                             fmt::join(output.shape, ", "), fmt::join(wanted, ", ")));
 }
 
 std::filesystem::path save_call(const Problem& problem, const Operands& operands,
@@ -105,7 +116,8 @@ Operands read_saved_operands(const Problem& problem, const std::filesystem::path
   std::vector<std::string> paths;
   for (const OperandForm& form : problem.operands())
     paths.push_back(folder / (std::string(form.name) + ".npy"));
-  return read_operands(problem, paths);
+  Shape first_shape;
+  return read_operands(problem, paths, first_shape);
 }
 
 }  // namespace ulpgate::harness::operations

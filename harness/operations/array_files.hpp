@@ -9,10 +9,9 @@ namespace ulpgate::harness::operations {
 
 // Each throws BadInput, naming the file.
 
-// One file for each operand. The leading axes of a rowwise operation's x become one.
-Operands read_operands(const Problem& problem, std::span<const std::string> paths);
-// Its shape may differ from the one expected by axes of one element, or in how it divides the rows.
-Array read_output(const Problem& problem, const Operands& operands, const std::string& path);
+// One file for each operand, and then one for the output. The leading axes of a rowwise operation's x become
+// one.
+std::pair<Operands, Array> read_call(const Problem& problem, std::span<const std::string> paths);
 
 // Writes the operands under their names, and the output as got.npy, in a folder of ulpgate's cache that is
 // named after their contents.

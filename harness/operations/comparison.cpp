@@ -95,7 +95,8 @@ class RowComparer {
     element.judgement = verdict_on(rule, error_of(element.expected, element.got, format_),
                                    {0, element.got, element.expected.truth.head});
     found.tally.count(element.judgement);
-    if (in_ulps_) raise_to(found.tally.largest, element.judgement.error);
+    if (in_ulps_ || element.judgement.verdict == Verdict::fail)
+      raise_to(found.tally.largest, element.judgement.error);
     std::optional<Element>& first = element.judgement.verdict == Verdict::fail ? found.failed : found.excused;
     if (!first) first = element;
   }

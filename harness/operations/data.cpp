@@ -25,21 +25,21 @@ std::int64_t longest_run(const Problem& problem, const Precision& precision) {
 std::int64_t Runs::first_live(std::int64_t call, std::int64_t row) const {
   const std::int64_t turn = call * rows + row;
   const std::int64_t turns = rows * calls;
-  std::int64_t run = (turn + count() - 1) % count();
-  if (turns < count() && turn > 1)
-    run = 1 + ((turn - 2) * (count() - 2) / (turns - 2) + offset) % (count() - 2);
-  return run * length;
+  if (turns >= count() || turn < 2) return (turn + count() - 1) % count() * length;
+  // Each turn has a stretch of the inner runs, and takes a random one. Even steps could miss a whole lane.
+  const auto first_of = [&](std::int64_t inner) { return 1 + inner * (count() - 2) / (turns - 2); };
+  return (first_of(turn - 2) + noise.below(first_of(turn - 1) - first_of(turn - 2), turn)) * length;
 }
 
-Runs runs_for(const Problem& problem, const Precision& precision, const Shape& shape,
+Runs runs_for(const Problem& problem, const Precision& precision, const Shape& shape, bool of_one_term,
               std::int64_t affordable_calls, tensor::Noise noise) {
   const Operation& operation = *problem.operation;
   const Shape first = operation.shape_of(operation.operands[0].axes, shape);
-  Runs runs{operation.terms_in(shape), longest_run(problem, precision), elements_in(first) / first.back(), 0,
-            0};
+  Runs runs{operation.terms_in(shape), of_one_term ? 1 : longest_run(problem, precision),
+            elements_in(first) / first.back(), 0, noise};
   const std::int64_t needed = (runs.count() + runs.rows - 1) / runs.rows;
   runs.calls = std::min(needed, std::max<std::int64_t>(affordable_calls, 2));
-  runs.offset = noise.below(runs.count(), 0);
+
   return runs;
 }
 

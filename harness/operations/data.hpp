@@ -16,7 +16,7 @@ struct Runs {
   std::int64_t length;
   std::int64_t rows;    // in one call
   std::int64_t calls;   // that can be afforded, or fewer if those suffice
-  std::int64_t offset;  // chooses among the runs, if there are more than rows for them
+  tensor::Noise noise;  // chooses among the runs, if there are more than rows for them
 
   std::int64_t count() const { return (terms + length - 1) / length; }
   double covered() const {
@@ -26,7 +26,7 @@ struct Runs {
   std::int64_t first_live(std::int64_t call, std::int64_t row) const;
 };
 
-Runs runs_for(const Problem& problem, const Precision& precision, const Shape& shape,
+Runs runs_for(const Problem& problem, const Precision& precision, const Shape& shape, bool of_one_term,
               std::int64_t affordable_calls, tensor::Noise noise);
 
 // Makes the operands of one call.
@@ -107,6 +107,7 @@ class DataWriter {
 
 enum class DataRole : std::uint8_t {
   runs,        // visits every position, over as many calls as that takes
+  peaks,       // the same, with runs of one term
   plain,       // random; it is also repeated, and tried in each layout
   positive,    // nothing cancels, so its errors in ulps mean something
   cancelling,  // the truth is 0, so the outputs show how the kernel rounds

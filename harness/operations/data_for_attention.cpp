@@ -45,6 +45,42 @@ bool write_scores(DataWriter& data, double deviation, const Offset& offset) {
   return true;
 }
 
+// Every other query has its offset 160 times as far.
+bool write_far_scores(DataWriter& data, double offset) {
+  write_scores(data, 1, [&](auto) { return offset; });
+  Array& q = data.operands[0];
+  if (data.precision.largest < 0x1p100) return true;
+  const std::vector<double> near = q.values;
+  data.fill(0, [&](auto row, auto column) {
+    return near[row * q.width() + column] * (column == 0 && row % 2 == 1 ? 160 : 1);
+  });
+  return true;
+}
+
+// The first half of the queries would score over 20000 with the second half of the keys, which they must not
+// see.
+bool write_high_masked_scores(DataWriter& data) {
+  if (!data.problem.causal || data.precision.largest < 0x1p100) return false;
+  write_scores(data, 1, [&](std::int64_t key) { return 2 * key < data.terms ? 0 : 24576; });
+  Array& q = data.operands[0];
+  for (std::int64_t row = 0; row < q.rows(); ++row) {
+    if (2 * (row % data.terms) >= data.terms) q.values[row * q.width()] = 0;
+  }
+  return true;
+}
+
+// The scores are ordinary ones.
+bool write_large_operands(DataWriter& data) {
+  if (data.precision.largest < 0x1p100) return false;
+  write_scores(data, 0.25, [](auto) { return 0; });
+  const bool is_wide = data.has_wide_range(0) && data.has_wide_range(1);
+  for (double& value : data.operands[0].values) value *= is_wide ? 0x1p-30 : 1;
+  for (double& value : data.operands[1].values) value *= is_wide ? 0x1p30 : 1;
+  const double size = data.has_wide_range(2) && data.problem.result != Type::f16 ? 0x1p40 : 0x1p15;
+  data.fill(2, [&](auto, auto) { return size * data.full(); });
+  return true;
+}
+
 bool write_random_scores(DataWriter& data) {
   return write_scores(data, 1, [&](auto) { return data.uniform() / 4; });
 }
@@ -90,12 +126,16 @@ std::span<const DataKind> data_for_attention() {
          });
        },
        "it does not rescale what it has summed when the maximum grows"},
-      {"scores near 128", DataRole::aimed,
-       [](DataWriter& data) { return write_scores(data, 1, [](auto) { return 128; }); },
+      {"scores near 128 or 20000", DataRole::aimed,
+       [](DataWriter& data) { return write_far_scores(data, 128); },
        "it does not subtract the row's maximum, or it rounds its scores"},
-      {"scores near -128", DataRole::aimed,
-       [](DataWriter& data) { return write_scores(data, 1, [](auto) { return -128; }); },
+      {"scores near -128 or -20000", DataRole::aimed,
+       [](DataWriter& data) { return write_far_scores(data, -128); },
        "its maximum starts from a finite number, or keys past the end get a score of 0"},
+      {"very high scores under the causal mask", DataRole::aimed, write_high_masked_scores,
+       "its mask adds a finite number that is too small, or it takes its maximum before the mask"},
+      {"large values, and large keys where the type has the range", DataRole::aimed, write_large_operands,
+       "it holds an operand, or its sum of values, in a type with too small a range, such as f16"},
       {"a NaN in every other query", DataRole::aimed, [](DataWriter& data) {
          write_random_scores(data);
          data.plant(0, not_a_number);

@@ -58,6 +58,24 @@ bool write_cancelling_factors(DataWriter& data) {
   return data.precision.largest > 0x1p100;
 }
 
+// Their products are past f16's range. Scales bring the result back into it, or else the terms cancel.
+bool write_large_factors(DataWriter& data) {
+  if (data.problem.result == Type::f16 && data.problem.scales == Scales::none) {
+    const std::int64_t half = data.terms / 2;
+    write_factors(
+        data, [&](auto, auto term) { return term < half       ? 256
+                                            : term < 2 * half ? -256
+                                                              : 0; },
+        [](auto, auto) { return 384; });
+  } else {
+    const auto factor = [&](auto, auto) { return 448 * data.sign() * data.full(); };
+    write_factors(data, factor, factor);
+    for (std::size_t scale = 2; scale < data.operands.size(); ++scale)
+      data.fill(scale, [&, room = data.room_for(1)](auto, auto) { return data.full() * room / 448; });
+  }
+  return data.precision.largest > 0x1p100;
+}
+
 // One in each factor. It must reach its own row or column of the result, and no other.
 bool write_factors_with(DataWriter& data, double special) {
   write_random_factors(data);
@@ -106,6 +124,8 @@ std::span<const DataKind> data_for_matmul() {
          return write_few_products(data, 1 / size, size);
        },
        narrow_factors},
+      {"factors of some hundreds", DataRole::aimed, write_large_factors,
+       "it holds a product or a sum in f16, where that overflows"},
       {"an infinity in a and one in b", DataRole::aimed,
        [](DataWriter& data) { return write_factors_with(data, inf); },
        "it pads a tile with other data than zeros, or loses an infinity"},

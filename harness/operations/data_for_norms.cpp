@@ -56,6 +56,14 @@ std::span<const DataKind> data_for_norms() {
            return data.is_scattered(row, term) ? 16 * data.uniform() : 0;
          });
        }},
+      {"means from 4 to 100 times the spread", DataRole::aimed,
+       [](DataWriter& data) {
+         return write_norm(data, 0, [&, first = data.choice(4, 0)](auto row, auto) {
+           return (std::array{2.5, 6.0, 18.0, 57.0}[(first + row) % 4] + data.uniform()) / 8;
+         });
+       },
+       "it subtracts the mean from padding too, keeps the mean in too few bits, or takes the variance as "
+       "E[x^2] - E[x]^2"},
       {"numbers whose squares are near eps", DataRole::aimed,
        [](DataWriter& data) {
          return write_random_rows(data, std::sqrt(std::max(data.problem.eps, 1e-12)), 0);

@@ -44,7 +44,7 @@ std::span<const DataKind> data_for_softmax() {
   static const std::vector<DataKind> kinds{
       {"one run of equal logits in each row, and -1000 elsewhere", DataRole::runs,
        [](DataWriter& data) {
-         // This puts a logsumexp near 0, where its rounding hides the least.
+         // This keeps a logsumexp small, so that its rounding hides little.
          data.fill(0, [&](auto row, auto term) { return data.is_in_run(row, term) ? -2 : dead_logit; });
          return true;
        },
@@ -57,6 +57,12 @@ std::span<const DataKind> data_for_softmax() {
          });
          return true;
        }},
+      {"one logit of 200 in each row, and zeros elsewhere", DataRole::peaks,
+       [](DataWriter& data) {
+         data.fill(0, [&](auto row, auto term) { return data.is_in_run(row, term) ? 200 : 0; });
+         return true;
+       },
+       "it does not subtract the row's maximum, or its maximum skips a term"},
       {"equal logits", DataRole::aimed,
        [](DataWriter& data) {
          data.fill(0, [](auto, auto) { return 1; });

@@ -38,6 +38,9 @@ constexpr const char* narrow_range = "it holds a value in a type with too small 
 }  // namespace
 
 std::span<const DataKind> data_for_sums() {
+  constexpr const char* spreads_a_special =
+      "an infinity or a NaN is lost, or reaches outputs that it is no part of; range=finite leaves such data "
+      "out";
   static const std::vector<DataKind> kinds{
       {"one run of ones in each row, and zeros elsewhere", DataRole::runs,
        [](DataWriter& data) {
@@ -72,6 +75,13 @@ std::span<const DataKind> data_for_sums() {
          return true;
        },
        narrow_range},
+      {"numbers near 40000, whose sum is far past f16's range", DataRole::aimed,
+       [](DataWriter& data) {
+         if (data.precision.largest < 0x1p100) return false;
+         data.fill(0, [&](auto, auto) { return 50000 * data.full(); });
+         return data.problem.kind() == Kind::mean || data.problem.result != Type::f16;
+       },
+       narrow_range},
       {"three very small numbers in each row", DataRole::aimed,
        [](DataWriter& data) { return write_scaled_terms(data, data.has_wide_range() ? 0x1p-60 : 0x1p-14); },
        "it flushes subnormal numbers, or holds a value in a type with too small a range"},
@@ -81,11 +91,11 @@ std::span<const DataKind> data_for_sums() {
        },
        narrow_range},
       {"an infinity in every other row", DataRole::aimed,
-       [](DataWriter& data) { return write_terms_with(data, inf); }},
+       [](DataWriter& data) { return write_terms_with(data, inf); }, spreads_a_special},
       {"minus infinity in every other row", DataRole::aimed,
-       [](DataWriter& data) { return write_terms_with(data, -inf); }},
+       [](DataWriter& data) { return write_terms_with(data, -inf); }, spreads_a_special},
       {"a NaN in every other row", DataRole::aimed,
-       [](DataWriter& data) { return write_terms_with(data, not_a_number); }}};
+       [](DataWriter& data) { return write_terms_with(data, not_a_number); }, spreads_a_special}};
   return kinds;
 }
 

@@ -48,6 +48,8 @@ std::string explain_by_flaw(const Problem& problem, const Operands& operands, st
   if (problem.causal && accounts_for({problem, operands, {declared, problem}, {.keys_ahead = -1}}, outputs,
                                      operands[0].rows() - 1))
     return "its causal mask is off by one: a query does not see its own key";
+  if (problem.operation->is_a_norm() && explains({.is_unbiased = true}))
+    return "it divides its squares by n - 1, and not by n";
   const std::int64_t terms = problem.terms_in(operands);
   std::set<std::int64_t> tails{1};
   for (std::int64_t block = 2; block < terms; block *= 2) tails.insert({terms % block, terms - block});
@@ -60,12 +62,19 @@ std::string explain_by_flaw(const Problem& problem, const Operands& operands, st
   return "";
 }
 
-std::string explain_by_arithmetic(const Problem& problem, const Operands& operands,
-                                  std::span<const double> outputs, const budgets::Arithmetic& declared,
-                                  std::int64_t failing_row) {
+std::string explain_by_options(const Problem& problem, const Operands& operands,
+                               std::span<const double> outputs, const budgets::Arithmetic& declared,
+                               std::int64_t failing_row) {
   const auto explains = [&](const budgets::Arithmetic& weaker) {
     return accounts_for({problem, operands, {weaker, problem}}, outputs, failing_row);
   };
+  for (const double eps : {1e-3, 1e-5, 1e-6, 1e-8, 1e-12, 0.0}) {
+    Problem other = problem;
+    other.eps = eps;
+    if (problem.operation->is_a_norm() &&
+        accounts_for({other, operands, {declared, other}}, outputs, failing_row))
+      return fmt::format("its results are those of eps={:g}, and it is held to eps={:g}", eps, problem.eps);
+  }
   const bool multiplies = problem.operation->multiplies_matrices();
   budgets::Arithmetic weaker = declared;
   weaker.truncating = true;
@@ -73,31 +82,33 @@ std::string explain_by_arithmetic(const Problem& problem, const Operands& operan
     return "its additions drop bits, as a tensor core's do; if that is meant, declare truncating";
   const int own_bits = format_of(problem.types[0]).precision;
   for (const auto& [bits, holder] :
-       {std::pair(24, "f32"), {14, "a tensor core's fp8 sums"}, {11, "f16"}, {8, "bf16"}}) {
+       {std::pair(24, "f32"), {14, "the 14 bits of Hopper's fp8 sums"}, {11, "f16"}, {8, "bf16"}}) {
     const bool is_likely = bits == 14 ? own_bits < 8 : own_bits > 11 || bits == own_bits;
     if (!is_likely || bits >= declared.accumulator_bits) continue;
     weaker = declared;
     weaker.input_bits = bits;
     weaker.truncating = multiplies && bits <= 11;
-    if (multiplies && bits < own_bits && explains(weaker)) {
-      return fmt::format("it rounds its inputs to {0} bits ({1}); if that is meant, declare input_bits={0}",
-                         bits, bits == 11 ? "TF32" : holder);
-    }
+    // The size of an error is all the evidence, and a small mistake has the same.
+    const auto as_if = [](const std::string& what, const std::string& declaration) {
+      return fmt::format(
+          "its error is of the size that comes from {}. A slightly wrong constant or count looks the same, "
+          "so declare {} only if the kernel does that",
+          what, declaration);
+    };
+    if (multiplies && bits < own_bits && explains(weaker))
+      return as_if(fmt::format("rounding the inputs to {} bits ({})", bits, bits == 11 ? "TF32" : holder),
+                   fmt::format("input_bits={}", bits));
     weaker = declared;
     weaker.intermediate_bits = bits;
     if (bits != 14 && explains(weaker)) {
-      return fmt::format(
-          "it keeps some step in {0} bits, as {1} does; if that is meant, declare intermediate_bits={0}, "
-          "or accumulator_bits={0} if the step is a sum",
-          bits, holder);
+      return as_if(fmt::format("keeping some step in {}", holder),
+                   fmt::format("intermediate_bits={0}, or for a sum accumulator_bits={0},", bits));
     }
     weaker = declared;
     weaker.accumulator_bits = bits;
-    if (explains(weaker)) {
-      return fmt::format(
-          "it keeps a partial sum in {0} bits, as in {1}; if that is meant, declare accumulator_bits={0}",
-          bits, holder);
-    }
+    if (explains(weaker))
+      return as_if(fmt::format("keeping a partial sum in {}", holder),
+                   fmt::format("accumulator_bits={}", bits));
   }
   return "";
 }

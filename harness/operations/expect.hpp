@@ -75,11 +75,19 @@ inline bool expect_anything(std::span<Expected> expected) {
   return false;
 }
 
-// The error of a mean, as a share of the mean of the terms' magnitudes. A running mean, as in Welford's
-// method, is rounded at every term, even a zero.
-inline double share_lost_by_mean(const Precision& precision, const Census& census, std::int64_t terms) {
-  return compounded(7 * precision.of_additions(terms) + 6 * precision.intermediate +
-                    precision.of_input(census.bits()));
+// A running mean, as in Welford's method, is rounded at every term, even a zero.
+inline double error_of_mean(const Precision& precision, std::span<const double> x, const Census& census,
+                            double mean) {
+  const auto count = static_cast<double>(x.size());
+  const double additions = precision.of_additions(std::ssize(x));
+  double distances = 0;
+  for (const double value : x) distances += magnitude(value - mean);
+  // Each of the two bounds the additions' errors, in units of `additions`.
+  const double rounded = std::min(7 * census.size, 2 * magnitude(mean) * count + 7 * distances);
+  const double other_steps = 10 * precision.intermediate + precision.of_input(census.bits());
+  return (additions * rounded + other_steps * census.size) / count *
+             (1 + compounded(7 * additions + other_steps)) +
+         (census.live == 0 ? 0 : count * precision.underflow);
 }
 
 }  // namespace ulpgate::harness::operations

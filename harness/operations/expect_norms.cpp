@@ -63,17 +63,14 @@ bool expect_norm_of_row(const Question& question, std::span<const double> x, std
   }
   Real squares = 0;
   for (const double value : kept) squares = squares + (Real(value) - mean) * (Real(value) - mean);
-  const Real variance = squares / Real(count);
+  const Real variance = squares / Real(question.flaw.is_unbiased ? std::max(count - 1, 1.0) : count);
   const double eps = question.problem.eps;
   const double deviation = std::sqrt(nearest_double(variance));
   const double t = precision.intermediate;
   const double of_input = precision.of_input(census.bits());
   // Rounded inputs move the standard deviation by at most their root mean square error.
   const double mean_error =
-      of_input * deviation +
-      (is_centred ? share_lost_by_mean(precision, census, std::ssize(x)) * census.size / count +
-                        count * precision.underflow
-                  : 0);
+      of_input * deviation + (is_centred ? error_of_mean(precision, x, census, nearest_double(mean)) : 0);
   const double most_squares = count * (deviation + mean_error) * (deviation + mean_error);
   if (!(std::max(2 * most_squares, 2 * census.size) < precision.largest) || deviation * deviation + eps == 0)
     return expect_anything(expected);

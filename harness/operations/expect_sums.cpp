@@ -39,10 +39,13 @@ bool expect_sums_of_row(const Question& question, std::span<const double> x, std
   }
   if (kind != Kind::mean) return says_much;
   const auto count = static_cast<double>(x.size());
-  expected[0] = expected_sum(precision, census, as_truth(sum / Real(count)),
-                             share_lost_by_mean(precision, census, std::ssize(x)), says_much);
-  if (census.live != 0 && !census.has_specials())
-    expected[0].error = expected[0].error / count + count * precision.underflow;
+  const Real mean = sum / Real(count);
+  const double error = census.live == 0 || census.has_specials()
+                           ? 0
+                           : error_of_mean(precision, x, census, nearest_double(mean));
+  expected[0] = expected_sum(precision, census, as_truth(mean), error == 0 ? 0 : error * count / census.size,
+                             says_much);
+  expected[0].error /= count;
   return says_much;
 }
 

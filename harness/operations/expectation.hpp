@@ -25,6 +25,7 @@ struct Flaw {
   std::int64_t terms_dropped = 0;  // from the end of each row's sums
   int keys_ahead = 0;              // causal attention sees this many keys too many
   int bits = 0;                    // if not 0, every step is rounded to so many
+  bool is_unbiased = false;        // a norm divides its squares by n - 1
 };
 
 // Fills in one row of the output. It returns false if the arithmetic may overflow there or lose every digit,

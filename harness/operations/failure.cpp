@@ -44,43 +44,34 @@ FailedCall cut_down(const Specification& specification, const ShapeTrials& shape
   return call_if_it_fails(shape, std::move(part), layout).value_or(std::move(whole));
 }
 
-bool has_trial(const std::vector<Trial>& trials, std::size_t data, Layout layout) {
-  return std::ranges::any_of(trials,
-                             [&](const Trial& each) { return each.data == data && each.layout == layout; });
+// Data that aim at one fault tell of it only if plain data pass.
+std::string explain_by_data(const Problem& problem, const Trial& trial, bool plain_data_fail) {
+  const char* cause = data_kinds_for(problem.kind())[trial.data].likely_cause;
+  return cause != nullptr && !plain_data_fail ? cause : "";
 }
 
-// What can be told from which calls failed.
-std::string explain_by_pattern(const Specification& specification, const ShapeTrials& shape,
-                               const Trial& trial) {
-  const Layout usual = specification.layouts.front();
-  if (trial.layout != usual) {
-    return fmt::format(
-        "it ignores its operands' strides; if it is meant only for some layouts, name those, as in "
-        "layouts={}",
-        layout_names.at(static_cast<std::size_t>(usual)));
-  }
-  if (!shape.is_held_whole()) return "an index into so large an array overflows 32 bits";
-  const char* cause = data_kinds_for(specification.problem.kind())[trial.data].likely_cause;
-  constexpr std::size_t plain = 1;
-  return cause != nullptr && !has_trial(shape.failed, plain, usual) ? cause : "";
-}
-
-// Random data tell a flaw from its neighbours, as data with few live terms cannot.
 std::string likely_cause(const Specification& specification, const ShapeTrials& shape, const Trial& trial,
                          const FailedCall& call) {
   const Problem& problem = specification.problem;
-  const std::string by_pattern = explain_by_pattern(specification, shape, trial);
-  if (trial.layout != specification.layouts.front() || (problem.kind() == Kind::max && !by_pattern.empty()))
-    return by_pattern;
-  const std::optional<FailedCall> plain =
-      call_if_it_fails(shape, shape.operands_for({1, 0, trial.layout}), trial.layout);
+  const Layout usual = specification.layouts.front();
+  if (trial.layout != usual && !call_if_it_fails(shape, call.operands, usual)) {
+    return fmt::format(
+        "it ignores its operands' strides, since the same data pass when they are {}. If it supports only "
+        "some layouts, name those in layouts",
+        layout_names.at(static_cast<std::size_t>(usual)));
+  }
+  // Random data tell a flaw from its neighbours, as data with few live terms cannot.
+  const std::optional<FailedCall> plain = call_if_it_fails(shape, shape.operands_for({1, 0, usual}), usual);
   const FailedCall& telling = plain ? *plain : call;
-  std::string cause =
+  std::string by_flaw =
       explain_by_flaw(problem, telling.operands, telling.output.values, shape.declared(), telling.row);
-  if (!cause.empty() && (plain || trial.data == 0)) return cause;
-  cause = explain_by_arithmetic(problem, call.operands, call.output.values, shape.declared(), call.row);
-  if (cause.empty() || by_pattern.empty()) return cause + by_pattern;
-  return fmt::format("{}; or else {}", by_pattern, cause);
+  if (!by_flaw.empty() && (plain || trial.data == 0)) return by_flaw;
+  std::string by_data = explain_by_data(problem, trial, plain.has_value());
+  if (problem.kind() == Kind::max && !by_data.empty()) return by_data;
+  const std::string by_options =
+      explain_by_options(problem, call.operands, call.output.values, shape.declared(), call.row);
+  return by_options.empty() || by_data.empty() ? by_data + by_options
+                                               : fmt::format("{}; or else {}", by_data, by_options);
 }
 
 }  // namespace
@@ -107,7 +98,7 @@ void describe_failure(const Specification& specification, const std::deque<Shape
   reports::Tensor& tensor = result.tensor.value();
   const Trial& trial = first->failed.front();
   if (!first->is_held_whole()) {
-    if (shapes.size() > 1) tensor.likely_cause = explain_by_pattern(specification, *first, trial);
+    if (shapes.size() > 1) tensor.likely_cause = "an index into so large an array overflows 32 bits";
     return;
   }
   const std::optional<FailedCall> call = call_if_it_fails(*first, first->operands_for(trial), trial.layout);

@@ -19,8 +19,7 @@ StoredCall::StoredCall(Problem problem, const std::vector<std::string>& paths)
     throw BadInput(fmt::format("{} needs {} .npy files: {}, and then the result", problem_.operation->name,
                                names.size() + 1, fmt::join(names, ", ")));
   }
-  operands_ = read_operands(problem_, paths);
-  output_ = read_output(problem_, operands_, paths.back());
+  std::tie(operands_, output_) = read_call(problem_, paths);
 }
 
 reports::CaseResult StoredCall::judge(const std::string& id, const budgets::Budget& budget) const {
@@ -48,7 +47,7 @@ reports::CaseResult StoredCall::judge(const std::string& id, const budgets::Budg
     const std::int64_t row = comparison.failed->index / (std::ssize(output_.values) / operands_[0].rows());
     std::string& cause = result.tensor->likely_cause;
     cause = explain_by_flaw(problem_, operands_, output_.values, declared, row);
-    if (cause.empty()) cause = explain_by_arithmetic(problem_, operands_, output_.values, declared, row);
+    if (cause.empty()) cause = explain_by_options(problem_, operands_, output_.values, declared, row);
   }
   return result;
 }

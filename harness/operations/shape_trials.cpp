@@ -50,7 +50,8 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
     held_[0] = std::ssize(places_);
   }
   const std::int64_t calls = spare_work / (work_of(operation, shape_) + work_of_a_call);
-  runs_ = runs_for(problem_, precision_, held_, calls, noise_);
+  runs_ = runs_for(problem_, precision_, held_, false, calls, noise_);
+  peaks_ = runs_for(problem_, precision_, held_, true, calls, noise_);
   rounds_ = std::clamp<std::int64_t>(calls / 8 / std::ssize(data_kinds_for(operation.kind)), 1, 16);
   findings.region = tensor::region_for(bench.budget, runs_.terms);
   findings.lower_precision = lower_precision_for(precision_);
@@ -59,9 +60,12 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
 Operands ShapeTrials::operands_for(const Trial& trial) const {
   const tensor::Noise noise =
       noise_.split(trial.data).split(trial.number).split(static_cast<Bits>(trial.layout));
-  DataWriter writer(problem_, precision_, held_, runs_, trial.number, noise);
   const DataKind& kind = data_kinds_for(problem_.kind())[trial.data];
+  DataWriter writer(problem_, precision_, held_, kind.role == DataRole::peaks ? peaks_ : runs_, trial.number,
+                    noise);
   if (!kind.write(writer)) return {};
+  const auto has_specials = [](const Array& array) { return !std::ranges::all_of(array.values, is_finite); };
+  if (bench_.specification.only_finite && std::ranges::any_of(writer.operands, has_specials)) return {};
   // A tensor core's model needs factors that TF32 holds, since libraries differ in how they round them.
   if (kind.role == DataRole::cancelling && problem_.types[0] == Type::f32 && precision_.input_bits < 24) {
     for (Array& factor : std::span(writer.operands).first(2)) {
@@ -125,8 +129,9 @@ void ShapeTrials::try_data(std::size_t data, std::int64_t number) {
     }
     if (number != 0 || layout != layouts.front()) continue;
     findings.strength.try_on(problem_, operands, precision_);
-    if (kind.role == DataRole::runs && findings.strength.catches_dropped_term)
-      findings.builder.tensor.covered = runs_.covered();
+    double& covered = findings.builder.tensor.covered;
+    if (kind.role == DataRole::runs && findings.strength.catches_dropped_term) covered = runs_.covered();
+    if (kind.role == DataRole::peaks) covered = std::min(covered, peaks_.covered());
     if (kind.role == DataRole::cancelling && (problem_.types[0] != Type::f32 || precision_.input_bits < 24))
       matching_tensor_cores = tensor_cores_that_match(problem_, operands, output.values);
     if (!in_each_layout) continue;
@@ -148,9 +153,11 @@ void ShapeTrials::run() {
   const std::span<const DataKind> kinds = data_kinds_for(problem_.kind());
   // A call of arrays too large to hold is costly, and is there for its indices.
   for (std::size_t data = 0; data < (is_held_whole() ? kinds.size() : 2); ++data) {
-    const std::int64_t calls = !is_held_whole()                     ? 1
-                               : kinds[data].role == DataRole::runs ? runs_.calls
-                                                                    : rounds_;
+    const DataRole role = kinds[data].role;
+    const std::int64_t calls = !is_held_whole()          ? 1
+                               : role == DataRole::runs  ? runs_.calls
+                               : role == DataRole::peaks ? peaks_.calls
+                                                         : rounds_;
     for (std::int64_t number = 0; number < calls; ++number) try_data(data, number);
   }
   if (!is_held_whole()) findings.builder.tensor.covered = 0;

@@ -61,6 +61,7 @@ class ShapeTrials {
   Precision precision_;
   tensor::Noise noise_;
   Runs runs_{};
+  Runs peaks_{};
   std::int64_t rounds_ = 1;
 };
 

@@ -145,22 +145,28 @@ std::vector<Shape> shapes_to_try(const Operation& operation, const ShapeChoice& 
                                           : shapes_of_rows(choice.few, effort, random);
   std::set<std::pair<std::int64_t, Shape>> by_work;
   std::int64_t usual_work = 0;
+  std::int64_t most_usual_work = 0;
   for (const Shape& shape : usual) {
     usual_work += work_of(operation, shape);
+    most_usual_work = std::max(most_usual_work, work_of(operation, shape));
     if (choice.patterns.empty()) by_work.emplace(work_of(operation, shape), shape);
   }
   for (const ShapePattern& pattern : choice.patterns) {
     std::set<Shape> fitted;
     for (const Shape& shape : usual) fitted.insert(fitted_to(pattern, shape));
-    // A pattern with one large extent makes every shape costly. An even selection of them then stands for
-    // all.
-    std::erase_if(fitted, [&](const Shape& shape) { return !can_be_tried(operation, shape); });
+    // A pattern with one large extent makes the shapes costly. Those far costlier than both the usual ones
+    // and the pattern's least are left out, and an even selection stands for the rest.
+    const std::int64_t least = work_of(operation, fitted_to(pattern, Shape(pattern.size(), 1)));
+    const std::int64_t most = std::max(2 * most_usual_work, 8 * least);
+    std::erase_if(fitted, [&](const Shape& shape) {
+      return !can_be_tried(operation, shape) || work_of(operation, shape) > most;
+    });
+    if (fitted.empty()) fitted.insert(fitted_to(pattern, Shape(pattern.size(), 1)));
     std::int64_t work = 0;
     for (const Shape& shape : fitted) work += work_of(operation, shape);
-    const std::int64_t stride = 1 + work / (4 * usual_work);
+    const std::int64_t stride = 1 + work / (4 * usual_work + 8 * least);
     for (std::int64_t place = 0; const Shape& shape : fitted) {
-      if (place++ % stride == 0 || std::ssize(fitted) <= 16)
-        by_work.emplace(work_of(operation, shape), shape);
+      if (place++ % stride == 0) by_work.emplace(work_of(operation, shape), shape);
     }
   }
   std::vector<Shape> shapes;

@@ -29,6 +29,7 @@ struct Specification {
   bool arithmetic_is_given = false;
   ShapeChoice shapes{};
   std::vector<Layout> layouts{};
+  bool only_finite = false;   // it is given no infinity and no NaN
   std::string saved_input{};  // a folder, which holds the only input to try
 };
 

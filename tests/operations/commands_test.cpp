@@ -101,6 +101,7 @@ w = random.normal(size=50).astype('f4')
 y = x / np.sqrt((x * x).mean(-1, keepdims=True) + 1e-6) * w
 np.save('x', x), np.save('w', w), np.save('y', y), np.save('half', y.astype('f2').astype('f4'))
 np.save('fortran', np.asfortranarray(x).astype('>f4')), np.save('flat', y.reshape(6, 50)), np.save('turned', y.T)
+np.save('swapped', y.swapaxes(0, 1))
 np.save('sums', x.sum(-1, keepdims=True)), np.save('empty', x[:0]), np.save('zeros', 0 * x), np.save('huge', x * 1e30)
 )");
   EXPECT_EQ(ulpgate("judge rms_norm f32 x.npy w.npy y.npy --eps 1e-6 --out r.json").status, 0);
@@ -118,7 +119,9 @@ np.save('sums', x.sum(-1, keepdims=True)), np.save('empty', x[:0]), np.save('zer
   }
   expect_refusal("judge rms_norm f32 x.npy y.npy", 2, {"3 .npy files: x, weight, and then the result"});
   expect_refusal("judge rms_norm f32 x.npy x.npy y.npy", 2, {"weight must be [50]"});
-  expect_refusal("judge rms_norm f32 x.npy w.npy turned.npy", 2, {"turned.npy", "[50x3x2]"});
+  expect_refusal("judge rms_norm f32 x.npy w.npy turned.npy", 2, {"turned.npy", "[50, 3, 2]"});
+  expect_refusal("judge rms_norm f32 x.npy w.npy swapped.npy", 2, {"must be [2, 3, 50]"});
+  expect_refusal("judge layernorm f32 x.npy y.npy", 2, {"layer_norm"});
   expect_refusal("judge softmax f16 x.npy y.npy", 2, {"x.npy", "float32"});
   expect_refusal("judge softmax f32 empty.npy empty.npy", 2, {"empty.npy", "is empty"});
   expect_refusal("judge softmax f32 x.npy y.npy --max-ulp 4", 2, {"takes no tolerance"});

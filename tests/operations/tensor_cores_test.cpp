@@ -30,7 +30,7 @@ void try_as_matmul(const references::TensorCore& core, const Specification& spec
   tensor::BudgetEntries entries;
   entries.promise.arithmetic = specification.arithmetic;
   const Shape shape{9, terms, 8};
-  const Runs runs = runs_for(problem, precision, shape, 1, {1});
+  const Runs runs = runs_for(problem, precision, shape, false, 1, {1});
   for (const DataKind& kind : data_kinds_for(Kind::matmul)) {
     SCOPED_TRACE(std::string(core.name) + ", " + variant_of(problem) + ", " + std::to_string(terms) + ": " + kind.text);
     DataWriter writer(problem, precision, shape, runs, 0, {static_cast<Bits>(terms)});

@@ -131,7 +131,7 @@ void for_all_data(const std::string& type, const Settings& settings,
     const Shape shape = operation.kind == Kind::matmul      ? Shape{3, 37, 9}
                         : operation.kind == Kind::attention ? Shape{1, 2, 11, 12}
                                                             : Shape{8, 37};
-    const Runs runs = runs_for(problem, precision, shape, 1, {1});
+    const Runs runs = runs_for(problem, precision, shape, false, 1, {1});
     for (const DataKind& kind : data_kinds_for(operation.kind)) {
       DataWriter writer(problem, precision, shape, runs, 0, {2});
       if (kind.write(writer))
@@ -219,7 +219,7 @@ TEST(OperationBounds, AdmitOnlyTheRoundingOfAnExactResult) {
 
 TEST(OperationRuns, VisitEveryPositionOrSayHowMany) {
   for (const std::int64_t calls : {2, 5, 21}) {
-    const Runs runs{1001, 16, 3, calls, 40};
+    const Runs runs{1001, 16, 3, calls, {40}};
     std::set<std::int64_t> firsts;
     for (std::int64_t turn = 0; turn < 3 * calls; ++turn) firsts.insert(runs.first_live(turn / 3, turn % 3));
     EXPECT_EQ(static_cast<double>(firsts.size()) / 63, runs.covered());

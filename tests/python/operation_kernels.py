@@ -314,3 +314,42 @@ def tf32_matmul(a, b):
 def attention_without_last_key(q, k, v):
     kept = max(1, k.shape[2] - 1)
     return plain_attention(q, k[:, :, :kept], v[:, :, :kept])
+
+
+def layer_norm_that_centres_its_padding(x, weight, bias):
+    mean = wide(x).mean(-1, keepdims=True)
+    padded = np.pad(wide(x), [(0, 0), (0, -x.shape[1] % 1024)])
+    variance = ((padded - mean) ** 2).sum(-1, keepdims=True) / x.shape[1]
+    return ((wide(x) - mean) / np.sqrt(variance + 1e-5) * wide(weight) + wide(bias)).astype(x.dtype)
+
+
+def layer_norm_with_a_bf16_mean(x, weight, bias):
+    centred = x - x.mean(-1, keepdims=True).astype("bfloat16").astype("f4")
+    return centred / np.sqrt(x.var(-1, keepdims=True) + 1e-5) * weight + bias
+
+
+def unbiased_layer_norm(x, weight, bias):
+    squares = x.var(-1, keepdims=True) * x.shape[1]
+    return (x - x.mean(-1, keepdims=True)) / np.sqrt(squares / max(1, x.shape[1] - 1) + 1e-5) * weight + bias
+
+
+def softmax_whose_maximum_skips_a_term(x):
+    e = np.exp(x - np.delete(x, 171, -1).max(-1, keepdims=True))
+    return e / e.sum(-1, keepdims=True)
+
+
+def mean_of_a_narrow_sum(x):
+    return (wide(pairwise_sum(x)) / x.shape[1]).astype(x.dtype)
+
+
+def attention_through_f16(q, k, v):
+    return plain_attention(*(each.astype("f2") for each in (q, k, v))).astype(q.dtype)
+
+
+def attention_with_a_small_mask(q, k, v):
+    e = np.exp(shifted(scores_of(q, k, False) - np.float32(1000) * (1 - np.tri(q.shape[2], dtype="f4"))))
+    return e / e.sum(-1, keepdims=True) @ v
+
+
+def fp8_matmul_through_f16(a, b, scale_a, scale_b):
+    return (wide((wide(a) @ wide(b)).astype("f2")) * scale_a * scale_b).astype("bfloat16")

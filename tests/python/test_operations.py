@@ -23,7 +23,7 @@ def own_cache(tmp_path, monkeypatch):
 
 
 def measure(kernel, truth, dtype, **keywords):
-    keywords.setdefault("shapes", [shape for shape in SHAPES.get(truth, SHAPES["rows"])])
+    keywords.setdefault("shapes", SHAPES.get(truth, SHAPES["rows"]))
     return ulpgate.measure(kernel, truth, dtype, effort="quick", **keywords)
 
 
@@ -57,6 +57,8 @@ WRONG = [
     (kernels.one_pass_layer_norm, "layer_norm", "f16", "E[x^2] - E[x]^2"),
     (kernels.one_pass_layer_norm, "layer_norm", "bf16", "E[x^2] - E[x]^2"),
     (kernels.one_pass_layer_norm, "layer_norm", "f64", "E[x^2] - E[x]^2"),
+    (kernels.unbiased_layer_norm, "layer_norm", "f32", "n - 1"),
+    (partial(kernels.two_pass_layer_norm, eps=1e-6), "layer_norm", "f32", "eps=1e-06"),
     (kernels.rms_norm_with_f16_squares, "rms_norm", "f16", "f16"),
     (kernels.rms_norm_without_a_reduction, "rms_norm", "bf16", ""),
     (kernels.rms_norm_with_eps_outside, "rms_norm", "bf16", "eps"),
@@ -96,6 +98,37 @@ def test_a_causal_mask_that_is_off_by_one_is_named(ahead):
 @pytest.mark.parametrize("shape", [(8, 768), (4, 4096)])
 def test_a_cancelling_variance_fails_even_at_one_long_width(dtype, shape):
     assert measure(kernels.one_pass_layer_norm, "layer_norm", dtype, shapes=shape).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("kernel", "truth", "dtype", "shape", "keywords"),
+    [
+        (kernels.layer_norm_that_centres_its_padding, "layer_norm", "bf16", (4, 12000), {}),
+        (kernels.layer_norm_that_centres_its_padding, "layer_norm", "f32", (4, 4088), {}),
+        (kernels.layer_norm_with_a_bf16_mean, "layer_norm", "f32", (4, 8192), {}),
+        (kernels.softmax_whose_maximum_skips_a_term, "softmax", "f32", (4, 1024), {}),
+        (kernels.mean_of_a_narrow_sum, "mean", "f16", (4, 4096), {}),
+        (kernels.attention_through_f16, "attention", "bf16", (1, 1, 64, 64), {}),
+        (kernels.attention_with_a_small_mask, "attention", "f32", (1, 1, 64, 64), {"causal": True}),
+        (kernels.fp8_matmul_through_f16, "matmul", "e4m3", (16, 4096, 16), {"result": "bf16", "scales": "row"}),
+    ],
+)
+def test_a_fault_shows_at_one_fixed_shape(kernel, truth, dtype, shape, keywords):
+    assert measure(kernel, truth, dtype, shapes=shape, **keywords).status == "fail"
+
+
+def test_a_finite_range_leaves_out_infinities_and_nans():
+    def scan_by_product(x):
+        return x @ np.tri(x.shape[1], dtype="f4").T
+
+    assert "range=finite" in measure(scan_by_product, "cumsum", "f32", shapes=(8, 33)).tensor["likely_cause"]
+    assert measure(scan_by_product, "cumsum", "f32", shapes=(8, 33), range="finite").status == "pass"
+
+
+def test_a_fixed_width_does_not_meet_the_most_rows():
+    sizes = []
+    measure(lambda x: sizes.append(x.size) or x.sum(-1), "sum", "f32", shapes=(None, 1000))
+    assert 10_000 < max(sizes) < 1_000_000
 
 
 def test_the_usual_shapes_find_a_fault_at_one_width_in_17():
