@@ -49,11 +49,16 @@ class DataWriter {
   // Puts a special value at one place in every other row.
   void plant(std::size_t operand, double value);
 
-  // From -1 to 1, another at each call.
+  // From -1 to 1, another at each call. An expression may draw only one, since compilers differ in its order.
   double uniform() { return static_cast<double>(static_cast<std::int64_t>(noise_.at(++drawn_))) * 0x1p-63; }
   double sign() { return uniform() < 0 ? -1 : 1; }
   // From 1/2 to 1.
   double full() { return 0.75 + uniform() / 4; }
+  // The same, with either sign.
+  double signed_full() {
+    const double value = uniform();
+    return value / 2 + (value < 0 ? -0.5 : 0.5);
+  }
   // From -most to most.
   double whole(double most) { return std::floor((uniform() + 1) * (most + 0.5)) - most; }
   // From 0 to under the limit, and the same whenever it is asked for the same row and purpose.

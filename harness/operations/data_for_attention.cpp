@@ -9,8 +9,11 @@ double unit_score(const DataWriter& data) {
   return data.problem.scale ? 1 / *data.problem.scale : std::sqrt(d);
 }
 
+// Of a uniform number, it is seldom near 1, so few keys score high.
+double cube(double x) { return x * x * x; }
+
 void write_values(DataWriter& data) {
-  data.fill(2, [&](auto, auto) { return data.sign() * data.full(); });
+  data.fill(2, [&](auto, auto) { return data.signed_full(); });
 }
 
 // Each key spells its number in binary, with one column for each value of each bit. A query puts a penalty on
@@ -45,15 +48,18 @@ bool write_scores(DataWriter& data, double deviation, const Offset& offset) {
   return true;
 }
 
-// Every other query has its offset 160 times as far.
-bool write_far_scores(DataWriter& data, double offset) {
-  write_scores(data, 1, [&](auto) { return offset; });
-  Array& q = data.operands[0];
-  if (data.precision.largest < 0x1p100) return true;
-  const std::vector<double> near = q.values;
+// A query has only two numbers that are not zero, so its scores have a tight bound. One gives it a share of
+// the offset, which for every other query is `farther` times as large.
+bool write_short_scores(DataWriter& data, double spread, double offset, double farther) {
+  const double unit = unit_score(data);
+  const std::int64_t d = data.operands[0].width();
+  if (data.precision.largest < 0x1p100) farther = 1;
   data.fill(0, [&](auto row, auto column) {
-    return near[row * q.width() + column] * (column == 0 && row % 2 == 1 ? 160 : 1);
+    if (column == 0) return unit * (row % 2 == 0 ? 1 : farther);
+    return column == 1 + data.choice(d - 1, row) ? spread * unit * data.full() : 0;
   });
+  data.fill(1, [&](auto, auto column) { return column == 0 ? offset : cube(data.uniform()); });
+  write_values(data);
   return true;
 }
 
@@ -118,7 +124,7 @@ std::span<const DataKind> data_for_attention() {
        },
        "it keeps a sum in too few bits, or counts keys that are not there"},
       {"random scores, of which a few are far the highest", DataRole::aimed,
-       [](DataWriter& data) { return write_scores(data, 8, [&](auto) { return data.uniform(); }); }},
+       [](DataWriter& data) { return write_short_scores(data, 24, 0, 1); }},
       {"scores that rise from -20 to 20", DataRole::aimed,
        [](DataWriter& data) {
          return write_scores(data, 0.5, [&](std::int64_t key) {
@@ -127,10 +133,10 @@ std::span<const DataKind> data_for_attention() {
        },
        "it does not rescale what it has summed when the maximum grows"},
       {"scores near 128 or 20000", DataRole::aimed,
-       [](DataWriter& data) { return write_far_scores(data, 128); },
+       [](DataWriter& data) { return write_short_scores(data, 8, 128, 160); },
        "it does not subtract the row's maximum, or it rounds its scores"},
       {"scores near -128 or -20000", DataRole::aimed,
-       [](DataWriter& data) { return write_far_scores(data, -128); },
+       [](DataWriter& data) { return write_short_scores(data, 8, -128, 160); },
        "its maximum starts from a finite number, or keys past the end get a score of 0"},
       {"very high scores under the causal mask", DataRole::aimed, write_high_masked_scores,
        "its mask adds a finite number that is too small, or it takes its maximum before the mask"},

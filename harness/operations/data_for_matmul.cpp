@@ -21,10 +21,8 @@ bool write_random_factors(DataWriter& data) {
 bool write_few_products(DataWriter& data, double size_of_a, double size_of_b) {
   return write_factors(
       data,
-      [&](auto row, auto term) {
-        return data.is_scattered(row, term) ? size_of_a * data.sign() * data.full() : 0;
-      },
-      [&](auto, auto) { return size_of_b * data.sign() * data.full(); });
+      [&](auto row, auto term) { return data.is_scattered(row, term) ? size_of_a * data.signed_full() : 0; },
+      [&](auto, auto) { return size_of_b * data.signed_full(); });
 }
 
 // The factors have so few bits that even their products fit the type, so only the sums need more.
@@ -45,7 +43,8 @@ bool write_whole_factors(DataWriter& data, bool positive) {
 // The second half of the terms are the first half's negatives, in reverse order.
 bool write_cancelling_factors(DataWriter& data) {
   const auto factor = [&](auto, auto) {
-    return data.sign() * data.full() * power_of_two(static_cast<int>(data.whole(3)));
+    const double size = power_of_two(static_cast<int>(data.whole(3)));
+    return size * data.signed_full();
   };
   write_factors(data, factor, factor);
   Array& a = data.operands[0];
@@ -68,7 +67,7 @@ bool write_large_factors(DataWriter& data) {
                                                               : 0; },
         [](auto, auto) { return 384; });
   } else {
-    const auto factor = [&](auto, auto) { return 448 * data.sign() * data.full(); };
+    const auto factor = [&](auto, auto) { return 448 * data.signed_full(); };
     write_factors(data, factor, factor);
     for (std::size_t scale = 2; scale < data.operands.size(); ++scale)
       data.fill(scale, [&, room = data.room_for(1)](auto, auto) { return data.full() * room / 448; });

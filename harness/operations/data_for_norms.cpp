@@ -8,8 +8,8 @@ namespace {
 template <class Value>
 bool write_norm(DataWriter& data, double bias, const Value& x) {
   data.fill(0, x);
-  data.fill(1, [&](auto, auto) { return 2 * data.sign() * data.full(); });
-  if (data.operands.size() == 3) data.fill(2, [&](auto, auto) { return bias * data.sign() * data.full(); });
+  data.fill(1, [&](auto, auto) { return 2 * data.signed_full(); });
+  if (data.operands.size() == 3) data.fill(2, [&](auto, auto) { return bias * data.signed_full(); });
   return true;
 }
 
@@ -80,7 +80,7 @@ std::span<const DataKind> data_for_norms() {
       {"numbers from 256 to 512 in size", DataRole::aimed,
        [](DataWriter& data) {
          return data.precision.largest > 0x1p100 &&
-                write_norm(data, 1, [&](auto, auto) { return 512 * data.sign() * data.full(); });
+                write_norm(data, 1, [&](auto, auto) { return 512 * data.signed_full(); });
        },
        squares_overflow},
       {"numbers near 2^40", DataRole::aimed,

@@ -68,7 +68,7 @@ std::string explain_by_options(const Problem& problem, const Operands& operands,
   const auto explains = [&](const budgets::Arithmetic& weaker) {
     return accounts_for({problem, operands, {weaker, problem}}, outputs, failing_row);
   };
-  for (const double eps : {1e-3, 1e-5, 1e-6, 1e-8, 1e-12, 0.0}) {
+  for (const double eps : {1e-5, 1e-6, 1e-8, 1e-12, 0.0}) {
     Problem other = problem;
     other.eps = eps;
     if (problem.operation->is_a_norm() &&
