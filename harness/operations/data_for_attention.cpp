@@ -123,6 +123,8 @@ std::span<const DataKind> data_for_attention() {
          return true;
        },
        "it keeps a sum in too few bits, or counts keys that are not there"},
+      {"random scores that are widely spread", DataRole::aimed,
+       [](DataWriter& data) { return write_scores(data, 8, [&](auto) { return data.uniform(); }); }},
       {"random scores, of which a few are far the highest", DataRole::aimed,
        [](DataWriter& data) { return write_short_scores(data, 24, 0, 1); }},
       {"scores that rise from -20 to 20", DataRole::aimed,

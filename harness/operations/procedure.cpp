@@ -24,9 +24,14 @@ constexpr std::int64_t most_work_side_by_side = 1 << 20;
 constexpr std::int64_t most_work_to_emulate = 1 << 13;
 
 // A glob in a budget file may give such a case a limit in ulps, which cannot hold it.
-budgets::Budget with_arithmetic_everywhere(budgets::Budget budget, const budgets::Entry& usual) {
+budgets::Budget with_arithmetic_everywhere(budgets::Budget budget, const budgets::Entry& usual,
+                                           std::vector<std::string>& warnings) {
   for (budgets::Entry& entry : budget.entries) {
     if (entry.is_known_failure() || entry.arithmetic.is_declared()) continue;
+    if (entry.basis == budgets::Basis::user)
+      warnings.push_back(
+          fmt::format("a tensor operation is held to its arithmetic, so your limit is not used: {}",
+                      budgets::describe(entry.limit)));
     const std::vector<budgets::Range> ranges = entry.ranges;
     entry = usual;
     entry.ranges = ranges;
@@ -41,7 +46,7 @@ Shape shape_of_call(const Problem& problem, const Operands& operands) {
   return shape;
 }
 
-// "its bits are those of Hopper's tensor cores at 30 of 32 shapes".
+// Names the model that matched at the most shapes, if any did.
 std::string describe_tensor_cores(const std::deque<ShapeTrials>& shapes) {
   std::map<std::string_view, int> matches;
   int telling = 0;
@@ -66,7 +71,9 @@ class OperationProcedure : public tensor::WholeTensor {
   reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
                           const Request& request) const override {
     const Problem& problem = specification_.problem;
-    const budgets::Budget budget = with_arithmetic_everywhere(request.budget, subject.own_limit.value());
+    std::vector<std::string> warnings;
+    const budgets::Budget budget =
+        with_arithmetic_everywhere(request.budget, subject.own_limit.value(), warnings);
     DeviceCaller caller(runner.backend(), kernel, problem);
     const Bench bench{specification_, budget, caller, request.mutation, subject.stop};
     Random random(request.seed, subject.inputs_id, Purpose::samples);
@@ -83,7 +90,6 @@ class OperationProcedure : public tensor::WholeTensor {
     std::deque<ShapeTrials> shapes;
     for (const Shape& shape : chosen)
       shapes.emplace_back(bench, shape, spare_work, noise.split(shapes.size()));
-    std::vector<std::string> warnings;
     std::optional<Refusal> refusal = try_all(shapes, warnings);
     if (!refusal) refusal = try_past_32_bits(runner.backend(), request, bench, noise, shapes, warnings);
 

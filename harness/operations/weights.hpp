@@ -24,8 +24,7 @@ struct Weights {
     for (std::size_t i = 0; i < logits.size(); ++i) {
       const double z = nearest_double(logits[i]) - nearest_double(maximum);
       if (z == -inf || z + 3 * precision.intermediate * -z + error_of(i) < dead_below) continue;
-      values[i] =
-          z == 0 && !std::is_same_v<Real, DoubleDouble> ? Real(1) : exponential(at_most(logits[i] - maximum));
+      values[i] = exponential(at_most(logits[i] - maximum));
       errors[i] = nearest_double(values[i]) *
                   compounded((8 + 3 * magnitude(z)) * precision.intermediate + error_of(i) + stored);
       if (i < kept) total = total + values[i];
