@@ -49,7 +49,8 @@ else()
   set(unseen_flags $ENV{NVCC_PREPEND_FLAGS} $ENV{NVCC_APPEND_FLAGS})
   # Code that nothing here can run is compiled only for its warnings, and optimising it is most of the time.
   if(ULPGATE_CUDA_ONLY_COMPILED AND NOT ULPGATE_MACHINE_GPUS AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    list(APPEND platform_options -Ofc=max)
+    # Unoptimised, Eigen's recursive functions stay so, and ptxas would warn of their stack.
+    list(APPEND platform_options -Ofc=max -Xptxas=-suppress-stack-size-warning)
     list(APPEND unseen_flags -Ofc=max)
   endif()
 endif()
