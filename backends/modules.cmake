@@ -5,6 +5,7 @@
 #   screen_options, screen_libraries
 #   eigen_platform_options
 #   vendor_libraries, vendor_include_dirs each folder of kernels/ with the header that it needs; where to look
+#   LIBRARY_architectures                 for one of those that is not built for the usual ones
 #   warning_options, werror_options
 #   tools                                 what the compiler calls on, as NAME=VERSION
 #   unseen_flags                          other flags for the report, such as those from the environment

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "numbers/error.hpp"
+#include "references/double_double.hpp"
 
 namespace ulpgate::references {
 namespace {
@@ -20,8 +20,8 @@ struct Offsets {
 };
 
 Folded sum_of_two(double a, double b) {
-  const double head = a + b;
-  return {head, detail::rounding_loss(a, b, head)};
+  const DoubleDouble sum(a, b);
+  return {sum.head, sum.tail};
 }
 
 Folded in_two_doubles(std::int64_t count) {

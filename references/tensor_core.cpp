@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <stdexcept>
 
 #include "numbers/exact.hpp"
@@ -17,24 +16,19 @@ constexpr std::array cores_for_tf32{TensorCore{"Ampere and Ada", 4, 24},
 constexpr std::array cores_for_fp8{TensorCore{"Ada", 16, 13, 14}, TensorCore{"Hopper's wgmma", 32, 13, 14},
                                    TensorCore{"Blackwell's mma.sync", 32, 25, 24, true}};
 
-constexpr Format running_sum_format = format_of(Type::f32);
+constexpr double least_normal_f32 = 0x1p-126;
 
-// The exponent that a number's encoding holds. A subnormal number has that of the least normal one.
-int encoded_exponent(double value, int emin) {
-  return std::max(static_cast<int>(bit_cast<Bits>(magnitude(value)) >> 52) - 1023, emin);
+// 2 to the exponent that a number's encoding holds. A subnormal number has that of the least normal one.
+double aligning_power(double value, double least_normal) {
+  const auto power = bit_cast<double>(bit_cast<Bits>(value) & format_of(Type::f64).infinity());
+  return value == 0 ? 0 : std::max(power, least_normal);
 }
 
-// count * 2^unit, cut toward zero to so many bits and to the range of f32.
-double cut_running_sum(std::int64_t count, int unit, int bits) {
-  constexpr int least_unit = running_sum_format.emin() - running_sum_format.precision + 1;
-  const auto size = static_cast<Bits>(count < 0 ? -count : count);
-  const int width = static_cast<int>(std::bit_width(size));
-  const int dropped = std::max({0, width - bits, least_unit - unit});
-  if (dropped >= width) return 0;
-  const double kept = unit + width - 1 > running_sum_format.emax()
-                          ? inf
-                          : static_cast<double>(size >> dropped) * power_of_two(unit + dropped);
-  return count < 0 ? -kept : kept;
+// Toward zero, to so many bits and to the range of f32.
+double cut_running_sum(double sum, int bits) {
+  const auto kept = bit_cast<double>(bit_cast<Bits>(sum) & ~Bits{0} << (53 - bits));
+  if (magnitude(kept) < least_normal_f32) return static_cast<std::int32_t>(kept * 0x1p149) * 0x1p-149;
+  return magnitude(kept) < 0x1p128 ? kept : kept * inf;
 }
 
 // One block. The hardware multiplies the significands and adds the exponents, and does not normalise the
@@ -42,20 +36,33 @@ double cut_running_sum(std::int64_t count, int unit, int bits) {
 // and each term is cut toward zero to a whole number of units. Terms that are zero have no say in the unit.
 //
 // A product has at most 22 bits and lies between 2^-272 and 2^256. So it is exact in a double, and stays so
-// when it is scaled to units. The conversion to an integer is then the cut, and the sum is one of integers.
-double tensor_core_block(const TensorCore& core, int emin_of_a, std::span<const double> a, int emin_of_b,
-                         std::span<const double> b, double running_sum) {
-  constexpr int below_any_term = -500;
-  int top = running_sum == 0 ? below_any_term : encoded_exponent(running_sum, running_sum_format.emin());
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    const int exponent = encoded_exponent(a[i], emin_of_a) + encoded_exponent(b[i], emin_of_b);
-    top = std::max(top, a[i] * b[i] == 0 ? below_any_term : exponent);
+// when it is scaled to units. The conversion to an integer is then the cut, and the sum is exact too.
+Dots sum_of_block(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                  std::size_t first, std::size_t end, const Dots& running_sums) {
+  constexpr double below_any_term = 0x1p-500;
+  Dots tops;
+  for (std::size_t j = 0; j < dots_at_once; ++j)
+    tops[j] = std::max(aligning_power(running_sums[j], least_normal_f32), below_any_term);
+  for (std::size_t i = first; i < end; ++i) {
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < dots_at_once; ++j)
+      tops[j] = std::max(tops[j], a.powers[i] * b.powers[i * dots_at_once + j]);
   }
-  const int unit = top - core.fraction_bits;
-  const double to_units = power_of_two(-unit);
-  auto count = static_cast<std::int64_t>(running_sum * to_units);
-  for (std::size_t i = 0; i < a.size(); ++i) count += static_cast<std::int64_t>(a[i] * b[i] * to_units);
-  return cut_running_sum(count, unit, core.result_bits);
+  const double units_in_top = power_of_two(core.fraction_bits);
+  Dots to_units;
+  Dots counts;
+  for (std::size_t j = 0; j < dots_at_once; ++j) {
+    to_units[j] = units_in_top / tops[j];
+    counts[j] = static_cast<std::int32_t>(running_sums[j] * to_units[j]);
+  }
+  for (std::size_t i = first; i < end; ++i) {
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j < dots_at_once; ++j)
+      counts[j] += static_cast<std::int32_t>(a.values[i] * b.values[i * dots_at_once + j] * to_units[j]);
+  }
+  for (std::size_t j = 0; j < dots_at_once; ++j)
+    counts[j] = cut_running_sum(counts[j] / to_units[j], core.result_bits);
+  return counts;
 }
 
 }  // namespace
@@ -76,23 +83,49 @@ std::span<const TensorCore> tensor_cores_for(Type factors) {
   }
 }
 
+const TensorCore* tensor_core_of(int capability, Instruction instruction, Type factors) {
+  if (instruction == Instruction::wgmma && capability != 90) return nullptr;
+  const std::span<const TensorCore> cores = tensor_cores_for(factors);
+  if (!is_real(factors)) {
+    if (capability == 89) return &cores[0];
+    if (instruction == Instruction::wgmma) return &cores[1];
+    return capability == 90 || capability == 100 ? &cores[2] : nullptr;
+  }
+  if (capability == 90 || capability == 100) return &cores.back();
+  return capability == 80 || capability == 86 || capability == 89 ? &cores[cores.size() - 2] : nullptr;
+}
+
+TensorCoreFactors::TensorCoreFactors(Type type, std::vector<double> given) : values(std::move(given)) {
+  const double least_normal = power_of_two(format_of(type).emin());
+  powers.reserve(values.size());
+  for (const double value : values) powers.push_back(aligning_power(value, least_normal));
+}
+
+Dots tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                      const Dots& c) {
+  const std::size_t terms = a.values.size();
+  if (terms * dots_at_once != b.values.size())
+    throw std::logic_error("the two sides of a dot product differ in length");
+  Dots sums = c;
+  for (std::size_t first = 0; first < terms; first += core.block) {
+    Dots in_block;
+    for (std::size_t j = 0; j < dots_at_once; ++j)
+      in_block[j] = core.adds_running_sum_last || !is_finite(sums[j]) ? 0 : sums[j];
+    const Dots of_block = sum_of_block(core, a, b, first, std::min(terms, first + core.block), in_block);
+    for (std::size_t j = 0; j < dots_at_once; ++j) {
+      if (!is_finite(sums[j])) continue;
+      sums[j] = core.adds_running_sum_last ? static_cast<float>(sums[j]) + static_cast<float>(of_block[j])
+                                           : of_block[j];
+    }
+  }
+  return sums;
+}
+
 double tensor_core_dot(const TensorCore& core, Type type_of_a, std::span<const double> a, Type type_of_b,
                        std::span<const double> b, double c) {
-  if (a.size() != b.size()) throw std::logic_error("the two sides of a dot product differ in length");
-  const int emin_of_a = format_of(type_of_a).emin();
-  const int emin_of_b = format_of(type_of_b).emin();
-  const auto block = static_cast<std::size_t>(core.block);
-  double sum = c == 0 ? 0 : c;
-  for (std::size_t first = 0; first < a.size() && is_finite(sum); first += block) {
-    const std::size_t length = std::min(block, a.size() - first);
-    const double of_block = tensor_core_block(core, emin_of_a, a.subspan(first, length), emin_of_b,
-                                              b.subspan(first, length), core.adds_running_sum_last ? 0 : sum);
-    // A double has over twice the bits of an f32, so rounding this sum twice is the same as rounding it once.
-    sum = core.adds_running_sum_last
-              ? decode(running_sum_format, round_to(running_sum_format, sum + of_block))
-              : of_block;
-  }
-  return sum;
+  std::vector<double> columns(b.size() * dots_at_once);
+  for (std::size_t i = 0; i < b.size(); ++i) columns[i * dots_at_once] = b[i];
+  return tensor_core_dots(core, {type_of_a, {a.begin(), a.end()}}, {type_of_b, std::move(columns)}, {c})[0];
 }
 
 }  // namespace ulpgate::references

@@ -1,9 +1,11 @@
-// The dot product of NVIDIA's tensor cores, bit for bit. docs/tensor-cores.md gives the rule, and says which
-// parts of it were checked against recorded outputs and which are assumed.
+// The dot product of NVIDIA's tensor cores, bit for bit. docs/tensor-cores.md gives the rule, and says on
+// which cards it was checked.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "numbers/type.hpp"
 
@@ -22,9 +24,29 @@ struct TensorCore {
 // The distinct models that take factors of this type. Type::f32 stands for TF32. Empty for f64 and integers.
 std::span<const TensorCore> tensor_cores_for(Type factors);
 
-// a·b + c, accumulated in f32, block after block; the last block may be short. The spans have the same
-// length. All values are finite and exact in their types: c in f32, and a factor of Type::f32 in TF32, which
-// has 11 bits. A result of zero is +0, and a running sum that overflows gives an infinity.
+enum class Instruction : std::uint8_t { mma_sync, wgmma };
+// The model of one instruction on a GPU whose compute capability is such as 90. Null if none is known.
+const TensorCore* tensor_core_of(int capability, Instruction instruction, Type factors);
+
+// Finite values that their type holds exactly; a factor of Type::f32 in TF32, which has 11 bits.
+struct TensorCoreFactors {
+  TensorCoreFactors(Type type, std::vector<double> given);
+
+  std::vector<double> values;
+  std::vector<double> powers;  // of two, by which the hardware aligns each; 0 for a zero
+};
+
+// Dot products are computed this many at a time, which lets the compiler use vector instructions.
+constexpr std::size_t dots_at_once = 8;
+using Dots = std::array<double, dots_at_once>;
+
+// a·b + c for each column of b, accumulated in f32, block after block; the last block may be short. b has one
+// row of `dots_at_once` columns for each term of a, and c is finite and exact in f32. A result of zero is +0,
+// and a running sum that overflows gives an infinity.
+Dots tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                      const Dots& c);
+
+// The same for one column.
 double tensor_core_dot(const TensorCore& core, Type type_of_a, std::span<const double> a, Type type_of_b,
                        std::span<const double> b, double c);
 

@@ -81,8 +81,8 @@ typedef struct ulpgate_kernel {
 } ulpgate_kernel;
 
 /* Keys: "compiler", "flags", "architecture", "device", "driver", and "library.NAME" for a version.
- * A platform module may give the device's "memory" in bytes, its "lanes" (threads that run in step), and its
- * "speed" (f64 results of exp a second, roughly). */
+ * A platform module may give the device's "memory" in bytes, its "lanes" (threads that run in step), its
+ * "speed" (f64 results of exp a second, roughly), and an NVIDIA GPU's "capability" (90 for sm_90). */
 typedef struct ulpgate_fact {
   const char* key;
   const char* value;

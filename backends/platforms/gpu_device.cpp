@@ -110,6 +110,9 @@ const abi::OnOpen describe([] {
   abi::add_fact("driver", driver_version());
   abi::add_fact("lanes", std::to_string(device_properties().warpSize));
   abi::add_fact("memory", std::to_string(device_properties().totalGlobalMem));
+#if ULPGATE_PLATFORM_CUDA
+  abi::add_fact("capability", std::to_string(device_properties().major * 10 + device_properties().minor));
+#endif
 });
 
 }  // namespace

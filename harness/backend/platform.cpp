@@ -34,6 +34,7 @@ DeviceFacts DeviceFacts::updated_with(const std::map<std::string, std::string>& 
   read("memory", updated.memory);
   read("speed", updated.speed);
   read("lanes", updated.lanes);
+  read("capability", updated.capability);
   return updated;
 }
 

@@ -14,8 +14,9 @@ struct DeviceFacts {
   std::int64_t memory = 0;  // in bytes; 0 if it is not known
   double speed = 0;         // roughly how many f64 results of a function such as exp it computes in a second
   int lanes = 0;            // how many of a kernel's threads run in step; a processor's core has one
+  int capability = 0;       // of an NVIDIA GPU, such as 90 for sm_90
 
-  // Takes those of the three that are among the facts.
+  // Takes those that are among the facts.
   DeviceFacts updated_with(const std::map<std::string, std::string>& facts) const;
 };
 

@@ -127,7 +127,8 @@ struct DataKind {
   const char* likely_cause = nullptr;  // of failing on these data, and not on plain ones
 };
 
-// The first has the role `runs`, and the second `plain`.
+// The first has the role `runs`, and that at `plain_data` the role `plain`.
+constexpr std::size_t plain_data = 1;
 std::span<const DataKind> data_kinds_for(Kind kind);
 
 std::span<const DataKind> data_for_sums();

@@ -119,8 +119,7 @@ void decode_into(Type type, const std::byte* elements, std::span<double> values)
 
 OwnOutput DeviceCaller::run_kernel(std::span<const ulpgate_view> inputs, const ulpgate_view& output,
                                    std::shared_ptr<void> input_memory) const {
-  const double scale =
-      problem_.scale.value_or(1 / std::sqrt(static_cast<double>(inputs[0].shape[inputs[0].rank - 1])));
+  const double scale = problem_.scale_for(inputs[0].shape[inputs[0].rank - 1]);
   const std::int64_t causal = problem_.causal ? 1 : 0;
   std::vector<ulpgate_attribute> attributes;
   if (problem_.operation->is_a_norm()) attributes = {{"eps", ULPGATE_F64, 1, &problem_.eps}};

@@ -61,7 +61,8 @@ std::string likely_cause(const Specification& specification, const ShapeTrials& 
         layout_names.at(static_cast<std::size_t>(usual)));
   }
   // Random data tell a flaw from its neighbours, as data with few live terms cannot.
-  const std::optional<FailedCall> plain = call_if_it_fails(shape, shape.operands_for({1, 0, usual}), usual);
+  const std::optional<FailedCall> plain =
+      call_if_it_fails(shape, shape.operands_for({plain_data, 0, usual}), usual);
   const FailedCall& telling = plain ? *plain : call;
   std::string by_flaw =
       explain_by_flaw(problem, telling.operands, telling.output.values, shape.declared(), telling.row);

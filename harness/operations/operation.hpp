@@ -4,6 +4,7 @@
 // operand gives one row of the output. The *terms* of a row are what its sums run over.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -90,6 +91,9 @@ struct Problem {
 
   Kind kind() const { return operation->kind; }
   std::vector<OperandForm> operands() const;
+  double scale_for(std::int64_t depth) const {
+    return scale.value_or(1 / std::sqrt(static_cast<double>(depth)));
+  }
   Shape output_shape(const Operands& operands) const;
   // Attention from files may have more keys than queries, so this asks the arrays.
   std::int64_t terms_in(const Operands& operands) const {

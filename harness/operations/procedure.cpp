@@ -61,6 +61,16 @@ std::string describe_tensor_cores(const std::deque<ShapeTrials>& shapes) {
                      best->second, telling);
 }
 
+// Empty if it took them all.
+std::string describe_declined_layouts(const std::deque<ShapeTrials>& shapes) {
+  std::set<std::string> names;
+  for (const ShapeTrials& shape : shapes) {
+    for (const Layout layout : shape.declined_layouts)
+      names.emplace(layout_names.at(static_cast<std::size_t>(layout)));
+  }
+  return names.empty() ? "" : fmt::format("it declined {} operands", fmt::join(names, " and "));
+}
+
 class OperationProcedure : public tensor::WholeTensor {
  public:
   explicit OperationProcedure(Specification specification) : specification_(std::move(specification)) {
@@ -99,8 +109,9 @@ class OperationProcedure : public tensor::WholeTensor {
     reports::CaseResult result = conclude_operation(subject.id, problem, budget, findings);
     result.warnings = std::move(warnings);
     result.tensor->shapes_left_out = left_out;
-    if (const std::string cores = describe_tensor_cores(shapes); !cores.empty())
-      result.tensor->probes.push_back(cores);
+    for (const std::string& remark : {describe_tensor_cores(shapes), describe_declined_layouts(shapes)}) {
+      if (!remark.empty()) result.tensor->probes.push_back(remark);
+    }
     if (refusal) return cut_short(result, result_of_refusal(subject.id, *refusal));
     if (request.mutation == Mutation::none) describe_failure(specification_, shapes, result);
     return result;
@@ -139,10 +150,17 @@ class OperationProcedure : public tensor::WholeTensor {
     for (const std::optional<Refusal>& refusal : refusals) {
       if (refusal->status != ULPGATE_UNSUPPORTED || refusals.size() == shapes.size()) return refusal;
     }
-    if (!refusals.empty()) {
-      warnings.push_back(fmt::format("it declined {} of {} shapes: {}", refusals.size(), shapes.size(),
-                                     refusals[0]->what()));
+    if (refusals.empty()) return std::nullopt;
+    const std::string declined = fmt::format("it declined {} of {} shapes", refusals.size(), shapes.size());
+    // What is left may be only the trivial ones, such as a row of one element.
+    if (refusals.size() * 10 > shapes.size() * 9) {
+      return Refusal(
+          fmt::format("{}, which leaves too few for a verdict; `ulpgate check` with --shapes chooses "
+                      "among those that it takes. The first: {}",
+                      declined, refusals[0]->what()),
+          ULPGATE_FAULT);
     }
+    warnings.push_back(fmt::format("{}: {}", declined, refusals[0]->what()));
     return std::nullopt;
   }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <set>
 
 #include "harness/operations/diagnosis.hpp"
 
@@ -105,54 +104,68 @@ CallOutput ShapeTrials::attempt(const Trial& trial, const Operands& operands, co
   findings.terms = runs_.terms;
   findings.builder.broken_guards += output.broken_guards;
   findings.builder.input_digest = scramble(findings.builder.input_digest + output.input_digest + 1);
-  (comparison.failed ? failed : passed).push_back(trial);
+  has_answered_ = true;
+  if (comparison.failed) failed.push_back(trial);
   return output;
 }
 
+// A kernel may say that it lacks a layout, or a shape. It may not pick and choose among data.
+std::optional<CallOutput> ShapeTrials::attempt_unless_declined(const Trial& trial, const Operands& operands) {
+  const DataKind& kind = data_kinds_for(problem_.kind())[trial.data];
+  try {
+    return attempt(trial, operands, kind.text, kind.role == DataRole::positive);
+  } catch (const Refusal& refusal) {
+    if (refusal.status != ULPGATE_UNSUPPORTED || !has_answered_) throw;
+    if (trial.layout == bench_.specification.layouts.front()) throw Refusal(refusal.what(), ULPGATE_FAULT);
+    declined_layouts.insert(trial.layout);
+    return std::nullopt;
+  }
+}
+
+void ShapeTrials::note_what_data_show(DataRole role, const Operands& operands, const CallOutput& output) {
+  // The rows of our own data are alike, but that those which visit every position have the last one at an
+  // end.
+  constexpr std::int64_t telling_rows = 32;
+  findings.strength.try_on(problem_, operands, precision_, telling_rows);
+  double& covered = findings.builder.tensor.covered;
+  if (role == DataRole::runs && findings.strength.catches_dropped_term) covered = runs_.covered();
+  if (role == DataRole::peaks) covered = std::min(covered, peaks_.covered());
+  if (role == DataRole::cancelling && (problem_.types[0] != Type::f32 || precision_.input_bits < 24))
+    matching_tensor_cores = tensor_cores_that_match(problem_, operands, output.values);
+}
+
+void ShapeTrials::repeat(const Trial& trial, const Operands& operands, const CallOutput& first) {
+  const std::vector<double> again = call(operands, trial.layout).values;
+  const bool repeats = std::memcmp(again.data(), first.values.data(), again.size() * sizeof(double)) == 0;
+  findings.builder.tensor.repeatable = repeats;
+  findings.builder.breaks_promise_to_repeat = declared().repeatable && !repeats;
+  // Other bits must keep to the bound too. Only what breaks it is counted, so that luck changes no total.
+  if (const CallComparison second = repeats ? CallComparison() : compare(operands, {again}); second.failed) {
+    findings.add(second, problem_, problem_.output_shape(operands),
+                 fmt::format("{} of {}, with {}, in a second call", problem_.operation->name,
+                             shape_text(shape_), data_kinds_for(problem_.kind())[trial.data].text));
+  }
+}
+
 void ShapeTrials::try_data(std::size_t data, std::int64_t number) {
-  const DataKind& kind = data_kinds_for(problem_.kind())[data];
+  const DataRole role = data_kinds_for(problem_.kind())[data].role;
   const std::vector<Layout>& layouts = bench_.specification.layouts;
-  const bool in_each_layout = kind.role == DataRole::plain && number == 0 && is_held_whole();
+  const bool in_each_layout = role == DataRole::plain && number == 0 && is_held_whole();
   for (const Layout layout : std::span(layouts).first(in_each_layout ? layouts.size() : 1)) {
     const Trial trial{data, number, layout};
     const Operands operands = operands_for(trial);
     if (operands.empty()) return;
-    CallOutput output;
-    try {
-      output = attempt(trial, operands, kind.text, kind.role == DataRole::positive);
-    } catch (const Refusal& refusal) {
-      // A kernel may say that it lacks a layout, or a shape. It may not pick and choose among data.
-      if (refusal.status != ULPGATE_UNSUPPORTED) throw;
-      if (layout != layouts.front()) continue;
-      if (passed.empty() && failed.empty()) throw;
-      throw Refusal(refusal.what(), ULPGATE_FAULT);
-    }
-    if (number != 0 || layout != layouts.front()) continue;
-    findings.strength.try_on(problem_, operands, precision_);
-    double& covered = findings.builder.tensor.covered;
-    if (kind.role == DataRole::runs && findings.strength.catches_dropped_term) covered = runs_.covered();
-    if (kind.role == DataRole::peaks) covered = std::min(covered, peaks_.covered());
-    if (kind.role == DataRole::cancelling && (problem_.types[0] != Type::f32 || precision_.input_bits < 24))
-      matching_tensor_cores = tensor_cores_that_match(problem_, operands, output.values);
-    if (!in_each_layout) continue;
-    const std::vector<double> again = call(operands, layout).values;
-    const bool repeats = std::memcmp(again.data(), output.values.data(), again.size() * sizeof(double)) == 0;
-    findings.builder.tensor.repeatable = repeats;
-    findings.builder.breaks_promise_to_repeat = declared().repeatable && !repeats;
-    // Other bits must keep to the bound too. Only what breaks it is counted, so that luck changes no total.
-    if (const CallComparison second = repeats ? CallComparison() : compare(operands, {again});
-        second.failed) {
-      findings.add(second, problem_, problem_.output_shape(operands),
-                   fmt::format("{} of {}, with {}, in a second call", problem_.operation->name,
-                               shape_text(shape_), kind.text));
-    }
+    const std::optional<CallOutput> output = attempt_unless_declined(trial, operands);
+    if (!output || number != 0 || layout != layouts.front()) continue;
+    note_what_data_show(role, operands, *output);
+    if (in_each_layout) repeat(trial, operands, *output);
   }
 }
 
 void ShapeTrials::run() {
   const std::span<const DataKind> kinds = data_kinds_for(problem_.kind());
   // A call of arrays too large to hold is costly, and is there for its indices.
-  for (std::size_t data = 0; data < (is_held_whole() ? kinds.size() : 2); ++data) {
+  for (std::size_t data = 0; data < (is_held_whole() ? kinds.size() : plain_data + 1); ++data) {
     const DataRole role = kinds[data].role;
     const std::int64_t calls = !is_held_whole()          ? 1
                                : role == DataRole::runs  ? runs_.calls

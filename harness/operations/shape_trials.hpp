@@ -1,6 +1,8 @@
 // Tries a kernel at one shape, on every kind of data.
 #pragma once
 
+#include <set>
+
 #include "harness/operations/data.hpp"
 #include "harness/operations/findings.hpp"
 #include "harness/operations/specification.hpp"
@@ -45,11 +47,14 @@ class ShapeTrials {
 
   ShapeFindings findings;
   std::vector<Trial> failed;
-  std::vector<Trial> passed;
+  std::set<Layout> declined_layouts;
   std::optional<std::vector<std::string_view>> matching_tensor_cores;
 
  private:
   CallOutput attempt(const Trial& trial, const Operands& operands, const std::string& data, bool in_ulps);
+  std::optional<CallOutput> attempt_unless_declined(const Trial& trial, const Operands& operands);
+  void note_what_data_show(DataRole role, const Operands& operands, const CallOutput& output);
+  void repeat(const Trial& trial, const Operands& operands, const CallOutput& first);
   void try_data(std::size_t data, std::int64_t number);
 
   const Bench& bench_;
@@ -63,6 +68,7 @@ class ShapeTrials {
   Runs runs_{};
   Runs peaks_{};
   std::int64_t rounds_ = 1;
+  bool has_answered_ = false;
 };
 
 }  // namespace ulpgate::harness::operations

@@ -11,7 +11,8 @@ int lower_precision_for(const Precision& precision) {
   return 2;
 }
 
-void Strength::try_on(const Problem& problem, const Operands& operands, const Precision& precision) {
+void Strength::try_on(const Problem& problem, const Operands& operands, const Precision& precision,
+                      std::int64_t most_rows) {
   if (catches_zeros && catches_dropped_term && catches_lower_precision) return;
   const Format format = format_of(problem.result);
   const std::int64_t rows = operands[0].rows();
@@ -21,9 +22,7 @@ void Strength::try_on(const Problem& problem, const Operands& operands, const Pr
   // With no flaw, it imitates a kernel that returns zeros.
   const auto is_caught = [&](std::optional<Flaw> flaw) {
     const Expectation wrong = flaw ? expectation_for({problem, operands, precision, *flaw}) : nullptr;
-    // Rows from both ends, since data that visit every position have the last one in either. Leaving out the
-    // others can only understate the strength.
-    for (std::int64_t turn = 0; turn < std::min<std::int64_t>(rows, 32); ++turn) {
+    for (std::int64_t turn = 0; turn < std::min(rows, most_rows); ++turn) {
       const std::int64_t row = turn % 2 == 0 ? turn / 2 : rows - 1 - turn / 2;
       right(row, expected);
       if (wrong) wrong(row, imitated);

@@ -11,8 +11,9 @@ struct Strength {
   bool catches_dropped_term = false;     // the last of each sum
   bool catches_lower_precision = false;  // every step done in `lower_precision_for`
 
-  // Tries the kernels that have not been caught yet.
-  void try_on(const Problem& problem, const Operands& operands, const Precision& precision);
+  // Tries the kernels that have not been caught yet, on at most so many rows, from both ends.
+  void try_on(const Problem& problem, const Operands& operands, const Precision& precision,
+              std::int64_t most_rows = INT64_MAX);
 };
 
 // The bits of the next usual type below the declared accumulator.

@@ -23,7 +23,7 @@ def _is_contiguous(shape: tuple[int, ...], strides: tuple[int, ...]) -> bool:
     return all(stride == math.prod(shape[axis + 1 :]) for axis, stride in enumerate(strides))
 
 
-def _serving(framework: Framework, function: Callable[..., Any], kind: NumberType) -> Callable[..., object]:
+def _serving(framework: Framework, function: Callable[..., Any], kinds: list[NumberType]) -> Callable[..., object]:
     from ulpgate._kernel import Kernel
 
     kernel = Kernel(function, framework.library, framework.library.platform)
@@ -32,11 +32,12 @@ def _serving(framework: Framework, function: Callable[..., Any], kind: NumberTyp
         if not framework.library.has_strides and any(not _is_contiguous(*each[4:]) for each in arguments[1:]):
             return _UNSUPPORTED, "its arrays have no strides"
         try:
-            with framework.library.settings_for([kind]):
+            with framework.library.settings_for(kinds):
                 return kernel(*arguments)
         except Exception as error:
-            # One that has worked and then claims to be missing has a fault.
-            lacks_it = isinstance(error, NotImplementedError) and not kernel.has_returned
+            # A function that has worked and then claims to be missing has a fault. An operation may lack a shape.
+            is_operation = len(arguments[1][4]) > 1
+            lacks_it = isinstance(error, NotImplementedError) and (is_operation or not kernel.has_returned)
             return _UNSUPPORTED if lacks_it else _FAULT, _describe(error)
 
     return call
@@ -52,10 +53,10 @@ def _backend(name: str, kernels: list[Callable[..., object]]) -> dict[str, Any]:
     if library.platform is None:
         return {"unavailable": f"there is no screen for its device {library.device}; give :cpu after its name"}
     ids = []
-    for type_name in ("f16", "bf16", "f32", "f64"):
+    for type_name in framework.type_names:
         for truth, function in framework.functions_for(type_name).items():
             ids.append(case_id(truth, type_name))
-            kernels.append(_serving(framework, function, TYPES[type_name]))
+            kernels.append(_serving(framework, function, [TYPES[each] for each in type_name.split("_")]))
     return {"platform": library.platform, "facts": library.facts | {"compiler": framework.compiler}, "cases": ids}
 
 

@@ -128,6 +128,11 @@ CalledName cub_name(const IdParts& id) {
   return {fmt::format("cub::{}::{}", reducer, spelled(methods, id.operation, id.operation)), shape};
 }
 
+CalledName cudnn_name(const IdParts& id) {
+  if (id.suite == "convolution") return {"cudnnConvolutionForward", id.variant};
+  return {id.operation.ends_with("softmax") ? "cudnnSoftmaxForward" : "cudnnReduceTensor", id.operation};
+}
+
 // The variant begins as CUB's does. The operation is an argument of the function.
 CalledName rocprim_name(const IdParts& id) {
   const std::size_t slash = id.variant.find('/');
@@ -206,7 +211,9 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "cub") return cub_name(id);
   if (id.library == "rocprim") return rocprim_name(id);
   if (id.library == "blas") return {platform == "cuda" ? "cublasGemmEx" : id.operation, id.variant};
-  if (id.library == "dnn") return {platform == "cuda" ? "cudnnConvolutionForward" : id.operation, id.variant};
+  if (id.library == "dnn" && platform == "cuda") return cudnn_name(id);
+  if (id.library == "dnn") return {id.operation, id.variant};
+  if (id.library == "mma") return {id.operation == "sync" ? "mma.sync" : id.operation, id.variant};
   return {result.id, ""};
 }
 

@@ -1,3 +1,4 @@
+#include "harness/mma/model_comparison.hpp"
 #include "suites/tensor/rows.hpp"
 
 namespace ulpgate::suites {
@@ -64,7 +65,7 @@ void add_eigen_contractions(std::vector<harness::Case>& cases, Type type) {
 
 void add_gemms(std::vector<harness::Case>& cases, Type type, const char* variant) {
   const Family family{cases, fmt::format("contraction/blas/gemm/{}{}", name_of(type), variant), type,
-                      " has no cuBLAS, which needs CUDA, and its header at build time"};
+                      without_cublas};
   // Multiples of 8, as tensor cores like them.
   const std::array<std::int64_t, 3> aligned{136, 72, 264};
   family.add("", matrix_products(Layout::column_major, {aligned}));
@@ -80,6 +81,19 @@ void add_gemms(std::vector<harness::Case>& cases, Type type, const char* variant
   family.add("col/large", matrix_products(Layout::column_major, {{1024, 768, 128}}));
 }
 
+void add_tensor_core_instructions(std::vector<harness::Case>& cases) {
+  for (const auto& [instruction, name] : {std::pair(references::Instruction::mma_sync, "sync"),
+                                          std::pair(references::Instruction::wgmma, "wgmma")}) {
+    for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::e4m3, Type::e5m2}) {
+      const Family family{
+          cases,
+          fmt::format("contraction/mma/{}/{}{}", name, name_of(type), type == Type::f32 ? "/tf32" : ""),
+          Type::f32, " has no tensor-core instructions, which need CUDA"};
+      family.add("", std::make_shared<harness::mma::ModelComparison>(instruction, type));
+    }
+  }
+}
+
 }  // namespace
 
 void add_contractions(std::vector<harness::Case>& cases) {
@@ -89,6 +103,7 @@ void add_contractions(std::vector<harness::Case>& cases) {
   add_gemms(cases, Type::f16, "/sum16");
   add_gemms(cases, Type::f16, "/split16");
   add_gemms(cases, Type::bf16, "/split16");
+  add_tensor_core_instructions(cases);
 }
 
 }  // namespace ulpgate::suites

@@ -85,7 +85,7 @@ void add_dnn_convolutions(std::vector<harness::Case>& cases, Type type, const ch
                                 "winograd", "winograd_nonfused"}) {
     const Family family{cases,
                         fmt::format("convolution/dnn/forward/{}{}/{}", name_of(type), variant, algorithm),
-                        type, " has no cuDNN, which needs CUDA, and its header at build time"};
+                        type, without_cudnn};
     add_image_convolutions(family, Layout::row_major, "nchw");
     add_image_convolutions(family, Layout::column_major, "nhwc");
   }

@@ -69,6 +69,8 @@ Problems seeded(Draw draw) {
   };
 }
 
+constexpr std::string_view without_cublas = " has no cuBLAS, which needs CUDA, and its header at build time";
+constexpr std::string_view without_cudnn = " has no cuDNN, which needs CUDA, and its header at build time";
 constexpr std::string_view without_eigen_tensors =
     " lacks Eigen, or its Eigen lacks this operation in this type";
 

@@ -52,6 +52,29 @@ TEST_F(Measure, SearchesADoubleAlikeWhereverTheOutputLies) {
   for (const char* key : {"digest", "worst", "search"}) EXPECT_EQ(own[key], offered[key]) << key;
 }
 
+TEST_F(Measure, AnOperationGetsItsOperandsWithTheirStrides) {
+  const auto measure = [&](bool uses_strides) {
+    HostFunction sums{[=](const ulpgate_view* x, ulpgate_output& output) -> ulpgate_status {
+      const std::int64_t row_stride = uses_strides ? x->strides[0] : x->shape[1];
+      const std::int64_t stride = uses_strides ? x->strides[1] : 1;
+      for (std::int64_t row = 0; row < x->shape[0]; ++row) {
+        float sum = 0;
+        for (std::int64_t i = 0; i < x->shape[1]; ++i)
+          sum += static_cast<float*>(x->data)[row * row_stride + i * stride];
+        static_cast<float*>(output.view.data)[row] = sum;
+      }
+      return ULPGATE_OK;
+    }};
+    return sums.measure(R"({"truth": "sum", "type": "f32", "shapes": "5x33", "effort": "quick"})");
+  };
+  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
+  EXPECT_EQ(measure(true).result()["status"], "pass");
+  const Measurement wrong = measure(false);
+  EXPECT_EQ(wrong.outcome, ULPGATE_RED);
+  EXPECT_THAT(wrong.text, HasSubstr("it ignores its operands' strides"));
+  unsetenv("XDG_CACHE_HOME");
+}
+
 TEST_F(Measure, AFunctionMayWorkInPlace) {
   HostFunction in_place{[](const ulpgate_view* inputs, ulpgate_output& output) -> ulpgate_status {
     for (float& x : std::span(static_cast<float*>(inputs->data), inputs->shape[0])) x = root(x);

@@ -136,7 +136,7 @@ TEST_P(CodeObjects, HoldTheTensorLibrariesKernels) {
   if (GetParam().platform == "cuda") {
     EXPECT_THAT(functions_of("cub.so"), testing::HasSubstr("DeviceReduceKernel"));
   }
-  for (const std::string library : {"cub", "rocprim", "blas", "dnn"}) {
+  for (const std::string library : {"cub", "rocprim", "blas", "dnn", "mma"}) {
     const std::filesystem::path path = harness::installed_backend(GetParam().platform) / (library + ".so");
     if (!std::filesystem::exists(path)) continue;  // each is for one vendor, and its headers are optional
     if (library == "rocprim") {

@@ -69,7 +69,7 @@ TEST_F(Operations, AUsersBackendServesThemAndMayDeclineALayout) {
 #include "ulpgate_abi.h"
 static ulpgate_status row_maxima(const ulpgate_call* call, ulpgate_message* message) {
   const ulpgate_view* x = call->inputs;
-  if (x->strides[1] != 1 || x->shape[1] > 5000) return ULPGATE_UNSUPPORTED;
+  if (x->strides[1] != 1 || x->shape[1] > WIDEST) return ULPGATE_UNSUPPORTED;
   for (int64_t row = 0; row < x->shape[0]; ++row) {
     float top = START;
     for (int64_t i = 0; i < x->shape[1]; ++i) top = fmaxf(top, ((float*)x->data)[row * x->strides[0] + i]);
@@ -80,14 +80,19 @@ static ulpgate_status row_maxima(const ulpgate_call* call, ulpgate_message* mess
 static const ulpgate_kernel kernels[] = {{"reduction/user/max/f32", row_maxima}};
 static const ulpgate_module module = {ULPGATE_ABI_VERSION, "host", 0, 0, 0, kernels, 1, 0};
 const ulpgate_module* ulpgate_module_entry(void) { return &module; })");
-  ASSERT_EQ(shell("mkdir right wrong && build() { cc -O2 -shared -fPIC -I " ULPGATE_SOURCE_DIR
-                  "/backends/abi module.c -DSTART=$2 -o $1/mine.so -lm; } && build right -INFINITY && build "
-                  "wrong -1e30f")
+  ASSERT_EQ(shell("mkdir right wrong narrow && build() { cc -O2 -shared -fPIC -I " ULPGATE_SOURCE_DIR
+                  "/backends/abi module.c -DSTART=$2 -DWIDEST=$3 -o $1/mine.so -lm; } && build right "
+                  "-INFINITY 5000 && "
+                  "build wrong -1e30f 5000 && build narrow -INFINITY 1")
                 .status,
             0);
-  const Outcome right = in_own_cache("run --backend right");
+  const Outcome right = in_own_cache("run --backend right 'reduction/*/max/f32' --all");
   EXPECT_EQ(right.status, 0) << right.out;
   EXPECT_THAT(right.out, HasSubstr("\n1 pass, 0 fail"));
+  EXPECT_THAT(right.out, HasSubstr("it declined transposed operands"));
+  const Outcome narrow = in_own_cache("run --backend narrow");
+  EXPECT_NE(narrow.status, 0);
+  EXPECT_THAT(narrow.out, HasSubstr("too few for a verdict"));
   const Outcome wrong = in_own_cache("run --backend wrong 'reduction/*'");
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.out, HasSubstr("likely cause: it starts from a finite number"));
@@ -101,6 +106,9 @@ w = random.normal(size=50).astype('f4')
 y = x / np.sqrt((x * x).mean(-1, keepdims=True) + 1e-6) * w
 np.save('x', x), np.save('w', w), np.save('y', y), np.save('half', y.astype('f2').astype('f4'))
 np.save('fortran', np.asfortranarray(x).astype('>f4')), np.save('flat', y.reshape(6, 50)), np.save('turned', y.T)
+middle = np.zeros((99, 50), 'f4')
+middle[50] = x[0, 0]
+np.save('middle', middle), np.save('middle_sums', middle.sum(-1))
 np.save('swapped', y.swapaxes(0, 1))
 np.save('sums', x.sum(-1, keepdims=True)), np.save('empty', x[:0]), np.save('zeros', 0 * x), np.save('huge', x * 1e30)
 )");
@@ -109,6 +117,7 @@ np.save('sums', x.sum(-1, keepdims=True)), np.save('empty', x[:0]), np.save('zer
   EXPECT_EQ(ulpgate("judge rms_norm f32 fortran.npy w.npy flat.npy --eps 1e-6 --baseline r.json").status, 0);
   EXPECT_EQ(ulpgate("judge rms_norm f32 x.npy w.npy y.npy --eps 1e-3").status, 1);
   EXPECT_EQ(ulpgate("judge sum f32 x.npy sums.npy").status, 0);
+  EXPECT_EQ(ulpgate("judge sum f32 middle.npy middle_sums.npy").status, 0);
   const Outcome narrow = ulpgate("judge rms_norm f32 x.npy w.npy half.npy --eps 1e-6");
   EXPECT_EQ(narrow.status, 1);
   EXPECT_THAT(narrow.out, HasSubstr("intermediate_bits=11"));

@@ -113,8 +113,15 @@ def test_no_spoiled_output_hides_under_a_known_failure():
     assert "GREEN" not in command("selftest", "--mutate", "--backend", "torch:cpu", *cases)
 
 
-def test_torch_serves_the_whole_catalogue(catalogue):
-    assert set(command("list", "--backend", "torch:cpu").split()) == catalogue
+def test_torch_serves_the_whole_catalogue_with_a_gpus_functions(catalogue):
+    from ulpgate._frameworks import FP8_MATMULS, REAL_TYPES, of_torch
+
+    on_a_gpu = {
+        case_id(name, each) for each in (*REAL_TYPES, *FP8_MATMULS) for name in of_torch._gpu_functions_for(each)
+    }
+    assert on_a_gpu == catalogue
+    on_a_cpu = set(command("list", "--backend", "torch:cpu").split())
+    assert all("/attention/" in each or "e4m3/" in each for each in catalogue - on_a_cpu)
 
 
 def test_the_tables_offer_only_cases_of_the_catalogue(catalogue):

@@ -1,7 +1,9 @@
-// cuBLAS's GEMM, as a contraction of two matrices over the pair in the attribute "axes".
+// cuBLAS's GEMM, as a contraction of two matrices over the pair in the attribute "axes", and as the tensor
+// operation matmul.
 #include <cublas_v2.h>
 
 #include <algorithm>
+#include <array>
 
 #include "backends/kernels/loaded_library.hpp"
 #include "backends/kernels/views.hpp"
@@ -73,20 +75,44 @@ ulpgate_status gemm(const ulpgate_call& call, ulpgate_message* message) {
   return platform::finish(message);
 }
 
+// A matmul is a row-major contraction, to which a transposed operand is its stored matrix, with the other
+// axis contracted.
+template <ulpgate_status (*contract)(const ulpgate_call&, ulpgate_message*)>
+ulpgate_status matmul(const ulpgate_call& call, ulpgate_message* message) {
+  if (call.input_count != 2) return misfit(message);
+  std::array stored{call.inputs[0], call.inputs[1]};
+  std::array<std::int64_t, 2> axes{1, 0};
+  for (int i = 0; i < 2; ++i) {
+    ulpgate_view& view = stored[i];
+    if (view.strides[1] == 1 && view.strides[0] >= view.shape[1]) continue;
+    std::swap(view.shape[0], view.shape[1]);
+    std::swap(view.strides[0], view.strides[1]);
+    axes[i] = 1 - axes[i];
+  }
+  const std::int64_t row_major = 1;
+  const std::array attributes{ulpgate_attribute{"axes", ULPGATE_I64, 2, axes.data()},
+                              ulpgate_attribute{"row_major", ULPGATE_I64, 1, &row_major}};
+  return contract({stored.data(), 2, call.outputs, call.output_count, attributes.data(), 2}, message);
+}
+
 // By default cuBLAS may add the parts of a split sum in the output's type.
 constexpr cublasMath_t wide_throughout = CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
 
 #define ULPGATE_GEMM(tag, id, ...) \
   const abi::KernelRegistration tag("contraction/blas/gemm/" id, answering<gemm<__VA_ARGS__>>);
-ULPGATE_GEMM(f64, "f64", ULPGATE_F64, CUDA_R_64F, CUBLAS_COMPUTE_64F, double, CUBLAS_DEFAULT_MATH)
-ULPGATE_GEMM(f32, "f32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F, float, CUBLAS_DEFAULT_MATH)
-ULPGATE_GEMM(tf32, "f32/tf32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, float,
-             CUBLAS_DEFAULT_MATH)
-ULPGATE_GEMM(f16, "f16", ULPGATE_F16, CUDA_R_16F, CUBLAS_COMPUTE_32F, float, wide_throughout)
+#define ULPGATE_GEMM_AND_MATMUL(tag, id, ...)                               \
+  ULPGATE_GEMM(tag, id, __VA_ARGS__)                                        \
+  const abi::KernelRegistration tag##_matmul("contraction/blas/matmul/" id, \
+                                             answering<matmul<gemm<__VA_ARGS__>>>);
+ULPGATE_GEMM_AND_MATMUL(f64, "f64", ULPGATE_F64, CUDA_R_64F, CUBLAS_COMPUTE_64F, double, CUBLAS_DEFAULT_MATH)
+ULPGATE_GEMM_AND_MATMUL(f32, "f32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F, float, CUBLAS_DEFAULT_MATH)
+ULPGATE_GEMM_AND_MATMUL(tf32, "f32/tf32", ULPGATE_F32, CUDA_R_32F, CUBLAS_COMPUTE_32F_FAST_TF32, float,
+                        CUBLAS_DEFAULT_MATH)
+ULPGATE_GEMM_AND_MATMUL(f16, "f16", ULPGATE_F16, CUDA_R_16F, CUBLAS_COMPUTE_32F, float, wide_throughout)
 ULPGATE_GEMM(f16_sum16, "f16/sum16", ULPGATE_F16, CUDA_R_16F, CUBLAS_COMPUTE_16F, __half, CUBLAS_DEFAULT_MATH)
 ULPGATE_GEMM(f16_split16, "f16/split16", ULPGATE_F16, CUDA_R_16F, CUBLAS_COMPUTE_32F, float,
              CUBLAS_DEFAULT_MATH)
-ULPGATE_GEMM(bf16, "bf16", ULPGATE_BF16, CUDA_R_16BF, CUBLAS_COMPUTE_32F, float, wide_throughout)
+ULPGATE_GEMM_AND_MATMUL(bf16, "bf16", ULPGATE_BF16, CUDA_R_16BF, CUBLAS_COMPUTE_32F, float, wide_throughout)
 ULPGATE_GEMM(bf16_split16, "bf16/split16", ULPGATE_BF16, CUDA_R_16BF, CUBLAS_COMPUTE_32F, float,
              CUBLAS_DEFAULT_MATH)
 

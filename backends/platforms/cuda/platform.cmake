@@ -30,7 +30,11 @@ enable_language(CUDA)
 set(CMAKE_CUDA_FLAGS_RELEASE -O3)
 
 set(language CUDA)
-set(vendor_libraries cub cub/version.cuh blas cublas_v2.h dnn cudnn.h)
+set(vendor_libraries cub cub/version.cuh blas cublas_v2.h dnn cudnn.h mma mma.h)
+# Hopper's own instruction, wgmma, is only in code that is built for that very GPU.
+if(CMAKE_CUDA_COMPILER_TOOLKIT_VERSION VERSION_GREATER_EQUAL 12)
+  list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^90-" "90a-" OUTPUT_VARIABLE mma_architectures)
+endif()
 list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES APPEND /cccl OUTPUT_VARIABLE vendor_include_dirs)
 list(APPEND vendor_include_dirs ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 set(platform_sources "${backends_dir}/platforms/gpu_device.cpp")

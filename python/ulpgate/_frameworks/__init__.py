@@ -17,6 +17,18 @@ _SPECIAL = frozenset(
 )
 # Each of these has a case for its gradient too.
 ACTIVATIONS = ("sigmoid", "silu", "gelu", "gelu_tanh", "softplus", "tanh")
+REAL_TYPES = ("f16", "bf16", "f32", "f64")
+# The rest is for GPUs. The types in which each of these has a case:
+ATTENTION_BACKENDS = {"math": REAL_TYPES, "efficient": REAL_TYPES[:3], "flash": REAL_TYPES[:2], "cudnn": REAL_TYPES[:2]}
+# By the types of the factors, each case's name and the type of its result.
+FP8_MATMULS = {
+    "e4m3": {
+        "matmul/to_f32": "float32",
+        "matmul/to_bf16/tensor_scales": "bfloat16",
+        "matmul/to_bf16/row_scales": "bfloat16",
+    },
+    "e5m2_e4m3": {"matmul/to_bf16/tensor_scales": "bfloat16"},
+}
 
 
 class Framework(NamedTuple):
@@ -24,6 +36,7 @@ class Framework(NamedTuple):
     compiler: str
     # By the name of the truth, for the name of a type. One raises NotImplementedError if it lacks that type.
     functions_for: Callable[[str], Functions]
+    type_names: tuple[str, ...] = REAL_TYPES
 
 
 def case_id(name: str, type_name: str) -> str:

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 from jax.scipy import special
 
 from ulpgate._arrays import library_for
-from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
+from ulpgate._frameworks import ACTIVATIONS, ATTENTION_BACKENDS, FP8_MATMULS, REAL_TYPES, Framework, Functions
 
 _SAME_NAME = (
     "add sqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh asinh "
@@ -21,10 +21,10 @@ _SAME_NAME = (
 )
 
 
-def _attention(q: jax.Array, k: jax.Array, v: jax.Array, *, causal: bool) -> jax.Array:
+def _attention(q: jax.Array, k: jax.Array, v: jax.Array, *, causal: bool, by: str | None = None) -> jax.Array:
     # JAX has the positions before the heads.
     q, k, v = (each.swapaxes(1, 2) for each in (q, k, v))
-    return jax.nn.dot_product_attention(q, k, v, is_causal=causal).swapaxes(1, 2)
+    return jax.nn.dot_product_attention(q, k, v, is_causal=causal, implementation=by).swapaxes(1, 2)
 
 
 FUNCTIONS: Functions = {name: getattr(jnp, name) for name in _SAME_NAME.split()} | {
@@ -73,14 +73,29 @@ def _gradient_of(function: Callable[..., Any]) -> Callable[..., Any]:
     return gradient
 
 
-def _functions_for(type_name: str, *, is_on_cpu: bool) -> Functions:
+def _fp8_matmul(a: jax.Array, b: jax.Array, *scales: jax.Array, result: str, fast: bool) -> jax.Array:
+    product = jnp.matmul(a, b, precision="default" if fast else "highest", preferred_element_type=jnp.float32)
+    return (product * (scales[0] * scales[1]) if scales else product).astype(result)
+
+
+def _functions_for(type_name: str, *, platform: str | None) -> Functions:
+    if type_name in FP8_MATMULS:
+        return {
+            name + ("/fast" if fast else ""): jax.jit(partial(_fp8_matmul, result=result, fast=fast))
+            for name, result in FP8_MATMULS[type_name].items()
+            for fast in (False, True)
+        }
     functions = FUNCTIONS | {f"{name}_gradient": _gradient_of(FUNCTIONS[name]) for name in ACTIVATIONS}
+    if platform == "cuda" and type_name in ATTENTION_BACKENDS["cudnn"]:
+        functions["attention/cudnn"] = partial(_attention, causal=False, by="cudnn")
+        functions["attention/causal/cudnn"] = partial(_attention, causal=True, by="cudnn")
     # JAX refuses these in 16 bits, with an error that does not say so plainly.
-    not_in_16_bits = ("normcdf", "ndtri", *(("attention", "attention/causal") if is_on_cpu else ()))
+    not_in_16_bits = ("normcdf", "ndtri", *(("attention", "attention/causal") if platform == "host" else ()))
     lacking = not_in_16_bits if type_name in ("f16", "bf16") else ()
     return {name: jax.jit(function) for name, function in functions.items() if name not in lacking}
 
 
 def load(device: str | None) -> Framework:
     library = library_for(jax, device or jax.default_backend())
-    return Framework(library, "xla", partial(_functions_for, is_on_cpu=library.platform == "host"))
+    type_names = (*REAL_TYPES, *(FP8_MATMULS if library.platform == "cuda" else ()))
+    return Framework(library, "xla", partial(_functions_for, platform=library.platform), type_names)

@@ -6,11 +6,11 @@ from typing import Any
 
 import torch
 from torch import special
-from torch.nn import functional
+from torch.nn import attention, functional
 
 from ulpgate._arrays import library_for
 from ulpgate._arrays.library import ArrayLibrary
-from ulpgate._frameworks import ACTIVATIONS, Framework, Functions
+from ulpgate._frameworks import ACTIVATIONS, ATTENTION_BACKENDS, FP8_MATMULS, REAL_TYPES, Framework, Functions
 
 _SAME_NAME = (
     "add sub mul div sqrt rsqrt hypot pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh "
@@ -61,9 +61,53 @@ def with_gradients(functions: Functions) -> Functions:
     return functions | {f"{name}_gradient": gradient_of(functions[name]) for name in ACTIVATIONS}
 
 
+def _attention_by(backend: Any, can_use: Callable[[Any], bool], *qkv: torch.Tensor, causal: bool) -> Any:
+    if not can_use(torch.backends.cuda.SDPAParams(*qkv, None, 0.0, causal, False)):
+        raise NotImplementedError("PyTorch does not offer this backend for this GPU, type and shape")
+    with attention.sdpa_kernel(backend):
+        return functional.scaled_dot_product_attention(*qkv, is_causal=causal)
+
+
+def _attention_backends(type_name: str) -> Functions:
+    cuda, backends = torch.backends.cuda, attention.SDPBackend
+    return {
+        f"attention{'/causal' if causal else ''}/{name}": partial(_attention_by, backend, can_use, causal=causal)
+        for name, backend, can_use in (
+            ("math", backends.MATH, lambda _: True),
+            ("efficient", backends.EFFICIENT_ATTENTION, cuda.can_use_efficient_attention),
+            ("flash", backends.FLASH_ATTENTION, cuda.can_use_flash_attention),
+            ("cudnn", backends.CUDNN_ATTENTION, cuda.can_use_cudnn_attention),
+        )
+        if type_name in ATTENTION_BACKENDS[name]
+        for causal in (False, True)
+    }
+
+
+def _fp8_matmul(a: torch.Tensor, b: torch.Tensor, *scales: torch.Tensor, result: str, fast: bool) -> Any:
+    if torch.version.hip or torch.cuda.get_device_capability() < (8, 9):
+        raise NotImplementedError("it needs an NVIDIA GPU that multiplies fp8")
+    scales = scales or (torch.ones((1, 1), device=a.device),) * 2
+    # It takes b only column by column.
+    by_columns = b.t().contiguous().t()
+    return torch._scaled_mm(a, by_columns, *scales, out_dtype=getattr(torch, result), use_fast_accum=fast)
+
+
+def _gpu_functions_for(type_name: str) -> Functions:
+    if type_name in FP8_MATMULS:
+        return {
+            name + ("/fast" if fast else ""): partial(_fp8_matmul, result=result, fast=fast)
+            for name, result in FP8_MATMULS[type_name].items()
+            for fast in (False, True)
+        }
+    return with_gradients(FUNCTIONS) | _attention_backends(type_name)
+
+
 def torch_library(device: str | None) -> ArrayLibrary:
     return library_for(torch, device or ("gpu" if torch.cuda.is_available() else "cpu"))
 
 
 def load(device: str | None) -> Framework:
-    return Framework(torch_library(device), "eager", lambda _: with_gradients(FUNCTIONS))
+    library = torch_library(device)
+    if library.platform == "host":
+        return Framework(library, "eager", lambda _: with_gradients(FUNCTIONS))
+    return Framework(library, "eager", _gpu_functions_for, (*REAL_TYPES, *FP8_MATMULS))
