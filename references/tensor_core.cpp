@@ -14,14 +14,15 @@ constexpr std::array cores_for_f16{TensorCore{"Volta", 4, 23}, TensorCore{"Amper
 constexpr std::array cores_for_tf32{TensorCore{"Ampere and Ada", 4, 24},
                                     TensorCore{"Hopper and Blackwell", 8, 25}};
 constexpr std::array cores_for_fp8{TensorCore{"Ada", 16, 13, 14}, TensorCore{"Hopper's wgmma", 32, 13, 14},
-                                   TensorCore{"Blackwell's mma.sync", 32, 25, 24, true}};
+                                   TensorCore{"Hopper's and Blackwell's mma.sync", 32, 25, 24, true}};
 
 constexpr double least_normal_f32 = 0x1p-126;
 
 // 2 to the exponent that a number's encoding holds. A subnormal number has that of the least normal one.
 double aligning_power(double value, double least_normal) {
   const auto power = bit_cast<double>(bit_cast<Bits>(value) & format_of(Type::f64).infinity());
-  return value == 0 ? 0 : std::max(power, least_normal);
+  const double least = value == 0 ? 0 : least_normal;
+  return power > least ? power : least;
 }
 
 // Toward zero, to so many bits and to the range of f32.
@@ -31,6 +32,14 @@ double cut_running_sum(double sum, int bits) {
   return magnitude(kept) < 0x1p128 ? kept : kept * inf;
 }
 
+struct Terms {
+  std::size_t first;
+  std::size_t end;
+  bool in_alternate_pairs = false;
+
+  std::size_t after(std::size_t term) const { return term + (in_alternate_pairs && term % 2 == 1 ? 3 : 1); }
+};
+
 // One block. The hardware multiplies the significands and adds the exponents, and does not normalise the
 // product: 1.5 * 1.5 is 2.25 * 2^0 to it. The largest of these exponents and the running sum's fixes a unit,
 // and each term is cut toward zero to a whole number of units. Terms that are zero have no say in the unit.
@@ -38,31 +47,41 @@ double cut_running_sum(double sum, int bits) {
 // A product has at most 22 bits and lies between 2^-272 and 2^256. So it is exact in a double, and stays so
 // when it is scaled to units. The conversion to an integer is then the cut, and the sum is exact too.
 Dots sum_of_block(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
-                  std::size_t first, std::size_t end, const Dots& running_sums) {
-  constexpr double below_any_term = 0x1p-500;
+                  const Terms& terms, const Dots& running_sums) {
+  // The hardware's exponent goes no lower: -133 on Hopper, and -132 on Ampere, which keeps a bit fewer.
+  const double least_top = power_of_two(-108 - core.fraction_bits);
   Dots tops;
   for (std::size_t j = 0; j < dots_at_once; ++j)
-    tops[j] = std::max(aligning_power(running_sums[j], least_normal_f32), below_any_term);
-  for (std::size_t i = first; i < end; ++i) {
+    tops[j] = std::max(aligning_power(running_sums[j], least_normal_f32), least_top);
+  for (std::size_t i = terms.first; i < terms.end; i = terms.after(i)) {
+    const double power = a.powers[i];
+    const double* others = &b.powers[i * dots_at_once];
 #pragma GCC unroll 4
-    for (std::size_t j = 0; j < dots_at_once; ++j)
-      tops[j] = std::max(tops[j], a.powers[i] * b.powers[i * dots_at_once + j]);
+    for (std::size_t j = 0; j < dots_at_once; ++j) {
+      const double product = power * others[j];
+      tops[j] = tops[j] > product ? tops[j] : product;
+    }
   }
   const double units_in_top = power_of_two(core.fraction_bits);
   Dots to_units;
-  Dots counts;
-  for (std::size_t j = 0; j < dots_at_once; ++j) {
-    to_units[j] = units_in_top / tops[j];
-    counts[j] = static_cast<std::int32_t>(running_sums[j] * to_units[j]);
-  }
-  for (std::size_t i = first; i < end; ++i) {
-#pragma GCC unroll 4
+  for (std::size_t j = 0; j < dots_at_once; ++j) to_units[j] = units_in_top / tops[j];
+  // A product is under 4 times the top, so 16 of them with 25 fraction bits fit.
+  std::array<std::int32_t, dots_at_once> counts{};
+  for (std::size_t i = terms.first; i < terms.end; i = terms.after(i)) {
+    const double value = a.values[i];
+    const double* others = &b.values[i * dots_at_once];
+#pragma GCC unroll 2
     for (std::size_t j = 0; j < dots_at_once; ++j)
-      counts[j] += static_cast<std::int32_t>(a.values[i] * b.values[i * dots_at_once + j] * to_units[j]);
+      counts[j] += static_cast<std::int32_t>(value * others[j] * to_units[j]);
   }
-  for (std::size_t j = 0; j < dots_at_once; ++j)
-    counts[j] = cut_running_sum(counts[j] / to_units[j], core.result_bits);
-  return counts;
+  Dots sums;
+  for (std::size_t j = 0; j < dots_at_once; ++j) {
+    const double count =
+        static_cast<double>(counts[j]) + static_cast<std::int32_t>(running_sums[j] * to_units[j]);
+    sums[j] = count / to_units[j];
+  }
+  for (double& sum : sums) sum = cut_running_sum(sum, core.result_bits);
+  return sums;
 }
 
 }  // namespace
@@ -108,15 +127,19 @@ Dots tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const 
     throw std::logic_error("the two sides of a dot product differ in length");
   Dots sums = c;
   for (std::size_t first = 0; first < terms; first += core.block) {
-    Dots in_block;
-    for (std::size_t j = 0; j < dots_at_once; ++j)
-      in_block[j] = core.adds_running_sum_last || !is_finite(sums[j]) ? 0 : sums[j];
-    const Dots of_block = sum_of_block(core, a, b, first, std::min(terms, first + core.block), in_block);
-    for (std::size_t j = 0; j < dots_at_once; ++j) {
-      if (!is_finite(sums[j])) continue;
-      sums[j] = core.adds_running_sum_last ? static_cast<float>(sums[j]) + static_cast<float>(of_block[j])
-                                           : of_block[j];
+    const std::size_t end = std::min(terms, first + core.block);
+    if (core.goes_through_f16) {
+      // Products of fp8 cannot overflow.
+      const Dots half = sum_of_block(core, a, b, {first, end, true}, {});
+      const Dots whole = sum_of_block(core, a, b, {first + 2, end, true}, half);
+      for (std::size_t j = 0; j < dots_at_once; ++j)
+        sums[j] = static_cast<float>(sums[j]) + static_cast<float>(whole[j]);
+      continue;
     }
+    Dots finite_sums;
+    for (std::size_t j = 0; j < dots_at_once; ++j) finite_sums[j] = is_finite(sums[j]) ? sums[j] : 0;
+    const Dots next = sum_of_block(core, a, b, {first, end}, finite_sums);
+    for (std::size_t j = 0; j < dots_at_once; ++j) sums[j] = is_finite(sums[j]) ? next[j] : sums[j];
   }
   return sums;
 }

@@ -16,9 +16,10 @@ struct TensorCore {
   int block;              // how many products are added at once
   int fraction_bits;      // how many bits each term keeps, below the block's largest exponent
   int result_bits = 24;   // the precision to which a block's sum is cut
-  // If set, the running sum is not a term of the block. It is added to the block's sum afterwards, by an
-  // ordinary f32 addition that rounds to nearest.
-  bool adds_running_sum_last = false;
+  // Such a card does an fp8 block with two instructions for f16. The first takes terms 0, 1, 4, 5 and so on,
+  // and the second adds the others to that. The running sum is then added by an f32 addition that rounds to
+  // nearest.
+  bool goes_through_f16 = false;
 };
 
 // The distinct models that take factors of this type. Type::f32 stands for TF32. Empty for f64 and integers.

@@ -60,8 +60,12 @@ void add_fp8_matmuls(std::vector<harness::Case>& cases) {
 void add_vendors_operations(std::vector<harness::Case>& cases) {
   for (const Type type : all_widths) {
     add_row(cases, "blas", {"matmul", name_of(type), {{"shapes", "few"}}}, without_cublas);
-    for (const char* operation : {"sum", "mean", "max", "softmax", "log_softmax"}) {
-      add_row(cases, "dnn", {operation, name_of(type), {{"shapes", "few"}, {"layouts", "contiguous"}}},
+    for (const std::string_view operation : {"sum", "mean", "max", "softmax", "log_softmax"}) {
+      // cuDNN has no reductions in bf16, refuses to add up one term, and counts elements in an int.
+      const bool is_a_softmax = operation.ends_with("softmax");
+      if (!is_a_softmax && type == Type::bf16) continue;
+      const char* shapes = is_a_softmax ? "few,1:4096x*" : "few,1:4096x2:131072";
+      add_row(cases, "dnn", {operation, name_of(type), {{"shapes", shapes}, {"layouts", "contiguous"}}},
               without_cudnn);
     }
   }

@@ -65,7 +65,7 @@ TEST(TensorCore, StartsANewBlockAfterSoManyProducts) {
   EXPECT_EQ(first_place_that_survives(Type::f16), results_are({4, 8, 16}));
   EXPECT_EQ(first_place_that_survives(Type::bf16), results_are({8, 16}));
   EXPECT_EQ(first_place_that_survives(Type::f32), results_are({4, 8}));
-  EXPECT_EQ(first_place_that_survives(Type::e4m3), results_are({16, 32, 32}));
+  EXPECT_EQ(first_place_that_survives(Type::e4m3), results_are({16, 32, 2}));
 }
 
 TEST(TensorCore, CutsEachTermAndTheSumTowardZero) {
@@ -79,7 +79,7 @@ TEST(TensorCore, CutsEachTermAndTheSumTowardZero) {
   EXPECT_EQ(on_each_core(Type::e5m2, {1, 1}, {1, 0x1p-13}, 1), results_are({2, 2, 2 + 0x1p-13}));
 }
 
-TEST(TensorCore, BlackwellRoundsItsRunningSumOfFp8ToNearest) {
+TEST(TensorCore, ThroughF16TheRunningSumOfFp8IsRoundedToNearest) {
   EXPECT_EQ(on_each_core(Type::e5m2, {0x1.8p-12}, {0x1p-12}, 1), results_are({1, 1, 1 + 0x1p-23}));
   EXPECT_EQ(on_each_core(Type::e5m2, {0x1p-12}, {0x1p-12}, 1), results_are({1, 1, 1}));
 }
@@ -117,6 +117,15 @@ TEST(TensorCore, StaysInTheRangeOfF32) {
   EXPECT_EQ(on_each_core(Type::bf16, {0x1p-133}, {0x1p-133}), results_are({0, 0}));
   EXPECT_EQ(on_each_core(Type::bf16, {0x1p64}, {0x1p63}), results_are({0x1p127, 0x1p127}));
   EXPECT_EQ(on_each_core(Type::bf16, Factors(20, -0x1p64), Factors(20, 0x1p64)), results_are({-inf, -inf}));
+}
+
+// The result is an H200's. Aligned to its largest product, it would be -0x1.68ep-138.
+TEST(TensorCore, AlignsNoLowerThanItsLeastExponent) {
+  const Factors a{0x1.5bcp-72, -0x1.974p-69, -0x1.348p-65, 0,
+                  0x1.384p-72, -0x1.75p-68,  0x1.7e4p-74,  -0x1.e4p-78};
+  const Factors b{0x1.944p-73, -0x1.204p-74, 0x1.0ccp-74, 0x1.7ccp-77, -0x1.05p-67,
+                  0,           -0x1.398p-67, -0x1.f74p-82};
+  EXPECT_EQ(on_each_core(Type::f32, a, b).back(), -0x1.69p-138);
 }
 
 // |got - a·b - c|, from exact sums.

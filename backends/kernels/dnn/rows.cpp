@@ -63,16 +63,18 @@ ulpgate_status reduce(const ulpgate_call& call, ulpgate_message* message) {
 
 #define ULPGATE_ROWS(name, id, ...) \
   const abi::KernelRegistration name##_##id("reduction/dnn/" #name "/" #id, answering<__VA_ARGS__>);
-#define ULPGATE_TYPE(id, ...)                                             \
+#define ULPGATE_SOFTMAXES(id, ...)                                        \
   ULPGATE_ROWS(softmax, id, softmax<__VA_ARGS__, CUDNN_SOFTMAX_ACCURATE>) \
-  ULPGATE_ROWS(log_softmax, id, softmax<__VA_ARGS__, CUDNN_SOFTMAX_LOG>)  \
-  ULPGATE_ROWS(sum, id, reduce<__VA_ARGS__, CUDNN_REDUCE_TENSOR_ADD>)     \
-  ULPGATE_ROWS(mean, id, reduce<__VA_ARGS__, CUDNN_REDUCE_TENSOR_AVG>)    \
+  ULPGATE_ROWS(log_softmax, id, softmax<__VA_ARGS__, CUDNN_SOFTMAX_LOG>)
+#define ULPGATE_SOFTMAXES_AND_REDUCTIONS(id, ...)                      \
+  ULPGATE_SOFTMAXES(id, __VA_ARGS__)                                   \
+  ULPGATE_ROWS(sum, id, reduce<__VA_ARGS__, CUDNN_REDUCE_TENSOR_ADD>)  \
+  ULPGATE_ROWS(mean, id, reduce<__VA_ARGS__, CUDNN_REDUCE_TENSOR_AVG>) \
   ULPGATE_ROWS(max, id, reduce<__VA_ARGS__, CUDNN_REDUCE_TENSOR_MAX>)
-ULPGATE_TYPE(f16, ULPGATE_F16, CUDNN_DATA_HALF)
-ULPGATE_TYPE(bf16, ULPGATE_BF16, CUDNN_DATA_BFLOAT16)
-ULPGATE_TYPE(f32, ULPGATE_F32, CUDNN_DATA_FLOAT)
-ULPGATE_TYPE(f64, ULPGATE_F64, CUDNN_DATA_DOUBLE)
+ULPGATE_SOFTMAXES_AND_REDUCTIONS(f16, ULPGATE_F16, CUDNN_DATA_HALF)
+ULPGATE_SOFTMAXES(bf16, ULPGATE_BF16, CUDNN_DATA_BFLOAT16)
+ULPGATE_SOFTMAXES_AND_REDUCTIONS(f32, ULPGATE_F32, CUDNN_DATA_FLOAT)
+ULPGATE_SOFTMAXES_AND_REDUCTIONS(f64, ULPGATE_F64, CUDNN_DATA_DOUBLE)
 
 }  // namespace
 }  // namespace ulpgate::kernels

@@ -22,6 +22,8 @@ _SAME_NAME = (
 
 
 def _attention(q: jax.Array, k: jax.Array, v: jax.Array, *, causal: bool, by: str | None = None) -> jax.Array:
+    if by is None and q.dtype == jnp.float16 and q.shape[2] == 1:
+        raise NotImplementedError("XLA cannot compile it in f16 for one key")
     # JAX has the positions before the heads.
     q, k, v = (each.swapaxes(1, 2) for each in (q, k, v))
     return jax.nn.dot_product_attention(q, k, v, is_causal=causal, implementation=by).swapaxes(1, 2)
