@@ -61,6 +61,8 @@ const std::vector<harness::Case>& catalogue() {
     std::vector<harness::Case> cases;
     add_elementwise(cases);
     add_conversions(cases);
+    add_approximate_instructions(cases);
+    add_lane_variants(cases);
     add_hip_bf16_variants(cases);
     add_complex(cases);
     add_eigen_elementwise(cases);

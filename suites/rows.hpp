@@ -33,6 +33,9 @@ void add_eigen_cases(std::vector<harness::Case>& cases, std::string_view prefix,
                      const std::vector<Row>& rows);
 
 void add_elementwise(std::vector<harness::Case>& cases);
+void add_approximate_instructions(std::vector<harness::Case>& cases);
+// Puts ID/low and ID/high after each case whose function has a form for pairs.
+void add_lane_variants(std::vector<harness::Case>& cases);
 void add_complex(std::vector<harness::Case>& cases);
 void add_conversions(std::vector<harness::Case>& cases);
 void add_eigen_elementwise(std::vector<harness::Case>& cases);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -64,7 +65,8 @@ CalledName math_library_name(const IdParts& id, const std::string& platform) {
   if (operators().contains(operation)) return {operators().at(operation), ""};
   if (is_complex(id)) return {(platform == "cuda" ? "cuda::std::" : "std::") + operation, ""};
   if (is_16_bit(id) && is_gpu(platform))
-    return {spelled({{"fma", "__hfma"}, {"fmin", "__hmin"}, {"fmax", "__hmax"}}, operation, "h" + operation),
+    return {spelled({{"abs", "__habs"}, {"fma", "__hfma"}, {"fmin", "__hmin"}, {"fmax", "__hmax"}}, operation,
+                    "h" + operation),
             ""};
   return {(operation.starts_with("bessel_i") ? "cyl_" : "") + operation + (id.type == "f32" ? "f" : ""), ""};
 }
@@ -86,6 +88,42 @@ CalledName intrinsic_name(const IdParts& id, const std::string& platform) {
   }
   if (operation == "fma") return {fmt::format("__fma{}_{}", single ? "f" : "", id.variant), ""};
   return {fmt::format("__{}{}_{}", single ? 'f' : 'd', operation, id.variant), ""};
+}
+
+// "low lane" or "high lane" for a function of pairs, and otherwise nothing.
+std::string lane_of(const IdParts& id) {
+  const std::string last = id.variant.substr(id.variant.rfind('/') + 1);
+  return last == "low" || last == "high" ? last + " lane" : "";
+}
+
+CalledName paired_name(const IdParts& id) {
+  if (id.library == "intrinsic") return {fmt::format("h2{}_approx", id.operation), lane_of(id)};
+  const Spellings functions{{"add", "__hadd2"},
+                            {"sub", "__hsub2"},
+                            {"mul", "__hmul2"},
+                            {"div", "__h2div"},
+                            {"fma", "__hfma2"},
+                            {"abs", "__habs2"},
+                            {"fmin", "__hmin2"},
+                            {"fmax", "__hmax2"},
+                            {"to_f16", "__float22half2_rn"},
+                            {"to_bf16", "__float22bfloat162_rn"},
+                            {"to_f32", id.type == "f16" ? "__half22float2" : "__bfloat1622float2"}};
+  return {spelled(functions, id.operation, "h2" + id.operation), lane_of(id)};
+}
+
+bool is_ptx(const IdParts& id) {
+  return id.library == "intrinsic" && (id.variant.starts_with("approx") || id.variant.starts_with("full"));
+}
+
+// The variant begins with the instruction's modifiers.
+CalledName ptx_name(const IdParts& id) {
+  std::string modifiers = id.variant.substr(0, id.variant.find('/'));
+  std::ranges::replace(modifiers, '_', '.');
+  const std::string lane = lane_of(id);
+  return {fmt::format("{}.{}.{}{}", spelled({{"exp2", "ex2"}, {"log2", "lg2"}}, id.operation, id.operation),
+                      modifiers, id.type, lane.empty() ? "" : "x2"),
+          lane};
 }
 
 CalledName eigen_name(const IdParts& id) {
@@ -202,6 +240,8 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.suite == "packet") return {id.operation == "coverage" ? "packet_traits" : id.operation, id.variant};
   if (id.library == "libm" && id.variant.empty()) return math_library_name(id, platform);
   if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
+  if (is_ptx(id)) return ptx_name(id);
+  if ((id.library == "libm" || id.library == "intrinsic") && !lane_of(id).empty()) return paired_name(id);
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
   // Each framework spells it in its own way, and they may stand side by side.

@@ -78,6 +78,8 @@ std::string pattern_for(const std::string& name) {
   }
   if (matches_any({"packet/*/coverage/*", "packet/*/traits/*"}, name)) return "run_body.*TraitsReader";
   std::string tag = name.substr(second + 1);
+  // One kernel serves both lanes of a function of pairs.
+  if (matches_any({"*/low", "*/high"}, name)) tag = tag.substr(0, tag.rfind('/')) + "/pair";
   std::ranges::replace(tag, '/', '_');
   return "run_body.*" + std::to_string(tag.size()) + tag;
 }

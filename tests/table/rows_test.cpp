@@ -104,6 +104,14 @@ TEST(TableNames, AreThoseThatUsersCall) {
   EXPECT_EQ(name("elementwise/intrinsic/rcp/f64/ru"), "__drcp_ru");
   EXPECT_EQ(name("elementwise/intrinsic/fma/f32/rd"), "__fmaf_rd");
   EXPECT_EQ(name("elementwise/intrinsic/fma/f64/rd"), "__fma_rd");
+  EXPECT_EQ(name("elementwise/libm/abs/f16"), "__habs");
+  EXPECT_EQ(name("elementwise/libm/exp/bf16/low"), "h2exp");
+  EXPECT_EQ(name("elementwise/libm/div/f16/high"), "__h2div");
+  EXPECT_EQ(name("elementwise/libm/to_f32/bf16/high"), "__bfloat1622float2");
+  EXPECT_EQ(name("elementwise/intrinsic/tanh/f16/low"), "h2tanh_approx");
+  EXPECT_EQ(name("elementwise/intrinsic/log2/f32/approx"), "lg2.approx.f32");
+  EXPECT_EQ(name("elementwise/intrinsic/div/f32/full_ftz"), "div.full.ftz.f32");
+  EXPECT_EQ(name("elementwise/intrinsic/exp2/bf16/approx_ftz/high"), "ex2.approx.ftz.bf16x2");
   EXPECT_EQ(name("reduction/eigen/product/f32/col/full"), "Tensor::prod");
   EXPECT_EQ(name("reduction/cub/min/f32/device/odd"), "cub::DeviceReduce::Min");
   EXPECT_EQ(name("reduction/cub/min/f32/warp"), "cub::WarpReduce::Reduce");

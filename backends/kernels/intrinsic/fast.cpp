@@ -1,5 +1,5 @@
 // The GPU's fast, approximate forms.
-#include "backends/kernels/pointwise.hpp"
+#include "backends/kernels/paired.hpp"
 
 #define ULPGATE_LIBRARY "elementwise/intrinsic"
 
@@ -23,6 +23,10 @@ ULPGATE_BINARY(div, f32, __fdividef(x, y))
 ULPGATE_UNARY(tanh, f32, __tanhf(x))
 ULPGATE_UNARY(tanh, f16, htanh_approx(x))
 ULPGATE_UNARY(tanh, bf16, htanh_approx(x))
+using f16x2 = __half2;
+using bf16x2 = __nv_bfloat162;
+ULPGATE_PAIRED_UNARY(tanh, f16, h2tanh_approx(x))
+ULPGATE_PAIRED_UNARY(tanh, bf16, h2tanh_approx(x))
 #endif
 
 }  // namespace
