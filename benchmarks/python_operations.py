@@ -35,14 +35,19 @@ def numpy_kernels() -> Kernels:
 
 def torch_kernels() -> Kernels:
     import torch
-    from torch.nn import functional
+    from torch.nn import attention, functional
+
+    # PyTorch would choose cuDNN, which takes a quarter of a second to plan each new shape.
+    def flash_attention(q: Any, k: Any, v: Any) -> Any:
+        with attention.sdpa_kernel(attention.SDPBackend.FLASH_ATTENTION):
+            return functional.scaled_dot_product_attention(q, k, v)
 
     return {
         "sum": lambda x: x.sum(-1),
         "softmax": lambda x: torch.softmax(x, -1),
         "layer_norm": lambda x, weight, bias: functional.layer_norm(x, weight.shape, weight, bias),
         "matmul": torch.matmul,
-        "attention": functional.scaled_dot_product_attention,
+        "attention": flash_attention,
     }
 
 
@@ -62,7 +67,7 @@ def time_one(kernel: Callable[..., Any], truth: str, dtype: str, wait: Callable[
     result = ulpgate.measure(timed, truth, dtype, **keywords)
     print(
         f"{truth:<11} {dtype:<4} {time.perf_counter() - start:6.1f} s, {in_kernel:5.1f} s in the kernel: "
-        f"{result.status}, {result.tensor['shapes']} shapes, {result.inputs} outputs",
+        f"{result.status}, {result.tensor['shapes']} shapes, {result.inputs} outputs {result.reason}",
         flush=True,
     )
 
