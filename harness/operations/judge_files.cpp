@@ -25,7 +25,7 @@ StoredCall::StoredCall(Problem problem, const std::vector<std::string>& paths)
 reports::CaseResult StoredCall::judge(const std::string& id, const budgets::Budget& budget) const {
   ShapeFindings findings;
   findings.terms = problem_.terms_in(operands_);
-  findings.region = tensor::region_for(budget, findings.terms);
+  findings.region = tensor::region_for(budget, findings.terms, std::ssize(operands_[0].values));
   const tensor::BudgetEntries entries = tensor::terms_in(budget, findings.region);
   const budgets::Arithmetic& declared = entries.promise.arithmetic;
   const Precision precision(declared, problem_);

@@ -192,8 +192,8 @@ class OperationProcedure : public tensor::WholeTensor {
 }  // namespace
 
 Case case_of_operation(const std::string& id, const Specification& specification) {
-  // A budget's range is of the number of terms, which stands where a function has its one argument.
-  Case subject{id, nullptr, {specification.problem.result, 1, {Type::f64}}};
+  // A budget's ranges are of the numbers of terms and of elements, which stand where a function has x and y.
+  Case subject{id, nullptr, {specification.problem.result, 2, {Type::f64, Type::f64}}};
   subject.procedure = std::make_shared<OperationProcedure>(specification);
   subject.tensor = true;
   subject.inputs_id = specification.problem.operation->name;

@@ -22,6 +22,12 @@ Shape places_to_try(const Operation& operation, const Shape& shape) {
   return {places.begin(), places.end()};
 }
 
+budgets::Region region_of_shape(const budgets::Budget& budget, const Operation& operation,
+                                const Shape& shape) {
+  return tensor::region_for(budget, operation.terms_in(shape),
+                            elements_in(operation.shape_of(operation.operands[0].axes, shape)));
+}
+
 // The selftest moves one output just past its bound, which is known only here.
 void push_past_bound(const Question& question, std::vector<double>& outputs) {
   std::vector<Expected> expected(outputs.size() / question.operands[0].rows());
@@ -39,8 +45,7 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
       problem_(bench.specification.problem),
       shape_(std::move(shape)),
       held_(shape_),
-      entries_(tensor::terms_in(bench.budget,
-                                tensor::region_for(bench.budget, problem_.operation->terms_in(shape_)))),
+      entries_(tensor::terms_in(bench.budget, region_of_shape(bench.budget, *problem_.operation, shape_))),
       precision_(declared(), problem_),
       noise_(noise) {
   const Operation& operation = *problem_.operation;
@@ -52,7 +57,7 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
   runs_ = runs_for(problem_, precision_, held_, false, calls, noise_);
   peaks_ = runs_for(problem_, precision_, held_, true, calls, noise_);
   rounds_ = std::clamp<std::int64_t>(calls / 8 / std::ssize(data_kinds_for(operation.kind)), 1, 16);
-  findings.region = tensor::region_for(bench.budget, runs_.terms);
+  findings.region = region_of_shape(bench.budget, operation, shape_);
   findings.lower_precision = lower_precision_for(precision_);
 }
 

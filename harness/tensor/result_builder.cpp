@@ -6,8 +6,10 @@
 
 namespace ulpgate::harness::tensor {
 
-budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms) {
-  return budget.region_of({Type::f64, 1, {Type::f64}}, {bit_cast<Bits>(static_cast<double>(terms))});
+budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms, std::int64_t elements) {
+  return budget.region_of(
+      {Type::f64, 2, {Type::f64, Type::f64}},
+      {bit_cast<Bits>(static_cast<double>(terms)), bit_cast<Bits>(static_cast<double>(elements))});
 }
 
 BudgetEntries terms_in(const budgets::Budget& budget, budgets::Region region) {

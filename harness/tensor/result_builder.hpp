@@ -9,8 +9,9 @@
 
 namespace ulpgate::harness::tensor {
 
-// In a budget's range, x is the number of terms in one output.
-budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms);
+// In a budget's range, x is the number of terms in one output. A tensor operation also has y, the number of
+// elements of its first operand.
+budgets::Region region_for(const budgets::Budget& budget, std::int64_t terms, std::int64_t elements = 0);
 BudgetEntries terms_in(const budgets::Budget& budget, budgets::Region region);
 
 struct TensorResultBuilder {

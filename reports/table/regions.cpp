@@ -48,7 +48,7 @@ std::string interval_text(const Range& range) {
 }
 
 std::string range_text(const Range& range, bool is_tensor, bool inside) {
-  const std::string name = is_tensor ? "terms" : range.key();
+  const std::string name = !is_tensor ? range.key() : range.argument == 0 ? "terms" : "elements";
   if (std::isnan(range.low)) return fmt::format("{} is {}NaN", name, inside ? "" : "not ");
   if (range.low == range.high)
     return fmt::format("{} {} {}", name, inside ? "=" : "≠", exact_text(range.low));

@@ -154,6 +154,14 @@ np.save('a', a), np.save('b', b), np.save('c', c), np.save('off', c + 0.1)
   EXPECT_EQ(ulpgate(command + "c.npy --budgets known.json --out r.json").status, 0);
   EXPECT_EQ(cases_in("r.json")["judge/file/matmul/f32"]["status"], "known");
   EXPECT_EQ(ulpgate(command + "off.npy --budgets known.json").status, 1);
+  for (const auto& [elements, status] : {std::pair("180", 0), {"181", 1}}) {
+    write_budgets(
+        "large.json",
+        R"({"cases": "judge/*", "accumulator_bits": 24}, {"cases": "judge/*", "accumulator_bits": 24,
+        "input_bits": 11, "known_failure": "TF32", "range": {"y": [)" +
+            std::string(elements) + R"(, "inf"]}})");
+    EXPECT_EQ(ulpgate(command + "c.npy --budgets large.json").status, status);
+  }
   write_budgets("ulps.json", R"({"cases": "judge/*", "max_ulp": 1e6})");
   expect_refusal(command + "c.npy --budgets ulps.json", 2, {"ulps.json", "takes no tolerance"});
 }
