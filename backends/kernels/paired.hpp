@@ -28,16 +28,25 @@ ULPGATE_DEVICE To with_same_bits(const From& from) {
   return to;
 }
 
+template <class T>
+inline constexpr std::uint32_t sign_bit_of = 1U << (8 * sizeof(T) - 1);
+template <class T>
+inline constexpr std::uint32_t infinity_of =
+    sizeof(T) == 4 ? 0x7f800000 : (type_code<T> == ULPGATE_F16 ? 0x7c00 : 0x7f80);
+
 // One of zero, the least subnormal, infinity and NaN, with either sign.
 template <class T>
 ULPGATE_DEVICE Encoding<T> special_value(std::uint32_t choice) {
-  constexpr std::uint32_t sign = 1U << (8 * sizeof(T) - 1);
-  constexpr std::uint32_t infinity = sizeof(T) == 4                ? 0x7f800000
-                                     : type_code<T> == ULPGATE_F16 ? 0x7c00
-                                                                   : 0x7f80;
   const std::uint32_t finite = choice & 1;
-  const std::uint32_t not_finite = (choice & 1) != 0 ? sign - 1 : infinity;
-  return ((choice & 2) != 0 ? not_finite : finite) | ((choice & 4) != 0 ? sign : 0);
+  const std::uint32_t not_finite = (choice & 1) != 0 ? sign_bit_of<T> - 1 : infinity_of<T>;
+  return ((choice & 2) != 0 ? not_finite : finite) | ((choice & 4) != 0 ? sign_bit_of<T> : 0);
+}
+
+// All NaNs count as one result.
+template <class T>
+ULPGATE_DEVICE bool is_same_result(Encoding<T> a, Encoding<T> b) {
+  constexpr std::uint32_t magnitude = sign_bit_of<T> - 1;
+  return a == b || ((a & magnitude) > infinity_of<T> && (b & magnitude) > infinity_of<T>);
 }
 
 // What the other lane holds in each of the three trials. The first value is close to the input, the second
@@ -89,8 +98,9 @@ struct Paired<Operation, Result, Argument, ResultPair(Pairs...)> {
     const auto first = at(i, 0, arguments);
     const auto second = at(i, 1, arguments);
     const auto third = at(i, 2, arguments);
-    // A sound function gives one result three times. Otherwise the odd one out is the one to be judged.
-    output[i] = first == second ? third : first == third ? second : first;
+    // If the results differ, any of them may be the wrong one, and to pick one could hide it. The output is
+    // then left unwritten, which no limit allows.
+    if (is_same_result<Result>(first, second) && is_same_result<Result>(first, third)) output[i] = first;
   }
 
   template <class Pair>

@@ -2,6 +2,7 @@
 cmake_path(SET faulty_dir NORMALIZE "${ULPGATE_BACKEND_DIR}/../../faulty/${ULPGATE_PLATFORM}")
 ulpgate_add_module(faulty FOLDER "${faulty_dir}/kernels" SOURCES values.cpp conduct.cpp ../math_version.cpp)
 if(ULPGATE_PLATFORM STREQUAL host)
+  ulpgate_add_module(faulty FOLDER "${faulty_dir}/lanes" SOURCES lanes.cpp)
   ulpgate_add_module(faulty FOLDER "${faulty_dir}/screen" SOURCES values.cpp)
   ulpgate_add_module(screen STRICT FOLDER "${faulty_dir}/screen" SOURCES screen.cpp ../../../screens/prepare.cpp
     OPTIONS ${screen_options} LIBRARIES ${screen_libraries})
