@@ -69,5 +69,18 @@ TEST(PtxLimits, LetOnlyTheFastDivisionGiveUpOnAHugeDivisor) {
   EXPECT_EQ(ptx_verdict("div/f32/full", {"0x1p+127", "0x1.8p+127"}, "0"), Verdict::fail);
 }
 
+// Each `known` output is what an H200 gave.
+TEST(PtxLimits, ExcuseOnlyWhatWasFound) {
+  EXPECT_EQ(ptx_verdict("cos/f32/approx_ftz", {"0x1.399b6cp+2"}, "0x1.7e331ap-3"), Verdict::known);
+  EXPECT_EQ(ptx_verdict("cos/f32/approx_ftz", {"0x1.399b6cp+2"}, "0x1.7e3318p-3"), Verdict::fail);
+  EXPECT_EQ(ptx_verdict("tanh/bf16/approx/high", {"-0x1.7ep-1"}, "-0x1.42p-1"), Verdict::known);
+  EXPECT_EQ(ptx_verdict("tanh/bf16/approx/high", {"-0x1.7ep-1"}, "-0x1.4p-1"), Verdict::fail);
+  EXPECT_EQ(ptx_verdict("rcp/f64/approx_ftz", {"-0x1.01fdcfffffffep+55"}, "-0x1.fc0c6p-56"), Verdict::known);
+  EXPECT_EQ(ptx_verdict("rcp/f64/approx_ftz", {"-0x1.01fdcfffffffep+55"}, "-0x1.fc0c8p-56"), Verdict::fail);
+  EXPECT_EQ(ptx_verdict("rsqrt/f64/approx_ftz", {"bits:0x7ff0000000000001"}, "0"), Verdict::known);
+  EXPECT_EQ(ptx_verdict("rsqrt/f64/approx_ftz", {"bits:0x7ff0000000000001"}, "1"), Verdict::fail);
+  EXPECT_EQ(ptx_verdict("rsqrt/f64/approx", {"bits:0x7ff0000000000001"}, "0"), Verdict::fail);
+}
+
 }  // namespace
 }  // namespace ulpgate::tests
