@@ -250,8 +250,10 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "user") return {id.operation, id.variant};
   if (id.library == "cub") return cub_name(id);
   if (id.library == "rocprim") return rocprim_name(id);
+  if (id.library == "blas" && id.operation == "matmul")
+    return {"cublasGemmEx", "as a matmul" + (id.variant.empty() ? "" : ", " + id.variant)};
   if (id.library == "blas") return {platform == "cuda" ? "cublasGemmEx" : id.operation, id.variant};
-  if (id.library == "dnn" && platform == "cuda") return cudnn_name(id);
+  if (id.library == "dnn" && (platform == "cuda" || id.suite == "reduction")) return cudnn_name(id);
   if (id.library == "dnn") return {id.operation, id.variant};
   if (id.library == "mma") return {id.operation == "sync" ? "mma.sync" : id.operation, id.variant};
   return {result.id, ""};
