@@ -9,6 +9,7 @@
 #include "references/complex.hpp"
 #include "references/cross_check.hpp"
 #include "references/formula/formula.hpp"
+#include "references/several_results.hpp"
 #include "references/values.hpp"
 #include "reports/json.hpp"
 #include "text/matching.hpp"
@@ -22,10 +23,10 @@ struct Answer {
   Point point;
   std::vector<Exact> parts;  // none if undecided
   references::SecondOpinion second_opinion = references::SecondOpinion::none;
+  bool has_several_results = false;  // its parts are those, and not a complex number's
 };
 
-Answer real_truth(const Options& options, Type type) {
-  const references::Function& function = references::function_or_formula(options.subject);
+Answer truth_of(const references::Function& function, const Options& options, Type type) {
   const Signature signature = function.signature(type);
   if (!is_real(type) && !function.result) {
     throw BadInput(
@@ -52,6 +53,18 @@ Answer real_truth(const Options& options, Type type) {
   const std::optional<Exact> exact = references::truth_at(function, signature, point);
   if (!exact) return {signature, point, {}};
   return {signature, point, {*exact}, references::cross_check(function, signature, point)};
+}
+
+Answer real_truth(const Options& options, Type type) {
+  const references::SeveralResults* whole = references::find_several_results(options.subject);
+  if (whole == nullptr) return truth_of(references::function_or_formula(options.subject), options, type);
+  Answer answer = truth_of(references::function_named(whole->results[0].function), options, type);
+  const Answer second = truth_of(references::function_named(whole->results[1].function), options, type);
+  if (second.parts.empty()) answer.parts.clear();
+  if (!answer.parts.empty()) answer.parts.push_back(second.parts.front());
+  if (second.second_opinion != answer.second_opinion) answer.second_opinion = references::SecondOpinion::none;
+  answer.has_several_results = true;
+  return answer;
 }
 
 Answer complex_truth(const Options& options, Type part) {
@@ -95,6 +108,10 @@ ExitStatus print_truth(const Options& options) {
     json["args"].push_back(value_text(signature.arguments[i], answer.point[i]));
   json["expected"] = fmt::format("{}", fmt::join(expected, " "));
   json["exact"] = fmt::format("{}", fmt::join(exact, ", "));
+  if (answer.has_several_results) {
+    json["expected"] = expected;
+    json["exact"] = exact;
+  }
   json["boost"] = second_opinion;
   fmt::print("{}", reports::json_text(json, 1));
   return success;

@@ -1,5 +1,8 @@
 #include "references/functions.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -7,6 +10,9 @@
 #include "references/conversions.hpp"
 #include "references/declared.hpp"
 #include "references/formula/formula.hpp"
+#include "references/norms.hpp"
+#include "references/parts.hpp"
+#include "references/several_results.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::references {
@@ -105,6 +111,57 @@ Truth nextafter(const Question& question) {
   return exactly(rank == 0 ? from * 0 : decode(format, format.at_rank(rank)));
 }
 
+template <int direction>
+Truth neighbour(const Question& question) {
+  return nextafter({{question.arguments[0], direction * inf}, question.format, question.rounding});
+}
+
+template <int (*function)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t)>
+Truth of_integer_order(const Question& question) {
+  const double n = question.arguments[0];
+  // Only a formula can give an order that is no int.
+  if (n != std::floor(n) || magnitude(n) > 0x1p31) return exactly(not_a_number);
+  const double x = question.arguments[1];
+  // The work grows with the order, so this is its limit.
+  if (magnitude(n) > 1024 && is_finite(x) && x != 0) return std::nullopt;
+  return from_mpfr(question, [n](auto result, auto, auto argument, auto, auto mode) {
+    return function(result, static_cast<long>(n), argument, mode);
+  });
+}
+
+// A question may hold values past the function's arguments.
+template <int count, Truth (*function)(const Question&)>
+Truth length_of(const Question& question) {
+  Question shorter = question;
+  std::fill(shorter.arguments.begin() + count, shorter.arguments.end(), 0);
+  return function(shorter);
+}
+
+template <Extremum kind>
+constexpr Function extremum_row(std::string_view name) {
+  const auto evaluate = [](const Question& question) {
+    return extremum(kind, question.arguments[0], question.arguments[1]);
+  };
+  return {name, 2, evaluate, {.nan_for_signalling = false}};
+}
+
+constexpr Function same_as(std::string_view other, Function function) {
+  function.same_as = other;
+  return function;
+}
+
+constexpr Function with_order(Function function) {
+  function.integer_first = true;
+  return function;
+}
+
+constexpr Function giving_integer(Function function, bool (*accepts)(const Question&, double)) {
+  function.integer_result = true;
+  function.conventions.nan_for_signalling = false;
+  function.also_accepts = accepts;
+  return function;
+}
+
 constexpr Conventions either_zero_of_two{.open_zero = OpenZero::for_opposite_zeros};
 constexpr Conventions unsigned_zeros{.open_zero = OpenZero::for_nonzero_argument};
 constexpr Conventions wave{.zeros = {.from = 0}};
@@ -118,6 +175,9 @@ constexpr Conventions crosses_unsigned_zero{.open_zero = OpenZero::for_nonzero_a
 // The amplitude is the root of 2 / (pi |x|).
 constexpr Conventions bessel_wave{.open_zero = OpenZero::for_nonzero_argument,
                                   .zeros = {.from = 0.5, .size = 0.7978845608028654, .decays = true}};
+// The same, from |x| = |n| on. No standard gives the sign of jn(n, 0).
+constexpr Conventions bessel_wave_past_order{
+    .open_zero = OpenZero::always, .zeros = {.from = 0, .size = bessel_wave.zeros.size, .decays = true}};
 constexpr Conventions any_zero{.open_zero = OpenZero::always};
 constexpr Conventions never_positive{.highest = 0, .open_zero = OpenZero::always};
 constexpr Conventions never_negative{.lowest = 0, .open_zero = OpenZero::always};
@@ -176,6 +236,37 @@ constexpr auto elementary_table = std::to_array<MathFunction>({
     {{"nextafter", 2, nextafter}, wide},
     {{"ldexp", 2, binary<load_exponent>, {}, true}, wide},
     {{"logb", 1, logb}, wide},
+    {same_as("abs", {"fabs", 1, unary<mpfr_abs>}), wide},
+    {same_as("rint", {"nearbyint", 1, unary<mpfr_rint_roundeven>}), wide},
+    {{"scalbn", 2, binary<load_exponent>, {}, true}, wide},
+    {{"scalbln", 2, binary<load_exponent>, {}, true}, wide},
+    {giving_integer({"ilogb", 1, composed<ilogb>}, ilogb_accepts), wide},
+    {giving_integer({"lrint", 1, composed<lrint>}, long_result_accepts), wide},
+    {giving_integer({"lround", 1, composed<lround>}, long_result_accepts), wide},
+    {giving_integer(same_as("lrint", {"llrint", 1, composed<lrint>}), long_result_accepts), wide},
+    {giving_integer(same_as("lround", {"llround", 1, composed<lround>}), long_result_accepts), wide},
+    {{"rhypot", 2, length_of<2, reciprocal_vector_length>}, wide},
+    {{"norm3d", 3, length_of<3, vector_length>}, wide},
+    {{"rnorm3d", 3, length_of<3, reciprocal_vector_length>}, wide},
+    {{"norm4d", 4, vector_length}, wide},
+    {{"rnorm4d", 4, reciprocal_vector_length}, wide},
+    {{"norm", 4, vector_length}, wide},
+    {{"rnorm", 4, reciprocal_vector_length}, wide},
+    // C23's.
+    {same_as("rint", {"roundeven", 1, unary<mpfr_rint_roundeven>}), wide},
+    {{"nextup", 1, neighbour<1>}, wide},
+    {{"nextdown", 1, neighbour<-1>}, wide},
+    {{"pown", 2, binary<mpfr_pow>, {}, true}, wide, {-2, 2}},
+    {extremum_row<Extremum{.larger = true}>("fmaximum"), wide},
+    {extremum_row<Extremum{.larger = false}>("fminimum"), wide},
+    {extremum_row<Extremum{.larger = true, .ignores_nan = true}>("fmaximum_num"), wide},
+    {extremum_row<Extremum{.larger = false, .ignores_nan = true}>("fminimum_num"), wide},
+    {extremum_row<Extremum{.larger = true, .by_magnitude = true}>("fmaximum_mag"), wide},
+    {extremum_row<Extremum{.larger = false, .by_magnitude = true}>("fminimum_mag"), wide},
+    {extremum_row<Extremum{.larger = true, .by_magnitude = true, .ignores_nan = true}>("fmaximum_mag_num"),
+     wide},
+    {extremum_row<Extremum{.larger = false, .by_magnitude = true, .ignores_nan = true}>("fminimum_mag_num"),
+     wide},
 });
 
 constexpr auto special_table = std::to_array<MathFunction>({
@@ -194,12 +285,19 @@ constexpr auto special_table = std::to_array<MathFunction>({
     {{"y1", 1, unary<mpfr_y1>, bessel_wave}, wide, {0, 40}},
     {{"bessel_i0", 1, composed<bessel_i0>}, wide, {-8, 40}},
     {{"bessel_i1", 1, composed<bessel_i1>}, wide, {-8, 40}},
+    {with_order({"jn", 2, of_integer_order<mpfr_jn>, bessel_wave_past_order}), wide, {0, 40}},
+    {with_order({"yn", 2, of_integer_order<mpfr_yn>, bessel_wave_past_order}), wide, {0, 40}},
 });
 
-// Those that only Eigen or an intrinsic has.
+// Those whose cases are listed in suites/: Eigen's, the intrinsics, and single results of several.
 constexpr auto other_table = std::to_array<Function>({
     {"rcp", 1, unary<reciprocal>},
     {"abs", 1, unary<mpfr_abs>},
+    {"fdivide", 2, binary<mpfr_div>},
+    {"frexp_fraction", 1, composed<frexp_fraction>},
+    giving_integer({"frexp_exponent", 1, composed<frexp_exponent>}, frexp_exponent_accepts),
+    {"modf_fraction", 1, composed<modf_fraction>},
+    giving_integer({"remquo_quotient", 2, of_two<remquo_quotient>}, remquo_quotient_accepts),
     {"sigmoid", 1, composed<sigmoid>, {.lowest = 0, .highest = 1}},
     {"bessel_i0e", 1, composed<bessel_i0e>, unsigned_zeros},
     {"bessel_i1e", 1, composed<bessel_i1e>, any_zero},
@@ -237,6 +335,8 @@ const std::vector<const Function*>& all_functions() {
 Signature Function::signature(Type type) const {
   Signature signature{
       result.value_or(widens_result && type != Type::f64 ? Type::f32 : type), arity, {type, type, type}};
+  if (arity == max_arity) signature.arguments.back() = type;
+  if (integer_first) signature.arguments.front() = Type::i32;
   if (integer_last) signature.arguments.at(arity - 1) = Type::i32;
   return signature;
 }
@@ -247,6 +347,10 @@ std::span<const MathFunction> special_functions() { return special_table; }
 const Function& function_named(std::string_view name) {
   for (const Function* function : all_functions()) {
     if (function->name == name) return *function;
+  }
+  if (const SeveralResults* whole = find_several_results(name)) {
+    throw BadInput(fmt::format("{} has two results, which are judged one at a time: name {} or {}", name,
+                               whole->results[0].function, whole->results[1].function));
   }
   throw BadInput("unknown function '" + std::string(name) + "'; " + nearest(name, function_names()));
 }

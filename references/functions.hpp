@@ -38,6 +38,11 @@ struct Function {
   bool widens_result = false;
   const Formula* formula = nullptr;  // in place of `evaluate`
 
+  bool integer_first = false;  // an order, as in jn(n, x)
+  // C's function gives an integer. It is judged as the value of the arguments' type that equals it.
+  bool integer_result = false;
+  std::string_view same_as{};  // a function with the same values, whose screen serves this one too
+
   Signature signature(Type type) const;
 };
 

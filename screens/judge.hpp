@@ -43,6 +43,16 @@ ULPGATE_PORTABLE int depth_beside_zero(const Zeros& zeros, Format format, double
   return std::max(0, ulp_exponent(format, nearby) - ulp_exponent(format, exact));
 }
 
+// A function of an order n and of x, such as jn, is small where |x| is under |n|, but has no zeros there.
+ULPGATE_PORTABLE int depth_beside_zero(const Task& task, const Point& point, double first,
+                                       const Exact& exact) {
+  const Signature& signature = task.signature;
+  const bool has_order = signature.arity == 2 && is_integer(signature.arguments[0]);
+  const double x = has_order ? decode(signature.arguments[1], point[1]) : first;
+  if (magnitude(x) < magnitude(first)) return 0;
+  return depth_beside_zero(task.conventions.zeros, format_of(signature.result), x, exact);
+}
+
 // Not inlined: every screen's slow path shares one copy.
 __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& task, const Point& point,
                                                                    Bits got, const Exact& exact) {
@@ -56,7 +66,7 @@ __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& t
     error.mismatch = Mismatch::unwritten;
   } else if (!is_left_open(task, point, got, exact)) {
     error = measure(format, got, exact, expected);
-    if (const int depth = depth_beside_zero(conventions.zeros, format, call.x, exact); depth != 0)
+    if (const int depth = depth_beside_zero(task, point, call.x, exact); depth != 0)
       error.nearby_ulp = scaled(error.absolute, -depth - ulp_exponent(format, exact));
     const bool outside = call.got < conventions.lowest || call.got > conventions.highest;
     if (outside && error.mismatch == Mismatch::none) error.mismatch = Mismatch::range;

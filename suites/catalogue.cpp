@@ -60,6 +60,8 @@ const std::vector<harness::Case>& catalogue() {
   static const std::vector<harness::Case> all = [] {
     std::vector<harness::Case> cases;
     add_elementwise(cases);
+    add_several_results(cases);
+    adapt_integer_results(cases);
     add_conversions(cases);
     add_approximate_instructions(cases);
     add_lane_variants(cases);

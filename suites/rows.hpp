@@ -33,6 +33,10 @@ void add_eigen_cases(std::vector<harness::Case>& cases, std::string_view prefix,
                      const std::vector<Row>& rows);
 
 void add_elementwise(std::vector<harness::Case>& cases);
+// One case for each result of sincos, frexp and their kin, with the result's name as its variant.
+void add_several_results(std::vector<harness::Case>& cases);
+// Adapts the cases of lrint, ilogb and their kin, which must be in the list already.
+void adapt_integer_results(std::vector<harness::Case>& cases);
 void add_approximate_instructions(std::vector<harness::Case>& cases);
 // Puts ID/low and ID/high after each case whose function has a form for pairs.
 void add_lane_variants(std::vector<harness::Case>& cases);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/inputs/landmarks.hpp"
+#include "harness/inputs/orders.hpp"
 #include "harness/inputs/ranges.hpp"
 #include "harness/inputs/samples.hpp"
 #include "harness/inputs/special_values.hpp"
@@ -60,6 +61,7 @@ std::vector<Point> draw_related_arguments(const Case& subject, Effort effort, st
 
 std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_t seed) {
   const Signature& signature = subject.signature;
+  if (has_order(signature)) return inputs_by_order(subject, effort, seed);
   std::vector<Point> points;
   std::vector<Point> landmarks;
   std::vector<Point> samples;

@@ -46,7 +46,24 @@ std::set<Bits> special_reals(Type type) {
   return values;
 }
 
-// The only integer arguments are exponents for a value of `format`.
+// All of those, crossed over four arguments, would be five million inputs.
+std::set<Bits> few_special_reals(Type type) {
+  const Format format = format_of(type);
+  const Bits minus = format.sign_bit();
+  return {0,
+          minus,
+          1,
+          minus | format.min_normal(),
+          round_to(format, 1.0),
+          round_to(format, -3.0),
+          format.max_finite(),
+          format.infinity(),
+          minus | format.infinity(),
+          format.quiet_nan(),
+          format.infinity() + 1};
+}
+
+// An integer argument here is an exponent for a value of `format`.
 std::set<Bits> special_exponents(Format format) {
   const int span = format.emax() - format.emin() + format.precision;
   std::set<Bits> values{static_cast<std::uint32_t>(std::numeric_limits<std::int32_t>::min())};
@@ -64,8 +81,9 @@ std::vector<Point> special_points(const Signature& signature) {
   std::vector<Point> points(1);
   for (int argument = 0; argument < signature.arity; ++argument) {
     const Type type = signature.arguments[argument];
-    const std::set<Bits> values =
-        is_integer(type) ? special_exponents(format_of(signature.result)) : special_reals(type);
+    const std::set<Bits> values = is_integer(type)       ? special_exponents(format_of(signature.result))
+                                  : signature.arity == 4 ? few_special_reals(type)
+                                                         : special_reals(type);
     std::vector<Point> crossed;
     crossed.reserve(points.size() * values.size());
     for (Point point : points) {

@@ -29,7 +29,10 @@ void BestByBinade::add(const JudgedOutput& find) {
   // place, and would keep one lucky input among the latest finds for ever.
   if (parents_so_far_.contains(find.point)) return;
   const Signature& signature = subject_.signature;
-  const BinadeKey key{find.region, find.point[0] / format_of(signature.arguments[0]).min_normal(),
+  // An integer order has no binades, so each order is a group.
+  const Type first = signature.arguments[0];
+  const BinadeKey key{find.region,
+                      is_integer(first) ? find.point[0] : find.point[0] / format_of(first).min_normal(),
                       find.truth->exponent < format_of(signature.result).emin()};
   const Scored scored{share_of(budget_.rule_for(find.region).promise, judgement.error), find.point};
   BinadeBest& binade_best = binades_[key];

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "harness/backend/evaluate.hpp"
+#include "harness/inputs/orders.hpp"
 #include "harness/search/fit.hpp"
 #include "harness/search/moves.hpp"
 #include "harness/search/scanner.hpp"
@@ -54,7 +55,8 @@ struct Plan {
 Plan plan_for(const Backend& backend, const Case& subject) {
   const bool brief = subject.search == Searching::brief;
   // A case with inputs of its own has a slow truth, or none that is smooth.
-  if (subject.sampler != nullptr || !Scanner::serves(backend, subject.signature))
+  if (subject.sampler != nullptr || has_order(subject.signature) ||
+      !Scanner::serves(backend, subject.signature))
     return {brief ? 1U << 11 : 1U << 14, 0};
   if (subject.signature.result != Type::f64) return {brief ? 1U << 11 : 1U << 13, 1 << 12};
   // Long windows come to 1e11 inputs, which only a fast device gets through in a second or two.

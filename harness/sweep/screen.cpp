@@ -40,7 +40,6 @@ std::optional<screen::Program> program_for(const Case& subject) {
   const references::Function& function = *subject.function;
   const Type argument = subject.signature.arguments[0];
   if (function.formula != nullptr) return references::formula::compile(function.name, argument);
-  if (function.also_accepts != nullptr) return std::nullopt;
   std::optional<screen::Program> program = references::formula::compile(
       fmt::format("{}({})", function.name, function.arity == 1 ? "x" : "x, y"), argument);
   if (program) program->edges_are_known = true;
@@ -54,6 +53,10 @@ bool encloses_either_side(double one, double other, const Case& subject, const P
   const references::Statement statement =
       formula->at(references::question_at(subject.signature, point, subject.rounding));
   return encloses(one, other, statement.lowest) || encloses(one, other, statement.highest);
+}
+
+std::string_view screened_name(const references::Function& function) {
+  return function.same_as.empty() ? function.name : function.same_as;
 }
 
 std::string shape_of(const Signature& signature) {
@@ -73,7 +76,7 @@ std::vector<ulpgate_attribute> Screen::attributes(std::vector<ulpgate_attribute>
 }
 
 std::string own_screen_of(const Case& subject) {
-  return fmt::format("screen/{}/{}", subject.function->name, shape_of(subject.signature));
+  return fmt::format("screen/{}/{}", screened_name(*subject.function), shape_of(subject.signature));
 }
 
 std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
@@ -81,8 +84,10 @@ std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   const std::string shape = shape_of(signature);
   const Kernel* prepare = backend.find("prepare/" + shape);
   const Kernel* screen_outputs = backend.find(own_screen_of(subject));
-  const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", subject.function->name, shape));
+  const Kernel* enclose = backend.find(fmt::format("enclose/{}/{}", screened_name(*subject.function), shape));
   if (prepare == nullptr || subject.screening == Screening::none) return std::nullopt;
+  // A screen knows only one right answer.
+  if (subject.function->also_accepts != nullptr) return std::nullopt;
   if (screen_outputs != nullptr && enclose != nullptr) return Screen{*prepare, *screen_outputs, *enclose};
   if (subject.screening != Screening::any) return std::nullopt;
 

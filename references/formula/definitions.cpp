@@ -51,6 +51,8 @@ constexpr auto definition_table = std::to_array<Definition>({
     {"round", 1, "x < 0 ? -_round_up(-x) : _round_up(x)"},
     {"_finite_rint", 1, "floor(x) + (x - floor(x) == 0.5 ? _is_odd(floor(x)) : x - floor(x) > 0.5)"},
     {"rint", 1, "x == floor(x) ? x : _finite_rint(x)"},
+    {"nearbyint", 1, "rint(x)"},
+    {"roundeven", 1, "rint(x)"},
     {"fmod", 2, "abs(x) < abs(y) ? x : abs(x) < inf && abs(y) > 0 ? x - y * trunc(x / y) : nan"},
     {"remainder", 2, "abs(x) < inf && abs(y) > 0 ? (abs(y) == inf ? x : x - y * rint(x / y)) : nan"},
 
@@ -73,6 +75,8 @@ constexpr auto definition_table = std::to_array<Definition>({
     {"exp10", 1, "_exponential(10, x)"},
     // C's takes only a whole number.
     {"ldexp", 2, "y > floor(y) ? none : x * exp2(y)"},
+    {"scalbn", 2, "ldexp(x, y)"},
+    {"scalbln", 2, "ldexp(x, y)"},
     {"_log_edge", 1, "x == 0 ? -inf : nan"},
     {"log", 1, "x > 0 ? _log(x) : _log_edge(x)"},
     {"log1p", 1, "x > -1 ? _log1p(x) : x == -1 ? -inf : nan"},

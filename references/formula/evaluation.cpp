@@ -85,7 +85,7 @@ Prepared::Prepared(Tree parsed)
       primitives[place] = find_primitive(node.text);
       functions[place] = &function_named(node.text);
     }
-    const bool varies = node.operation == Operation::argument || node.text == "nextafter";
+    const bool varies = node.operation == Operation::argument || node.text.starts_with("next");
     if (!varies && std::ranges::all_of(node.operands, [&](int each) { return constants[each].has_value(); }))
       constants[place] = evaluation.term(place);
     if (evaluation.take_count_of_signs() != 0) constants[place].reset();

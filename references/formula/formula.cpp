@@ -6,6 +6,7 @@
 
 #include "references/big.hpp"
 #include "references/formula/parser.hpp"
+#include "references/several_results.hpp"
 #include "text/matching.hpp"
 // Last, since FLINT defines macros such as `ulong`.
 #include "references/formula/evaluation.hpp"
@@ -144,7 +145,8 @@ std::vector<Statement> Formula::alternatives_at(const Question& question) const 
 
 const Function& function_or_formula(const std::string& text) {
   std::vector<std::string> names = function_names();
-  if (std::ranges::find(names, text) != names.end()) return function_named(text);
+  if (std::ranges::find(names, text) != names.end() || find_several_results(text) != nullptr)
+    return function_named(text);
   std::string whole = text;
   for (const formula::Definition& each : formula::definitions()) {
     if (each.name.starts_with('_')) continue;

@@ -63,6 +63,8 @@ CalledName math_library_name(const IdParts& id, const std::string& platform) {
   const std::string& operation = id.operation;
   if (is_conversion(id)) return conversion_name(id, platform);
   if (operators().contains(operation)) return {operators().at(operation), ""};
+  if (operation == "rcp" && !is_16_bit(id)) return {"1 / x", ""};
+  if (operation == "pown" && platform == "hip") return {id.type == "f32" ? "powif" : "powi", ""};
   if (is_complex(id)) return {(platform == "cuda" ? "cuda::std::" : "std::") + operation, ""};
   if (is_16_bit(id) && is_gpu(platform))
     return {spelled({{"abs", "__habs"}, {"fma", "__hfma"}, {"fmin", "__hmin"}, {"fmax", "__hmax"}}, operation,
@@ -242,6 +244,8 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
   if (is_ptx(id)) return ptx_name(id);
   if ((id.library == "libm" || id.library == "intrinsic") && !lane_of(id).empty()) return paired_name(id);
+  // Any other variant of libm names one of a function's results.
+  if (id.library == "libm") return {math_library_name(id, platform).code, id.variant};
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
   // Each framework spells it in its own way, and they may stand side by side.

@@ -40,7 +40,8 @@ std::vector<Row> rounded_rows() {
 
 void add_elementwise(std::vector<harness::Case>& cases) {
   add_cases(cases, "elementwise/libm", rows_of(references::elementary_functions()));
-  add_cases(cases, "elementwise/libm", {{"abs", {Type::f16, Type::bf16}}, {"rcp", {Type::f16, Type::bf16}}});
+  add_cases(cases, "elementwise/libm",
+            {{"abs", {Type::f16, Type::bf16}}, {"rcp", all_widths}, {"fdivide", {Type::f32}}});
   constexpr std::string_view intrinsic = "elementwise/intrinsic";
   add_cases(cases, intrinsic, fast_rows());
   for (const Rounding mode :

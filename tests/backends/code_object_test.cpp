@@ -110,9 +110,12 @@ TEST_P(CodeObjects, HoldEveryKernel) {
     offered.insert(names.begin(), names.end());
   }
   if (target.platform != "cuda") return;
-  // CUDA has every one of these cases but those of HIP's own types, so none is untested for want of a kernel.
+  // CUDA has every one of these cases but those of HIP's own types and C23's additions, so none is
+  // untested for want of a kernel.
+  const std::vector<std::string> absent{"*fnuz*",       "*/hip_bf16", "*/roundeven/*", "*/nextup/*",
+                                        "*/nextdown/*", "*/pown/*",   "*/fmaximum*",   "*/fminimum*"};
   for (const harness::Case* each : suites::select({"*/libm/*", "*/intrinsic/*"}))
-    EXPECT_NE(offered.contains(each->id), matches_any({"*fnuz*", "*/hip_bf16"}, each->id)) << each->id;
+    EXPECT_NE(offered.contains(each->id), matches_any(absent, each->id)) << each->id;
 }
 
 // Eigen names its kernels by their expressions, so they are counted.

@@ -96,8 +96,9 @@ TEST(FormulaEdges, EveryFunctionHasThoseOfItsReference) {
       "add", "sub", "mul", "div", "fma", "add_product", "sum_times_first"};
   for (const std::string& name : references::function_names()) {
     const references::Function& function = references::function_named(name);
-    const Formula formula(name + std::array{"(x)", "(x, y)", "(x, y, z)"}.at(function.arity - 1));
-    for (int i = 0; i < std::pow(edges.size(), function.arity); ++i) {
+    const Formula formula(name +
+                          std::array{"(x)", "(x, y)", "(x, y, z)", "(x, y, z, 0)"}.at(function.arity - 1));
+    for (int i = 0; i < std::pow(edges.size(), std::min(function.arity, 3)); ++i) {
       const std::size_t n = edges.size();
       const references::Question question = question_of(edges[i % n], edges[i / n % n], edges[i / n / n]);
       const double last = question.arguments.at(function.arity - 1);

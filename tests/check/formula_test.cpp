@@ -195,7 +195,8 @@ bool is_near(const Exact& one, const Exact& other) {
 TEST(Formula, EveryFunctionAgreesWithItsReference) {
   for (const std::string& name : references::function_names()) {
     const references::Function& function = references::function_named(name);
-    if (function.result) continue;
+    // A formula has only three arguments.
+    if (function.result || function.arity > 3) continue;
     harness::Case subject{name, &function, function.signature(Type::f32)};
     harness::Random random(0, name, harness::Purpose::samples);
     std::vector<Point> points =

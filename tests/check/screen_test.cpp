@@ -37,6 +37,7 @@ TEST(FormulaScreen, EnclosesTheTruthOfEveryFunctionAndOfRandomFormulas) {
   std::vector<std::string> functions;
   for (const std::string& name : references::function_names()) {
     const int arity = references::function_named(name).arity;
+    if (arity > 3) continue;
     const Case subject = case_of({"x",
                                   name + (arity == 1   ? "(x)"
                                           : arity == 2 ? "(x, y)"

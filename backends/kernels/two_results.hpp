@@ -1,0 +1,22 @@
+// Rows for functions with two results. Each result has a kernel of its own, which makes the whole call.
+#pragma once
+
+#include "backends/kernels/pointwise.hpp"
+
+// `call` sets `first`, of type T, and `second`, of type Second. `value` is made from them.
+#define ULPGATE_ONE_RESULT(operation, T, name, parameters, Second, call, value)  \
+  struct operation##_##T##_##name {                                              \
+    static ULPGATE_DEVICE T apply parameters {                                   \
+      /* A result that is never stored stays at a value that is seldom right. */ \
+      [[maybe_unused]] T first = -12345;                                         \
+      Second second = -12345;                                                    \
+      call;                                                                      \
+      return (value);                                                            \
+    }                                                                            \
+  };                                                                             \
+  const ::ulpgate::abi::KernelRegistration operation##_##T##_##name##_row(       \
+      ULPGATE_LIBRARY "/" #operation "/" #T "/" #name, Pointwise<operation##_##T##_##name>::run);
+
+#define ULPGATE_SINE_AND_COSINE(operation, T, function)                                \
+  ULPGATE_ONE_RESULT(operation, T, sin, (T x), T, function(x, &first, &second), first) \
+  ULPGATE_ONE_RESULT(operation, T, cos, (T x), T, function(x, &first, &second), second)
