@@ -43,7 +43,8 @@ void Bands::add(const Point& point, const Error& error, std::uint64_t times) {
     band.inputs += times;
     band.mismatches += error.mismatch == Mismatch::none ? 0 : times;
     band.max_ulp = std::max(band.max_ulp, error.ulp);
-    band.max_nearby_ulp = std::max(band.max_nearby_ulp.value_or(0), error.nearby_ulp);
+    band.max_nearby_ulp =
+        std::max(band.max_nearby_ulp.value_or(0), std::min(error.nearby_ulp, largest_figure));
     band.max_abs = std::max(band.max_abs, error.absolute);
   }
 }

@@ -96,7 +96,9 @@ reports::Figures Tally::figures() const {
   figures.max_ulp = largest.ulp;
   figures.max_steps = largest.steps;
   figures.max_abs = largest.absolute;
-  if (largest.nearby_ulp != largest.ulp) figures.max_nearby_ulp = largest.nearby_ulp;
+  // A huge output beside a zero can be infinitely many ulps nearby off, which JSON cannot hold.
+  const double nearby_ulp = std::min(largest.nearby_ulp, largest_figure);
+  if (nearby_ulp != largest.ulp) figures.max_nearby_ulp = nearby_ulp;
   figures.max_out_of_range = largest.out_of_range;
   figures.mismatches = by_name(counts.mismatches);
   figures.allowed_mismatches = by_name(counts.allowed_mismatches);
