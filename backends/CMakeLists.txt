@@ -24,6 +24,10 @@ file(GLOB screen_sources CONFIGURE_DEPENDS ../screens/*.cpp ../screens/functions
 ulpgate_add_module(screen STRICT SOURCES ${screen_sources} OPTIONS ${screen_options} LIBRARIES ${screen_libraries})
 
 foreach(library libm intrinsic)
+  if(library STREQUAL libm AND DEFINED ULPGATE_OWN_LIBRARIES)
+    add_subdirectory(kernels/own_library)
+    continue()
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS kernels/${library}/*.cpp)
   ulpgate_add_module(${library} SOURCES ${sources} kernels/math_version.cpp)
 endforeach()

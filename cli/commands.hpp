@@ -22,6 +22,7 @@ struct Options : gate::GateOptions {
   bool all = false;  // print every case, however many there are
 
   harness::Recipe recipe;
+  std::vector<std::string> own_libraries;
   std::vector<std::string> includes;
   std::vector<std::string> include_dirs;
   std::optional<std::string> cache;

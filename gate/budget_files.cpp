@@ -4,6 +4,7 @@
 #include <span>
 
 #include "budgets/file.hpp"
+#include "gate/case_toolchain.hpp"
 #include "harness/backend/installation.hpp"
 #include "suites/catalogue.hpp"
 
@@ -55,13 +56,15 @@ BudgetFiles::BudgetFiles(const std::vector<std::string>& user_files, const CaseL
   }
 }
 
-void BudgetFiles::explain(const CaseList& cases, const budgets::Toolchain& toolchain,
+void BudgetFiles::explain(const CaseList& cases, const reports::BackendDescription& backend,
                           RunObserver& observer) const {
   if (entries_.size() == shipped_) return;
   budgets::Overlay overlay;
-  for (const harness::Case* each : cases)
-    overlay.add(each->id, each->signature, budgets::entries_for(each->id, toolchain, entries_));
-  explain(overlay, toolchain, observer);
+  for (const harness::Case* each : cases) {
+    overlay.add(each->id, each->signature,
+                budgets::entries_for(each->id, toolchain_for_case(each->id, backend), entries_));
+  }
+  explain(overlay, backend.toolchain, observer);
 }
 
 void BudgetFiles::explain(const budgets::Overlay& overlay, const budgets::Toolchain& toolchain,

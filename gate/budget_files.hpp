@@ -18,7 +18,8 @@ class BudgetFiles {
   }
 
   // Says which of the user's entries loosen a shipped limit of these cases, and which do nothing.
-  void explain(const CaseList& cases, const budgets::Toolchain& toolchain, RunObserver& observer) const;
+  void explain(const CaseList& cases, const reports::BackendDescription& backend,
+               RunObserver& observer) const;
   // The same for budgets that were put together elsewhere.
   void explain(const budgets::Overlay& overlay, const budgets::Toolchain& toolchain,
                RunObserver& observer) const;

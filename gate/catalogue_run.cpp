@@ -119,7 +119,7 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
 
   session.notes.chosen_cases = cases.size();
   gated.begin(session);
-  files.explain(cases, report.backend.toolchain, observer);
+  files.explain(cases, report.backend, observer);
   if (journal) journal->begin(report);
   gated.run(session, plan, cases, [&](const reports::CaseResult& result) {
     if (journal) journal->add(result, report.backend);

@@ -165,7 +165,7 @@ reports::Diff diff_backends(const std::string& before, const std::string& after,
   std::array clients{open_backend(before, emulation_of(before)), open_backend(after, emulation_of(after))};
   Session old_run(options, clients[0]);
   Session new_run(options, clients[1]);
-  files.explain(cases, new_run.report.backend.toolchain, observer);
+  files.explain(cases, new_run.report.backend, observer);
   std::optional<harness::Client> both;
   const OrderRunner run_side_by_side = [&](const harness::Order& order) {
     if (!both) both.emplace(before, after, options.emulation);

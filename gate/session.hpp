@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "gate/budget_files.hpp"
+#include "gate/case_toolchain.hpp"
 #include "harness/worker/client.hpp"
 
 namespace ulpgate::gate {
@@ -27,7 +28,7 @@ class Session {
   // With this run's effort, seed and search, and with flushing allowed if the options allow it.
   harness::Order order_for(const std::string& id, budgets::Budget budget) const;
   harness::Order order_for(const std::string& id, const BudgetFiles& files) const {
-    return order_for(id, budgets::budget_for(id, report.backend.toolchain, files.entries()));
+    return order_for(id, budgets::budget_for(id, toolchain_for_case(id, report.backend), files.entries()));
   }
   // Later orders are for this model of the emulator alone, or with none for them all.
   void keep_to_model(std::optional<emulator::Model> model) { request_.model = model; }

@@ -49,6 +49,8 @@ void BudgetDraft::add(const std::vector<std::string>& ids, budgets::Entry entry,
     const bool is_a_version = !plain.empty() && plain.find_first_not_of("0123456789.") == std::string::npos;
     if (is_a_version && !is_users_own(id) && is_about(id, library))
       json["libraries"][library] = {{"from", plain}, {"before", plain + ".1"}};
+    // A user's own library has a digest in place of a version, and is known by its name alone.
+    if (version.starts_with("digest:")) json["libraries"][library] = Json::object();
   }
   entry.source = toolchain.platform == budgets::platform_of_files
                      ? "seen in " + report.backend.device

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "harness/backend/installation.hpp"
+#include "harness/backend/own_functions.hpp"
 #include "harness/backend/provenance.hpp"
 #include "screens/protocol.hpp"
 
@@ -56,6 +57,7 @@ Backend::Backend(const fs::path& folder, const emulator::Control* emulator, Emul
   adopt_device_and_screen(folder, emulator_ != nullptr && screen == EmulatedScreen::of_the_host);
 
   record_provenance(loader_, *platform_, description_);
+  for (const Module& module : modules_) record_own_functions(module.facts(), description_);
   files_ = loaded_files(loader_);
   // Where kernels run in this process, the program's own libm is under test too.
   if (!platform_->runs_in_process) files_.erase(files_.begin(), files_.begin() + of_the_program);

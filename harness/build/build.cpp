@@ -50,6 +50,24 @@ fs::path find_eigen(const std::string& folder) {
   throw BadInput(fmt::format("--eigen: '{}' holds no Eigen/Core", folder));
 }
 
+// backends/kernels/own_library/CMakeLists.txt reads these.
+void add_own_libraries(const std::vector<OwnLibrary>& libraries, std::vector<std::string>& settings) {
+  std::vector<std::size_t> numbers;
+  for (const OwnLibrary& library : libraries) {
+    refuse_what_cmake_reads("a path or a flag", library.file);
+    const std::size_t number = numbers.emplace_back(numbers.size());
+    std::vector<std::string> words;
+    for (const auto& [name, kernel, type] : library.functions)
+      words.insert(words.end(), {name, kernel, type});
+    settings.insert(settings.end(),
+                    {fmt::format("-DULPGATE_OWN_FILE_{}={}", number, library.file),
+                     fmt::format("-DULPGATE_OWN_DIGEST_{}={}", number, library.archive_digest),
+                     fmt::format("-DULPGATE_OWN_FUNCTIONS_{}={}", number, fmt::join(words, ";"))});
+  }
+  settings.insert(settings.end(), {fmt::format("-DULPGATE_OWN_LIBRARIES={}", fmt::join(numbers, ";")),
+                                   "-DULPGATE_EIGEN=OFF"});
+}
+
 std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& compiler, const fs::path& tree) {
   const bool has_screen =
       recipe.is_only_emulated ||
@@ -78,6 +96,7 @@ std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& comp
   for (const std::string& folder : recipe.include_dirs) refuse_what_cmake_reads("a path or a flag", folder);
   if (!recipe.include_dirs.empty())
     settings.push_back(fmt::format("-DULPGATE_CHECK_INCLUDE_DIRS={}", fmt::join(recipe.include_dirs, ";")));
+  if (!recipe.own_libraries.empty()) add_own_libraries(recipe.own_libraries, settings);
   return settings;
 }
 
@@ -125,6 +144,8 @@ std::vector<std::string> build_backend(const Recipe& recipe, const fs::path& fol
                     folder.string()),
         false);
   }
+  if (!recipe.own_libraries.empty())
+    require_that_module_loads(recipe.own_libraries, modules_folder(tree) / "libm.so");
   return output.publish();
 }
 

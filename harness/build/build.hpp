@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/build/own_libraries.hpp"
+
 namespace ulpgate::harness {
 
 constexpr std::array<std::string_view, 8> buildable_libraries{"libm",    "intrinsic", "eigen", "cub",
@@ -19,7 +21,8 @@ struct Recipe {
   std::string flags;
   std::vector<std::string> architectures;
   std::optional<std::string> eigen;
-  std::vector<std::string> only;  // none for every library that is found
+  std::vector<std::string> only;            // none for every library that is found
+  std::vector<OwnLibrary> own_libraries{};  // whose functions take the place of all of libm's
   // Of users' kernels.
   std::filesystem::path check_source{};
   std::vector<std::string> include_dirs{};
