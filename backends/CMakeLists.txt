@@ -10,6 +10,7 @@ set(ULPGATE_KERNEL_FLAGS "" CACHE STRING "Flags under test. The screen never get
 set(ULPGATE_BACKEND_DIR "${CMAKE_BINARY_DIR}/backends/${ULPGATE_PLATFORM}" CACHE PATH "Where the modules go")
 set(ULPGATE_CASES "*" CACHE STRING "Globs, with spaces between them: only these of Eigen's cases are built")
 set(ULPGATE_EIGEN AUTO CACHE STRING "The folder that holds Eigen/Core; AUTO for the system's, if any; or OFF")
+set(ULPGATE_BOOST "" CACHE STRING "The folder that holds boost/math, from Boost 1.86 on, to test its special functions")
 set(ULPGATE_TENSOR_FILES . CACHE STRING "Patterns, with spaces between them: only these of kernels/eigen/tensor are built")
 option(ULPGATE_WERROR "Treat warnings as errors" OFF)
 
@@ -35,6 +36,7 @@ endforeach()
 add_subdirectory(kernels/probe)
 add_subdirectory(kernels/check)
 add_subdirectory(kernels/eigen)
+add_subdirectory(kernels/boost)
 
 # The vendor's libraries. Only their headers are needed here: the rest is loaded when a backend runs.
 function(add_if_header_is_found library header)

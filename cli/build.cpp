@@ -15,7 +15,7 @@ harness::Recipe with_own_libraries(harness::Recipe recipe, const std::vector<std
                     recipe.platform));
   }
   const auto is_another = [](const std::string& name) { return name != "libm" && name != "screen"; };
-  if (recipe.eigen || std::ranges::any_of(recipe.only, is_another))
+  if (recipe.eigen || recipe.boost || std::ranges::any_of(recipe.only, is_another))
     throw BadInput("--library builds libm's cases alone, so it goes with no other library to test");
   recipe.only.emplace_back("libm");
   recipe.own_libraries = harness::read_own_libraries(files, suites::standard_functions());

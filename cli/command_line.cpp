@@ -288,12 +288,13 @@ void declare_build(CLI::App& app, Options& options) {
   building.add_option("--platform", options.recipe.platform)->type_name("host|cuda|hip")->required();
   add_toolchain(building, options);
   add_optional(building, "--eigen", options.recipe.eigen, "DIR", "The folder that holds Eigen/Core");
+  add_optional(building, "--boost", options.recipe.boost, "DIR",
+               "The folder that holds boost/math, to test it");
   add_repeated(building, "--library", options.own_libraries, "FILE",
                "Test only the standard functions that this .so or .a defines");
-  add_list(
-      building, "--only", options.recipe.only, "LIBRARY,...",
-      "Of libm, intrinsic, eigen, cub, rocprim, blas, dnn, mma and screen; by default all that are found, "
-      "but the screen");
+  add_list(building, "--only", options.recipe.only, "LIBRARY,...",
+           "Of libm, intrinsic, eigen, boost, cub, rocprim, blas, dnn, mma and screen; by default all that "
+           "are found, but the screen");
   add_optional(building, "--out", options.output.path, "DIR", "The backend's folder")->required();
 }
 

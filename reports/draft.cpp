@@ -13,8 +13,9 @@ namespace ulpgate::reports {
 namespace {
 
 // As ids and as reports name them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> separate_libraries{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> separate_libraries{
     {{"/eigen/", "eigen"},
+     {"/boost/", "boost"},
      {"/cub/", "cub"},
      {"/rocprim/", "rocprim"},
      {"/blas/", "cublas"},

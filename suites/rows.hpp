@@ -37,6 +37,7 @@ void add_complex(std::vector<harness::Case>& cases);
 void add_conversions(std::vector<harness::Case>& cases);
 void add_eigen_elementwise(std::vector<harness::Case>& cases);
 void add_eigen_special(std::vector<harness::Case>& cases);
+void add_boost_special(std::vector<harness::Case>& cases);
 void add_special(std::vector<harness::Case>& cases);
 void add_frameworks(std::vector<harness::Case>& cases);
 void add_packet(std::vector<harness::Case>& cases);

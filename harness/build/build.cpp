@@ -50,6 +50,17 @@ fs::path find_eigen(const std::string& folder) {
   throw BadInput(fmt::format("--eigen: '{}' holds no Eigen/Core", folder));
 }
 
+fs::path find_boost(const Recipe& recipe) {
+  if (recipe.platform == "hip") throw BadInput("--boost: Boost.Math has no device code for HIP");
+  const fs::path folder = recipe.boost.value();
+  for (const char* below : {"", "include"}) {
+    std::error_code missing;
+    if (fs::exists(folder / below / "boost/math/special_functions.hpp", missing))
+      return fs::canonical(folder / below);
+  }
+  throw BadInput(fmt::format("--boost: '{}' holds no boost/math", folder.string()));
+}
+
 // backends/kernels/own_library/CMakeLists.txt reads these.
 void add_own_libraries(const std::vector<OwnLibrary>& libraries, std::vector<std::string>& settings) {
   std::vector<std::size_t> numbers;
@@ -89,6 +100,7 @@ std::vector<std::string> settings_for(const Recipe& recipe, const fs::path& comp
                                    fmt::join(installed_architectures(recipe.platform), ",")));
   }
   if (recipe.eigen) settings.push_back("-DULPGATE_EIGEN=" + find_eigen(*recipe.eigen).string());
+  if (recipe.boost) settings.push_back("-DULPGATE_BOOST=" + find_boost(recipe).string());
   if (!recipe.check_source.empty())
     settings.insert(settings.end(),
                     {"-DULPGATE_CHECK_SOURCE=" + recipe.check_source.string(), "-DULPGATE_EIGEN=OFF"});

@@ -12,7 +12,7 @@
 
 namespace ulpgate::harness {
 
-constexpr std::array<std::string_view, 8> buildable_libraries{"libm",    "intrinsic", "eigen", "cub",
+constexpr std::array<std::string_view, 9> buildable_libraries{"libm",    "intrinsic", "eigen", "boost", "cub",
                                                               "rocprim", "blas",      "dnn",   "screen"};
 
 struct Recipe {
@@ -21,7 +21,8 @@ struct Recipe {
   std::string flags;
   std::vector<std::string> architectures;
   std::optional<std::string> eigen;
-  std::vector<std::string> only;            // none for every library that is found
+  std::vector<std::string> only;  // none for every library that is found
+  std::optional<std::string> boost{};
   std::vector<OwnLibrary> own_libraries{};  // whose functions take the place of all of libm's
   // Of users' kernels.
   std::filesystem::path check_source{};

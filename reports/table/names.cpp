@@ -115,6 +115,21 @@ CalledName eigen_name(const IdParts& id) {
   return {spelled(functions, operation, "Tensor::" + operation), id.variant};
 }
 
+CalledName boost_name(const IdParts& id) {
+  static const Spellings functions{{"erfinv", "erf_inv"},
+                                   {"erfcinv", "erfc_inv"},
+                                   {"j0", "cyl_bessel_j(0, x)"},
+                                   {"j1", "cyl_bessel_j(1, x)"},
+                                   {"y0", "cyl_neumann(0, x)"},
+                                   {"y1", "cyl_neumann(1, x)"},
+                                   {"bessel_i0", "cyl_bessel_i(0, x)"},
+                                   {"bessel_i1", "cyl_bessel_i(1, x)"},
+                                   {"igamma", "gamma_p"},
+                                   {"igammac", "gamma_q"},
+                                   {"betainc", "ibeta"}};
+  return {"boost::math::" + spelled(functions, id.operation, id.operation), ""};
+}
+
 // The variant begins with what does the reducing: warp, block or device.
 CalledName cub_name(const IdParts& id) {
   const std::size_t slash = id.variant.find('/');
@@ -204,6 +219,7 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
   if (id.library == "intrinsic") return intrinsic_name(id, platform);
   if (id.library == "eigen") return eigen_name(id);
+  if (id.library == "boost") return boost_name(id);
   // Each framework spells it in its own way, and they may stand side by side.
   if (id.library == "framework")
     return {id.operation, "of the framework" + (id.variant.empty() ? "" : ", " + id.variant)};
