@@ -8,9 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/build/own_libraries.hpp"
+
 namespace ulpgate::harness {
 
-constexpr std::array<std::string_view, 8> buildable_libraries{"libm",    "intrinsic", "eigen", "cub",
+constexpr std::array<std::string_view, 9> buildable_libraries{"libm",    "intrinsic", "eigen", "boost", "cub",
                                                               "rocprim", "blas",      "dnn",   "screen"};
 
 struct Recipe {
@@ -20,6 +22,8 @@ struct Recipe {
   std::vector<std::string> architectures;
   std::optional<std::string> eigen;
   std::vector<std::string> only;  // none for every library that is found
+  std::optional<std::string> boost{};
+  std::vector<OwnLibrary> own_libraries{};  // whose functions take the place of all of libm's
   // Of users' kernels.
   std::filesystem::path check_source{};
   std::vector<std::string> include_dirs{};
