@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "references/bessel_orders.hpp"
 #include "references/composed.hpp"
 #include "references/conversions.hpp"
 #include "references/declared.hpp"
@@ -114,19 +115,6 @@ Truth nextafter(const Question& question) {
 template <int direction>
 Truth neighbour(const Question& question) {
   return nextafter({{question.arguments[0], direction * inf}, question.format, question.rounding});
-}
-
-template <int (*function)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t)>
-Truth of_integer_order(const Question& question) {
-  const double n = question.arguments[0];
-  // Only a formula can give an order that is no int.
-  if (n != std::floor(n) || magnitude(n) > 0x1p31) return exactly(not_a_number);
-  const double x = question.arguments[1];
-  // The work grows with the order, so this is its limit.
-  if (magnitude(n) > 1024 && is_finite(x) && x != 0) return std::nullopt;
-  return from_mpfr(question, [n](auto result, auto, auto argument, auto, auto mode) {
-    return function(result, static_cast<long>(n), argument, mode);
-  });
 }
 
 // A question may hold values past the function's arguments.
@@ -285,8 +273,8 @@ constexpr auto special_table = std::to_array<MathFunction>({
     {{"y1", 1, unary<mpfr_y1>, bessel_wave}, wide, {0, 40}},
     {{"bessel_i0", 1, composed<bessel_i0>}, wide, {-8, 40}},
     {{"bessel_i1", 1, composed<bessel_i1>}, wide, {-8, 40}},
-    {with_order({"jn", 2, of_integer_order<mpfr_jn>, bessel_wave_past_order}), wide, {0, 40}},
-    {with_order({"yn", 2, of_integer_order<mpfr_yn>, bessel_wave_past_order}), wide, {0, 40}},
+    {with_order({"jn", 2, of_two<jn>, bessel_wave_past_order}), wide, {0, 40}},
+    {with_order({"yn", 2, of_two<yn>, bessel_wave_past_order}), wide, {0, 40}},
 });
 
 // Those whose cases are listed in suites/: Eigen's, the intrinsics, and single results of several.

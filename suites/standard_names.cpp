@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
 #include <sstream>
 
 #include "numbers/names.hpp"
+#include "references/several_results.hpp"
 #include "suites/catalogue.hpp"
 #include "text/matching.hpp"
 
@@ -33,10 +35,28 @@ std::string c_type_of(const CaseIdParts& id, const Signature& signature) {
                      fmt::join(arguments, ","));
 }
 
+// For a function whose type is not that of its cases, which have one real result and at most an int argument.
+// Otherwise it is empty.
+std::string unusual_c_type_of(const CaseIdParts& id) {
+  static const std::map<std::string, std::string> types{{"sincos", "void({0},{0}*,{0}*)"},
+                                                        {"sincospi", "void({0},{0}*,{0}*)"},
+                                                        {"frexp", "{0}({0},i32*)"},
+                                                        {"modf", "{0}({0},{0}*)"},
+                                                        {"remquo", "{0}({0},{0},i32*)"},
+                                                        {"ilogb", "i32({0})"},
+                                                        {"lrint", "long({0})"},
+                                                        {"lround", "long({0})"},
+                                                        {"llrint", "i64({0})"},
+                                                        {"llround", "i64({0})"},
+                                                        {"scalbln", "{0}({0},long)"}};
+  const auto found = types.find(id.operation);
+  return found == types.end() ? "" : fmt::format(fmt::runtime(found->second), id.type);
+}
+
 }  // namespace
 
 std::string c_name_of(const std::string& case_id) {
-  static const std::vector<std::string> not_functions{"add", "sub", "mul", "div", "to_*"};
+  static const std::vector<std::string> not_functions{"add", "sub", "mul", "div", "rcp", "to_*"};
   const CaseIdParts id(case_id);
   if (matches_any(not_functions, id.operation) || !(id.is_complex() || id.type == "f32" || id.type == "f64"))
     return "";
@@ -49,8 +69,14 @@ std::vector<harness::StandardFunction> standard_functions() {
   for (const harness::Case& each : catalogue()) {
     const CaseIdParts id(each.id);
     const std::string name = c_name_of(each.id);
-    if (id.library == "libm" && id.variant.empty() && !name.empty())
-      functions.push_back({name, each.kernel, c_type_of(id, each.signature)});
+    // CUDA's norm takes an array. Elsewhere that name is likely to be some other function's.
+    if (id.library != "libm" || name.empty() || id.operation == "norm" || id.operation == "rnorm") continue;
+    // A function with several results has one row, whose kernel's name lacks the variant.
+    const references::SeveralResults* whole = references::find_several_results(id.operation);
+    if (id.variant != (whole == nullptr ? "" : whole->results[0].name)) continue;
+    const std::string type = unusual_c_type_of(id);
+    functions.push_back({name, whole == nullptr ? each.kernel : each.kernel.substr(0, each.kernel.rfind('/')),
+                         type.empty() ? c_type_of(id, each.signature) : type});
   }
   return functions;
 }

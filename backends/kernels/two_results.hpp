@@ -3,18 +3,22 @@
 
 #include "backends/kernels/pointwise.hpp"
 
+namespace ulpgate::kernels {
+// What a result holds before the call, so that one that is never stored is wrong nearly everywhere.
+constexpr int never_stored = -12345;
+}  // namespace ulpgate::kernels
+
 // `call` sets `first`, of type T, and `second`, of type Second. `value` is made from them.
-#define ULPGATE_ONE_RESULT(operation, T, name, parameters, Second, call, value)  \
-  struct operation##_##T##_##name {                                              \
-    static ULPGATE_DEVICE T apply parameters {                                   \
-      /* A result that is never stored stays at a value that is seldom right. */ \
-      [[maybe_unused]] T first = -12345;                                         \
-      Second second = -12345;                                                    \
-      call;                                                                      \
-      return (value);                                                            \
-    }                                                                            \
-  };                                                                             \
-  const ::ulpgate::abi::KernelRegistration operation##_##T##_##name##_row(       \
+#define ULPGATE_ONE_RESULT(operation, T, name, parameters, Second, call, value) \
+  struct operation##_##T##_##name {                                             \
+    static ULPGATE_DEVICE T apply parameters {                                  \
+      [[maybe_unused]] T first = never_stored;                                  \
+      Second second = never_stored;                                             \
+      call;                                                                     \
+      return (value);                                                           \
+    }                                                                           \
+  };                                                                            \
+  const ::ulpgate::abi::KernelRegistration operation##_##T##_##name##_row(      \
       ULPGATE_LIBRARY "/" #operation "/" #T "/" #name, Pointwise<operation##_##T##_##name>::run);
 
 #define ULPGATE_SINE_AND_COSINE(operation, T, function)                                \

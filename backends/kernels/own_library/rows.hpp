@@ -1,7 +1,10 @@
 // Kernels that call the functions of a user's own library. CMakeLists.txt writes a row for each function.
 #pragma once
 
-#include "backends/kernels/pointwise.hpp"
+#include <string>
+
+#include "backends/kernels/integer_results.hpp"
+#include "backends/kernels/two_results.hpp"
 
 namespace ulpgate::kernels {
 
@@ -27,6 +30,108 @@ struct LibraryCall<function> {
   }
 };
 
+// The kernels of one function. Its type says which kind of function it is.
+template <auto function, class Type = std::remove_pointer_t<decltype(function)>>
+struct OwnKernels {
+  explicit OwnKernels(const char* id) : row(id, Pointwise<LibraryCall<function>>::run) {}
+  abi::KernelRegistration row;
+};
+
+// For a function that a kernel cannot be as it is, `Adapter::apply` is the kernel.
+template <class Adapter>
+struct AdaptedKernel {
+  explicit AdaptedKernel(const char* id) : row(id, Pointwise<Adapter>::run) {}
+  abi::KernelRegistration row;
+};
+
+// ilogb is the only one that gives an int.
+template <auto function, class T>
+struct OwnKernels<function, i32(T)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x) { return carried_ilogb(x, LibraryCall<function>::apply(x)); }
+};
+
+template <auto function, class T>
+struct OwnKernels<function, long(T)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x) { return carried<T>(LibraryCall<function>::apply(x)); }
+};
+
+template <auto function, class T>
+struct OwnKernels<function, i64(T)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x) { return carried<T>(LibraryCall<function>::apply(x)); }
+};
+
+// scalbln
+template <auto function, class T>
+struct OwnKernels<function, T(T, long)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x, i32 n) { return LibraryCall<function>::apply(x, n); }
+};
+
+// A kernel for each of the two results that `Whole::call` gives.
+template <class Whole, class T, class... Arguments>
+struct TwoKernels {
+  template <int which>
+  struct OneResult {
+    static T apply(Arguments... arguments) { return Whole::call(arguments...)[which]; }
+  };
+
+  TwoKernels(const std::string& id, const char* first, const char* second)
+      : ids{id + "/" + first, id + "/" + second},
+        rows{{{ids[0].c_str(), Pointwise<OneResult<0>>::run},
+              {ids[1].c_str(), Pointwise<OneResult<1>>::run}}} {}
+
+  std::array<std::string, 2> ids;  // the module's table only points to them
+  std::array<abi::KernelRegistration, 2> rows;
+};
+
+// sincos and sincospi
+template <auto function, class T>
+struct OwnKernels<function, void(T, T*, T*)> : TwoKernels<OwnKernels<function>, T, T> {
+  explicit OwnKernels(const char* id) : TwoKernels<OwnKernels, T, T>(id, "sin", "cos") {}
+  static std::array<T, 2> call(T x) {
+    T sine = never_stored;
+    T cosine = never_stored;
+    LibraryCall<function>::apply(x, &sine, &cosine);
+    return {sine, cosine};
+  }
+};
+
+// frexp
+template <auto function, class T>
+struct OwnKernels<function, T(T, i32*)> : TwoKernels<OwnKernels<function>, T, T> {
+  explicit OwnKernels(const char* id) : TwoKernels<OwnKernels, T, T>(id, "fraction", "exponent") {}
+  static std::array<T, 2> call(T x) {
+    int exponent = never_stored;
+    const T fraction = LibraryCall<function>::apply(x, &exponent);
+    return {fraction, carried<T>(exponent)};
+  }
+};
+
+// modf
+template <auto function, class T>
+struct OwnKernels<function, T(T, T*)> : TwoKernels<OwnKernels<function>, T, T> {
+  explicit OwnKernels(const char* id) : TwoKernels<OwnKernels, T, T>(id, "fraction", "integral") {}
+  static std::array<T, 2> call(T x) {
+    T integral = never_stored;
+    const T fraction = LibraryCall<function>::apply(x, &integral);
+    return {fraction, integral};
+  }
+};
+
+// remquo
+template <auto function, class T>
+struct OwnKernels<function, T(T, T, i32*)> : TwoKernels<OwnKernels<function>, T, T, T> {
+  explicit OwnKernels(const char* id) : TwoKernels<OwnKernels, T, T, T>(id, "remainder", "quotient") {}
+  static std::array<T, 2> call(T x, T y) {
+    int quotient = never_stored;
+    const T remainder = LibraryCall<function>::apply(x, y, &quotient);
+    return {remainder, carried_quotient<T>(quotient)};
+  }
+};
+
 }  // namespace ulpgate::kernels
 
 // The function has another name in C++ than for the linker, so that it clashes with nothing in <cmath>. The
@@ -34,4 +139,4 @@ struct LibraryCall<function> {
 #define ULPGATE_OWN_FUNCTION(name, id, ...)         \
   using name##_type = __VA_ARGS__;                  \
   extern "C" name##_type own_##name __asm__(#name); \
-  const ::ulpgate::abi::KernelRegistration name##_row(id, Pointwise<LibraryCall<own_##name>>::run);
+  const OwnKernels<own_##name> name##_row(id);
