@@ -12,8 +12,8 @@
 
 namespace ulpgate::harness {
 
-constexpr std::array<std::string_view, 9> buildable_libraries{"libm",    "intrinsic", "eigen", "boost", "cub",
-                                                              "rocprim", "blas",      "dnn",   "screen"};
+constexpr std::array<std::string_view, 10> buildable_libraries{
+    "libm", "intrinsic", "eigen", "boost", "cub", "rocprim", "blas", "dnn", "mma", "screen"};
 
 struct Recipe {
   std::string platform;
