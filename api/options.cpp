@@ -2,6 +2,7 @@
 
 #include "budgets/file.hpp"
 #include "harness/check/keys.hpp"
+#include "references/complex.hpp"
 
 namespace ulpgate::api {
 namespace {
@@ -68,6 +69,8 @@ MeasureOptions read_options(const std::string& text) {
   if (flag_at(json, "require")) gate.cases.require = {"*"};
   gate.baseline = {std::nullopt, harness::number_at(json, "slack").value_or(0),
                    flag_at(json, "regressions_only")};
+  if (references::is_complex_type(options.check.type))
+    throw BadInput("complex types need the ulpgate program: its check, or its inputs and judge");
   if (json.contains("at") && !is_operation) {
     const harness::Case subject = case_of(options.check);
     if (!subject.admits(parse_point(subject.signature, options.input)))

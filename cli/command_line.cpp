@@ -199,12 +199,12 @@ void declare_file_commands(CLI::App& app, Options& options) {
     CLI::App& command = *app.add_subcommand(name, help);
     command.add_option("FUNCTION", options.subject, "A C name without its suffix, such as exp; or a formula")
         ->required();
-    command.add_option("TYPE", options.type, "f16, bf16, f32 or f64")->required();
+    command.add_option("TYPE", options.type, "f16, bf16, f32, f64, e4m3, e5m2, c64 or c128")->required();
     command.add_option("FILE", options.files, file_help)->required();
     return command;
   };
   CLI::App& judging = add_command("judge", "Measure outputs that were made elsewhere",
-                                  "A CSV of the arguments and then the result, or a .npy file for each");
+                                  "The arguments and then the result: a CSV, an .npz, or .npy files");
   judging.add_option("--result", options.result_type, "The result's type, if it is another")
       ->type_name("TYPE");
   add_repeated(judging, "--range", options.ranges, "[x=]LO:HI|finite",
@@ -238,7 +238,8 @@ void add_check(CLI::App& command, Options& options) {
       .add_option("--truth", options.subject,
                   "What it should be: a formula, a function's name, or a tensor operation")
       ->type_name("FORMULA");
-  command.add_option("--type", options.type, "Of the arguments: f16, bf16, f32 or f64")->type_name("TYPE");
+  command.add_option("--type", options.type, "Of the arguments: f16, bf16, f32, f64, c64 or c128")
+      ->type_name("TYPE");
   command.add_option("--result", options.result_type, "The result's type, if it is another")
       ->type_name("TYPE");
   command.add_option("--name", options.name, "For the case's id")->type_name("NAME");

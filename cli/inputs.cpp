@@ -15,9 +15,11 @@ ExitStatus inputs(const Options& options) {
     throw BadInput("a tensor operation's inputs take many calls; use ulpgate check, or Python");
   const harness::Request request = gate::request_of(options.effort);
   const Signature& signature = subject.signature;
-  if (std::ssize(options.files) != signature.arity) {
-    throw BadInput(fmt::format("this function needs {} .npy file{}, one for each argument, not {}",
-                               signature.arity, signature.arity == 1 ? "" : "s", options.files.size()));
+  const int parts = gate::part_counts_of(subject).of_argument;
+  const int arity = signature.arity / parts;
+  if (std::ssize(options.files) != arity) {
+    throw BadInput(fmt::format("this function needs {} .npy file{}, one for each argument, not {}", arity,
+                               arity == 1 ? "" : "s", options.files.size()));
   }
   std::vector<reports::OutputFile> outputs;
   std::set<std::filesystem::path> targets;
@@ -29,11 +31,15 @@ ExitStatus inputs(const Options& options) {
   }
 
   const harness::Inputs chosen = harness::fixed_inputs(subject, request.effort, request.seed);
-  for (int argument = 0; argument < signature.arity; ++argument) {
+  for (int argument = 0; argument < arity; ++argument) {
     std::vector<Bits> values;
-    values.reserve(chosen.points.size());
-    for (const Point& point : chosen.points) values.push_back(point[argument]);
-    outputs[argument].replace_with(harness::npy_bytes(signature.arguments[argument], values));
+    values.reserve(chosen.points.size() * parts);
+    for (const Point& point : chosen.points) {
+      for (int part = 0; part < parts; ++part) values.push_back(point[argument * parts + part]);
+    }
+    const Type type = signature.arguments[argument];
+    outputs[argument].replace_with(parts == 2 ? harness::complex_npy_bytes(type, values)
+                                              : harness::npy_bytes(type, values));
   }
   fmt::print("wrote {}{} inputs to {}\n", chosen.exhaustive ? "all " : "", chosen.points.size(),
              one_line(fmt::format("{}", fmt::join(options.files, " "))));

@@ -58,7 +58,9 @@ Answer complex_truth(const Options& options, Type part) {
   const references::ComplexFunction& function = references::complex_function_named(options.subject);
   const Signature signature = function.signature(part);
   const Point point = parse_point(signature, options.arguments);
-  const std::array<Exact, 2> parts = function.truth_at(part, point).parts;
+  const references::ComplexTruth truth = function.truth_at(part, point);
+  if (truth.is_unspecified) throw BadInput(fmt::format("C gives {} no value there", function.name));
+  const std::array<Exact, 2>& parts = truth.parts;
   return {signature, point, {parts.begin(), parts.begin() + function.result_parts}};
 }
 

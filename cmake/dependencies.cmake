@@ -34,6 +34,8 @@ find_cmake_package(nlohmann-json3-dev nlohmann_json 3.10)
 find_cmake_package(libtbb-dev TBB 2021)
 find_c_library(libmpc-dev MPC mpc.h mpc)
 find_c_library(libcsv-dev CSV csv.h csv)
+find_c_library(libminizip-dev MINIZIP minizip/unzip.h minizip)
+find_c_library(zlib1g-dev ZLIB zlib.h z)  # whose header minizip's includes
 find_c_library(libsleef-dev SLEEF sleef.h sleef)
 find_c_library(libflint-dev FLINT flint/fmpq.h flint)
 # Arb is part of FLINT from version 3.
@@ -79,6 +81,8 @@ target_include_directories(ulpgate_dependencies SYSTEM INTERFACE
   "${MPC_INCLUDE_DIR}" "${CSV_INCLUDE_DIR}" "${RANDOM123_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${ARB_INCLUDE_DIR}" "${FLINT_INCLUDE_DIR}")
 target_link_libraries(ulpgate_dependencies INTERFACE "${ARB_LIBRARY}" "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
+target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${MINIZIP_INCLUDE_DIR}" "${ZLIB_INCLUDE_DIR}")
+target_link_libraries(ulpgate_dependencies INTERFACE "${MINIZIP_LIBRARY}")
 target_compile_definitions(ulpgate_dependencies INTERFACE XXH_INLINE_ALL)
 target_link_libraries(ulpgate_dependencies INTERFACE
   "${MPC_LIBRARY}" "${CSV_LIBRARY}" PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb

@@ -6,11 +6,14 @@
 #include "harness/check/finite_range.hpp"
 #include "harness/operations/procedure.hpp"
 #include "harness/outputs/csv.hpp"
+#include "harness/outputs/judge_complex_rows.hpp"
 #include "harness/outputs/judge_rows.hpp"
 #include "harness/outputs/npy.hpp"
+#include "harness/outputs/npz.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "suites/catalogue.hpp"
+#include "text/quoting.hpp"
 
 namespace ulpgate::gate {
 namespace {
@@ -29,41 +32,60 @@ Type result_type_of(const std::string& name, const references::Function& functio
   if (name.empty() || name == converted) return usual;
   if (!converted.empty())
     throw BadInput(fmt::format("{} gives {}, and --result says {}", function.name, converted, name));
-  return static_cast<Type>(choose("result type", name, {"f16", "bf16", "f32", "f64"}));
+  return harness::floating_type("result type", name);
 }
 
-std::vector<std::ifstream> open_all(const std::vector<std::string>& paths) {
-  std::vector<std::ifstream> streams;
-  for (const std::string& path : paths) streams.push_back(harness::open_for_reading(path));
-  return streams;
-}
-
-std::unique_ptr<harness::Rows> rows_of(const harness::Case& subject, const std::vector<std::string>& paths,
-                                       std::vector<std::ifstream>& streams) {
-  const Signature& signature = subject.signature;
-  const harness::ConversionResult conversion = harness::conversion_result_of(*subject.function);
-  if (paths.size() == 1 && !paths[0].ends_with(".npy"))
-    return harness::csv_rows(signature, streams[0], paths[0], conversion);
-  if (std::ssize(paths) != signature.arity + 1) {
-    throw BadInput(fmt::format(
-        "this function needs one CSV, or {} .npy files: one for each argument, and then the result",
-        signature.arity + 1));
+// What the function calls its arguments, or the operation its operands.
+std::vector<std::string> argument_names_of(const harness::Check& what, const harness::Case& subject) {
+  std::vector<std::string> names;
+  if (const auto operation = harness::operation_of(what)) {
+    for (const harness::operations::OperandForm& form : operation->problem.operands())
+      names.emplace_back(form.name);
+    return names;
   }
+  names = as_strings(argument_names);
+  names.resize(subject.signature.arity / part_counts_of(subject).of_argument);
+  return names;
+}
+
+// `streams` gets the open files, which the rows read from.
+std::unique_ptr<harness::Rows> rows_of(const harness::Case& subject, const std::vector<std::string>& paths,
+                                       std::vector<std::unique_ptr<std::istream>>& streams) {
+  const Signature& signature = subject.signature;
+  const harness::PartCounts parts = part_counts_of(subject);
+  const harness::ConversionResult conversion = harness::conversion_result_of(*subject.function);
   std::vector<harness::NpyFile> files;
   files.reserve(paths.size());
-  for (std::size_t i = 0; i < paths.size(); ++i) files.push_back({streams[i], paths[i]});
-  return harness::npy_rows(signature, files, conversion);
+  for (const std::string& path : paths)
+    files.push_back({*streams.emplace_back(harness::open_array(path)), path});
+  if (paths.size() == 1 && !harness::names_arrays(paths[0]))
+    return harness::csv_rows(signature, *streams[0], paths[0], conversion, parts);
+  if (const int needed = signature.arity / parts.of_argument + 1;
+      paths.size() != 1 && std::ssize(paths) != needed) {
+    throw BadInput(fmt::format(
+        "this function needs one file of rows, or {} .npy files: one for each argument, and then the result",
+        needed));
+  }
+  return harness::npy_rows(signature, files, conversion, parts);
 }
 
 }  // namespace
+
+harness::PartCounts part_counts_of(const harness::Case& subject) {
+  const harness::Complex* complex = harness::as_complex(subject);
+  return complex == nullptr ? harness::PartCounts{}
+                            : harness::PartCounts{2, complex->function().result_parts};
+}
 
 harness::Case case_of_files(const harness::Check& what) {
   if (const auto operation = harness::operation_of(what))
     return case_of_operation(fmt::format("judge/file/{}/{}", what.truth, variant_of(operation->problem)),
                              *operation);
+  if (std::optional<harness::Case> complex = harness::complex_case_of(what, "judge/file"))
+    return *std::move(complex);
   const auto type = static_cast<Type>(choose("type", what.type, as_strings(type_names)));
   const references::Function& function = harness::function_of(what);
-  if (!is_real(type) && !function.result) {
+  if (is_integer(type) && !function.result) {
     throw BadInput(
         fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
   }
@@ -96,13 +118,17 @@ FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<s
   options.cases.globs = {subject_.id};
   require_matches("case", options.cases.require, {subject_.id});
   gated_.emplace(options, observer);
+  const std::vector<std::string> arrays =
+      harness::with_archive_expanded(paths, argument_names_of(what, subject_));
+  if (arrays != paths)
+    session_.notes.remarks.push_back(
+        one_line(fmt::format("the arguments and then the result: {}", fmt::join(arrays, " "))));
   if (const auto operation = harness::operation_of(what)) {
     if (operation->only_finite)
       throw BadInput("an operation is judged on the whole of its files, so it takes no range");
-    stored_call_.emplace(operation->problem, paths);
+    stored_call_.emplace(operation->problem, arrays);
   } else {
-    streams_ = open_all(paths);
-    rows_ = rows_of(subject_, paths, streams_);
+    rows_ = rows_of(subject_, arrays, streams_);
   }
   reports::BackendDescription& backend = session_.report.backend;
   backend.toolchain.platform = budgets::platform_of_files;
@@ -112,8 +138,11 @@ FileMeasurement::FileMeasurement(const harness::Check& what, const std::vector<s
 
 reports::CaseResult FileMeasurement::measure() const {
   const budgets::Budget budget = limits_.budget_for(subject_.id, session_.report.backend.toolchain);
-  reports::CaseResult result =
-      stored_call_ ? stored_call_->judge(subject_.id, budget) : harness::judge_rows(subject_, budget, *rows_);
+  const harness::Complex* complex = harness::as_complex(subject_);
+  reports::CaseResult result = stored_call_ ? stored_call_->judge(subject_.id, budget)
+                               : complex != nullptr
+                                   ? harness::judge_complex_rows(*complex, subject_, budget, *rows_)
+                                   : harness::judge_rows(subject_, budget, *rows_);
   result.check = what_.settings;
   if (rows_) {
     if (subject_.function->formula != nullptr) result.check["truth"] = subject_.function->name;
@@ -131,7 +160,7 @@ RunOutcome FileMeasurement::finish(std::optional<reports::CaseResult> measured) 
     observer_.notice(fmt::format("warning: {}: {}", report.backend.device, warning));
   gated_->decide(subject_, report.cases.emplace_back(std::move(*measured)), {report});
   gated_->complete(report, {&subject_});
-  if (rows_) session_.notes.remarks = rows_->notes();
+  if (rows_) std::ranges::copy(rows_->notes(), std::back_inserter(session_.notes.remarks));
   gated_->begin(session_);
   return gated_->finish(report);
 }

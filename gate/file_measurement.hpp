@@ -1,7 +1,7 @@
 // Holds outputs that were made elsewhere, and stored in files, to the user's limits.
 #pragma once
 
-#include <fstream>
+#include <istream>
 
 #include "gate/gated_run.hpp"
 #include "gate/user_limits.hpp"
@@ -14,10 +14,12 @@ namespace ulpgate::gate {
 // those of the catalogue's case for the function and type, if there is one. Throws BadInput.
 harness::Case case_of_files(const harness::Check& what);
 
+harness::PartCounts part_counts_of(const harness::Case& subject);
+
 // Its functions throw BadInput.
 class FileMeasurement {
  public:
-  // `paths` is one CSV file, or a .npy file for each argument and then one for the result.
+  // `paths` is one file of rows, one archive, or an array for each argument and then one for the result.
   FileMeasurement(const harness::Check& what, const std::vector<std::string>& paths, GateOptions options,
                   RunObserver& observer);
 
@@ -33,7 +35,7 @@ class FileMeasurement {
   UserLimits limits_;
   Session session_;
   std::optional<GatedRun> gated_;
-  std::vector<std::ifstream> streams_;
+  std::vector<std::unique_ptr<std::istream>> streams_;
   std::unique_ptr<harness::Rows> rows_;
   std::optional<harness::operations::StoredCall> stored_call_;  // in place of rows, for a tensor operation
 };

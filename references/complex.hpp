@@ -16,11 +16,14 @@ using Parts = std::array<double, max_arity>;
 
 struct ComplexTruth {
   std::array<Exact, 2> parts{};
-  std::array<bool, 2> any_sign{};  // of a zero or an infinity
+  std::array<bool, 2> any_sign{};  // of a zero, an infinity, or a part that may be NaN
   // Annex G asks of a product or a quotient only that it be "an infinity": infinite in one part, whatever the
   // other.
   bool any_infinity = false;
   bool any_nan = false;
+  // Where C11 has a NaN, and C17 a number.
+  std::array<bool, 2> may_be_nan{};
+  bool is_unspecified = false;  // C says nothing of the result
 };
 
 struct ComplexFunction {
@@ -33,6 +36,8 @@ struct ComplexFunction {
   Signature signature(Type part) const { return {part, 2 * arity, {part, part, part, part}}; }
   ComplexTruth truth_at(Type part, const Point& point) const;
 };
+
+bool is_complex_type(std::string_view name);
 
 // Throws BadInput for an unknown name.
 const ComplexFunction& complex_function_named(std::string_view name);

@@ -45,7 +45,7 @@ install_build_packages() {
   [[ -e /usr/include/boost/version.hpp ]] || boost=(libboost-dev)
   install_packages g++ cmake ninja-build ccache pkg-config libmpfr-dev nlohmann-json3-dev libcli11-dev libfmt-dev \
     libmpc-dev libeigen3-dev libtbb-dev librandom123-dev libxxhash-dev libsleef-dev libcsv-dev "${boost[@]}" \
-    python3-dev libdlpack-dev patchelf
+    libminizip-dev zlib1g-dev python3-dev libdlpack-dev patchelf
   install_arb
 }
 

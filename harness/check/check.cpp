@@ -7,6 +7,7 @@
 
 #include "harness/inputs/ranges.hpp"
 #include "harness/operations/procedure.hpp"
+#include "harness/procedures/complex.hpp"
 #include "numbers/names.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
@@ -16,13 +17,6 @@ namespace ulpgate::harness {
 namespace {
 
 constexpr const char* name_characters = "abcdefghijklmnopqrstuvwxyz0123456789_";
-
-Type floating_type(const char* what, const std::string& name) {
-  std::vector<std::string> names = as_strings(type_names);
-  std::erase_if(names, [](const std::string& each) { return each.starts_with('i'); });
-  choose(what, name, names);
-  return static_cast<Type>(choose(what, name, as_strings(type_names)));
-}
 
 // By default after the truth, so that two kernels for one function can be compared.
 std::string name_for(const Check& check, const references::Function& function) {
@@ -68,8 +62,8 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
     const std::size_t equals = item.find('=');
     const bool is_named = equals != std::string::npos;
     budgets::Range range = interval_in(is_named ? item.substr(equals + 1) : item);
-    range.argument = static_cast<int>(is_named ? choose("argument", item.substr(0, equals), {"x", "y", "z"})
-                                               : ranges.size());
+    range.argument = static_cast<int>(
+        is_named ? choose("argument", item.substr(0, equals), as_strings(argument_names)) : ranges.size());
     if (range.argument >= signature.arity || is_integer(signature.arguments[range.argument]))
       throw BadInput(fmt::format("the truth has no real argument {}", range.key()));
     if (std::ranges::find(ranges, range.argument, &budgets::Range::argument) != ranges.end())
@@ -80,6 +74,13 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
 }
 
 }  // namespace
+
+Type floating_type(const char* what, const std::string& name) {
+  std::vector<std::string> names = as_strings(type_names);
+  std::erase_if(names, [](const std::string& each) { return each.starts_with('i'); });
+  choose(what, name, names);
+  return static_cast<Type>(choose(what, name, as_strings(type_names)));
+}
 
 Check::Fields Check::fields() const {
   Fields all{{"expr", expr},     {"truth", truth}, {"type", type},
@@ -138,6 +139,23 @@ const references::Function& function_of(const Check& check) {
   }
 }
 
+std::optional<Case> complex_case_of(const Check& check, std::string_view prefix) {
+  if (!references::is_complex_type(check.type)) return std::nullopt;
+  if (check.truth.find_first_not_of(name_characters) != std::string::npos)
+    throw BadInput(
+        fmt::format("formulas are real, so the truth for {} must be a function's name", check.type));
+  Case subject =
+      complex_case(fmt::format("{}/{}/{}", prefix, check.name.empty() ? check.truth : check.name, check.type),
+                   check.truth, check.type);
+  const std::string_view result =
+      as_complex(subject)->function().result_parts == 2 ? check.type : name_of(subject.signature.result);
+  if (!check.result.empty() && check.result != result)
+    throw BadInput(
+        fmt::format("{} of {} gives {}, and not {}", check.truth, check.type, result, check.result));
+  confine_to_range(subject, check.range);
+  return subject;
+}
+
 Case case_of(const Check& check) {
   if (check.name.find_first_not_of(name_characters) != std::string::npos)
     throw BadInput(fmt::format("the name '{}' may hold only a to z, digits and _", check.name));
@@ -147,6 +165,7 @@ Case case_of(const Check& check) {
                     variant_of(operation->problem)),
         *operation);
   }
+  if (std::optional<Case> complex = complex_case_of(check, "check/user")) return *std::move(complex);
   const Type type = floating_type("type", check.type);
   const references::Function& function = function_of(check);
   Signature signature = function.signature(type);

@@ -26,6 +26,9 @@ struct Check {
   static Check from(Fields fields);
 };
 
+// Any real type but an integer. Throws BadInput, saying that the name is an unknown `what`.
+Type floating_type(const char* what, const std::string& name);
+
 // The range is written as a Check's. Throws BadInput.
 void confine_to_range(Case& subject, const std::string& range);
 
@@ -34,6 +37,9 @@ const references::Function& function_of(const Check& check);
 
 // None unless the truth is a tensor operation. Throws BadInput.
 std::optional<operations::Specification> operation_of(const Check& check);
+
+// None unless the type is complex. Its id is PREFIX/NAME/TYPE. Throws BadInput.
+std::optional<Case> complex_case_of(const Check& check, std::string_view prefix);
 
 // Its id is check/user/NAME/TYPE, and then /to_RESULT if that differs. Throws BadInput.
 Case case_of(const Check& check);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <filesystem>
 
+#include "harness/procedures/complex.hpp"
 #include "numbers/names.hpp"
 #include "text/matching.hpp"
 
@@ -70,23 +72,28 @@ std::string kernel_for(const Check& check, std::size_t number) {
   const Signature& signature = subject.signature;
   if (!is_real(signature.arguments[0]) || !is_real(signature.result))
     throw BadInput("an expression takes and gives f16, bf16, f32 or f64; fp8 needs Python or libulpgate");
-  std::vector<std::string> parameters;
-  parameters.reserve(signature.arity);
-  for (int i = 0; i < signature.arity; ++i)
-    parameters.push_back(
-        fmt::format("[[maybe_unused]] {} {}", name_of(signature.arguments[i]), argument_names[i]));
+  const Complex* complex = as_complex(subject);
+  const bool gives_complex = complex != nullptr && complex->function().result_parts == 2;
+  std::vector<std::string> parameters(complex != nullptr ? complex->function().arity : signature.arity);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    parameters[i] =
+        fmt::format("[[maybe_unused]] {} {}",
+                    complex != nullptr ? check.type : name_of(signature.arguments[i]), argument_names[i]);
+  }
   // The expression has lines of its own, since it may end in a comment.
   return fmt::format(R"(
 struct Check{number} {{
   static ULPGATE_DEVICE {result} apply({parameters}) {{
-    return rounded_to<{result}>((
+    return {conversion}<{result}>((
 {expr}
     ));
   }}
 }};
 const ::ulpgate::abi::KernelRegistration row{number}("{id}", ::ulpgate::kernels::Pointwise<Check{number}>::run);
 )",
-                     fmt::arg("number", number), fmt::arg("result", name_of(signature.result)),
+                     fmt::arg("number", number),
+                     fmt::arg("result", gives_complex ? check.type : name_of(signature.result)),
+                     fmt::arg("conversion", gives_complex ? "static_cast" : "rounded_to"),
                      fmt::arg("parameters", fmt::join(parameters, ", ")), fmt::arg("id", subject.id),
                      fmt::arg("expr", check.expr));
 }
@@ -95,6 +102,9 @@ const ::ulpgate::abi::KernelRegistration row{number}("{id}", ::ulpgate::kernels:
 
 std::string source_for(const std::vector<std::string>& includes, const std::vector<Check>& checks) {
   std::string text = "#include \"backends/kernels/check/prelude.hpp\"\n";
+  // Only where it is needed, since it takes seconds to compile and brings names of its own.
+  if (std::ranges::any_of(checks, references::is_complex_type, &Check::type))
+    text += "#include \"backends/kernels/check/complex_prelude.hpp\"\n";
   for (const std::string& header : includes) text += include_line(header);
   text += "\nnamespace ulpgate_check {\n";
   for (std::size_t i = 0; i < checks.size(); ++i) text += kernel_for(checks[i], i);

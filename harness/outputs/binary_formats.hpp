@@ -14,9 +14,12 @@ namespace ulpgate::harness {
 // Throws BadInput, with advice, if a file that begins so is of a known binary format.
 inline void refuse_binary_format(std::string_view start) {
   constexpr std::array<std::pair<std::string_view, const char*>, 7> formats{{
-      {npy_magic, "it is a .npy file; give one for each argument, and then one for the result"},
+      {npy_magic,
+       "it is a .npy file; its name must end so, unless you give one for each argument and one for the "
+       "result"},
       {"PK\3\4",
-       "it is an archive, as .npz, .pt and .xlsx files are; use numpy.save for each array, or save a CSV"},
+       "it is an archive, as .npz, .pt and .xlsx files are; an .npz must be a file whose name ends so, and "
+       "for the others use numpy.save or save a CSV"},
       {"\x1f\x8b", "it is compressed with gzip; unpack it, or pipe it from zcat to /dev/stdin"},
       {"PAR1\x15", "it is a Parquet file; use numpy.save for each column, or save a CSV"},
       {"\x89HDF", "it is an HDF5 file; use numpy.save for each array"},

@@ -27,6 +27,15 @@ Numeral integer_as_float(Type type, std::uint64_t largest, std::string_view text
 
 }  // namespace
 
+Bits Fp8Format::as_f16(Bits byte) const {
+  constexpr Format f16 = format_of(Type::f16);
+  const Format format = format_of(type);
+  if (!is_fnuz) return round_to(f16, decode(format, byte));
+  // The encoding of -0 is the one NaN, and every other is a number.
+  if (byte == format.sign_bit()) return f16.quiet_nan();
+  return round_to(f16, decode(Format{format.precision, format.exponent_bits, TopBinade::numbers}, byte) / 2);
+}
+
 std::string_view converted_type(const references::Function& function) {
   if (!function.result && !function.widens_result) return {};
   const std::string_view rest = function.name.substr(std::string_view("to_").size());
@@ -40,7 +49,7 @@ ConversionResult conversion_result_of(const references::Function& function) {
     return {.largest_integer = ~std::uint64_t{0} >> (64 - bits + (name.starts_with('i') ? 1 : 0))};
   }
   for (const Type type : {Type::e4m3, Type::e5m2}) {
-    if (name == name_of(type)) return {.fp8 = type};
+    if (name.starts_with(name_of(type))) return {.fp8 = Fp8Format{type, name.ends_with("fnuz")}};
   }
   return {};
 }
@@ -49,8 +58,10 @@ Numeral read_result_numeral(Type type, const ConversionResult& conversion, std::
   if (conversion.largest_integer) return integer_as_float(type, *conversion.largest_integer, text);
   const Numeral numeral = read_numeral(type, text);
   // The f16 that equals an fp8 is zero, or has an encoding above 0xff. So neither is taken for the other.
-  const bool is_byte = conversion.fp8 && text.starts_with("bits:") && numeral.bits <= 0xff;
-  return is_byte ? Numeral{fp8_to_f16(*conversion.fp8, numeral.bits)} : numeral;
+  // The least e5m2fnuz is the exception, and there the number of digits decides.
+  const bool is_byte = conversion.fp8 && text.starts_with("bits:") && numeral.bits <= 0xff &&
+                       !(conversion.fp8->is_fnuz && text == "bits:0x0080");
+  return is_byte ? Numeral{conversion.fp8->as_f16(numeral.bits)} : numeral;
 }
 
 }  // namespace ulpgate::harness

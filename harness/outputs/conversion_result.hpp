@@ -12,13 +12,19 @@
 
 namespace ulpgate::harness {
 
-// Both are empty for any other function.
-struct ConversionResult {
-  std::optional<Type> fp8{};
-  std::optional<std::uint64_t> largest_integer{};
+// An 8-bit format. AMD's FNUZ formats have the fields of `type`, with a bias that is one more.
+struct Fp8Format {
+  Type type;
+  bool is_fnuz = false;
+
+  Bits as_f16(Bits byte) const;
 };
 
-inline Bits fp8_to_f16(Type fp8, Bits bits) { return round_to(format_of(Type::f16), decode(fp8, bits)); }
+// Both are empty for any other function.
+struct ConversionResult {
+  std::optional<Fp8Format> fp8{};
+  std::optional<std::uint64_t> largest_integer{};
+};
 
 // The type that a conversion's name gives, such as "e4m3" or "u32". Empty for any other function.
 std::string_view converted_type(const references::Function& function);

@@ -35,13 +35,14 @@ bool is_only_digits(std::string_view field) {
 class CsvRows final : public Rows {
  public:
   CsvRows(const Signature& signature, std::istream& stream, std::string name,
-          const ConversionResult& conversion)
+          const ConversionResult& conversion, PartCounts parts)
       : signature_(signature),
         conversion_(conversion),
-        columns_(signature.arity + 1),
+        parts_(parts),
+        columns_(signature.arity + parts.of_result),
         name_(std::move(name)),
         lines_(stream) {
-    for (int column = 0; column <= signature.arity; ++column)
+    for (int column = 0; column < signature.arity + parts.of_result; ++column)
       digits_.emplace_back(type_of_column(signature, column));
   }
 
@@ -95,7 +96,7 @@ class CsvRows final : public Rows {
     }
     for (std::size_t column = 0; column < columns_; ++column) {
       const Digits& digits = digits_[column];
-      const bool doubted = doubts_arguments || column + 1 == columns_;
+      const bool doubted = doubts_arguments || is_result(column);
       for (const auto& why : {doubted ? digits.too_few(large) : std::nullopt, digits.of_another_type()}) {
         if (why) all.push_back(fmt::format("{} {}", column_text(column), *why));
       }
@@ -117,7 +118,38 @@ class CsvRows final : public Rows {
     throw BadInput(fmt::format("{}: line {}: {}", name_, line, why));
   }
 
+  bool is_complex() const { return parts_.of_argument == 2; }
+  bool is_result(std::size_t column) const { return column + parts_.of_result >= columns_; }
+
+  // A complex number that is written as one field becomes two. They last until the next call.
+  LineFields fields_in(std::string_view line, char separator) {
+    const LineFields fields = splitter_.split(line, separator);
+    if (!is_complex()) return fields;
+    split_fields_.clear();
+    for (const std::string_view field : fields) {
+      if (const auto parts = complex_numeral_parts(field)) {
+        split_fields_.insert(split_fields_.end(), parts->begin(), parts->end());
+      } else {
+        split_fields_.push_back(field);
+      }
+    }
+    return split_fields_;
+  }
+
+  // A header may name each complex number once, and not each part.
+  std::optional<Header> header_among(LineFields names, char separator) const {
+    const std::size_t numbers = signature_.arity / parts_.of_argument + 1;
+    std::optional<Header> header = header_in(names, separator, numbers);
+    if (!header || header->named_columns != numbers) return header_in(names, separator, columns_);
+    header->named_columns = columns_;
+    return header;
+  }
+
   std::string column_text(std::size_t column) const {
+    if (is_complex()) {
+      return fmt::format("the {} part of {}", column % 2 == 0 ? "real" : "imaginary",
+                         is_result(column) ? "the result" : fmt::format("argument {}", column / 2 + 1));
+    }
     return fmt::format("column {} ({})", index_columns() + column + 1,
                        column + 1 == columns_ ? "the result" : argument_names.at(column));
   }
@@ -139,7 +171,7 @@ class CsvRows final : public Rows {
   void add_heading() {
     headings_.push_back({lines_.number(), line_});
     for (const char separator : separators) {
-      const std::optional<Header> header = header_in(splitter_.split(line_, separator), separator, columns_);
+      const std::optional<Header> header = header_among(fields_in(line_, separator), separator);
       if (header) last_headers_[separator] = {header, lines_.number()};
     }
   }
@@ -162,7 +194,7 @@ class CsvRows final : public Rows {
     while (headings_.size() <= most_headings && read_line()) {
       for (const char separator : separators) {
         find_header(separator);
-        const LineFields values = values_among(splitter_.split(line_, separator));
+        const LineFields values = values_among(fields_in(line_, separator));
         if (values.size() != columns_ || !std::ranges::all_of(values, is_value)) continue;
         separator_ = separator;
         if (!has_header() && numbers_the_columns(values)) numbered_header_ = lines_.number();
@@ -183,13 +215,13 @@ class CsvRows final : public Rows {
 
   bool looks_like_a_row(const Heading& heading) {
     return heading.number != header_line_ &&
-           could_be_a_row(splitter_.split(heading.text, separator_), separator_, columns_);
+           could_be_a_row(fields_in(heading.text, separator_), separator_, columns_);
   }
 
   // Where a header is as wide as the first row, its numbers must not be taken for those of other columns.
   void check_header_width() {
     if (!header_ || has_header()) return;
-    if (splitter_.split(line_, separator_).size() < header_->index_columns + header_->named_columns) return;
+    if (fields_in(line_, separator_).size() < header_->index_columns + header_->named_columns) return;
     refuse(header_line_,
            fmt::format("the header names {} column{}{}, and {}{}", header_->named_columns,
                        header_->named_columns == 1 ? "" : "s",
@@ -204,11 +236,16 @@ class CsvRows final : public Rows {
         row_in({heading.number, heading.text}, title_advice);
         refuse(heading.number, fmt::format("it comes before the header, and could be a row{}", title_advice));
       }
-      const LineFields names = splitter_.split(heading.text, separator_);
-      const std::optional<Header> header = header_in(names, separator_, columns_);
+      const LineFields names = fields_in(heading.text, separator_);
+      const std::optional<Header> header = header_among(names, separator_);
       if (!header || header->named_columns != columns_) continue;
       after_header = std::ranges::none_of(names.subspan(header->index_columns),
                                           [](std::string_view name) { return name.find(' ') != name.npos; });
+      if (is_complex() && has_parts_out_of_order(names.subspan(header->index_columns))) {
+        refuse(heading.number,
+               "the header's columns are out of order; each real part must come just before its imaginary "
+               "part, and the result last");
+      }
       if (header->has_result_first) {
         refuse(heading.number,
                "the header has the result before an argument, and it must be the last column");
@@ -241,12 +278,13 @@ class CsvRows final : public Rows {
   }
 
   std::string columns_needed() const {
-    return fmt::format("{} are needed: {} and then the result", columns_,
-                       columns_ == 2 ? "the argument" : "the arguments");
+    return fmt::format("{} are needed: {} and then the result{}", columns_,
+                       signature_.arity == parts_.of_argument ? "the argument" : "the arguments",
+                       is_complex() ? ", where a complex number counts as two" : "");
   }
 
   OutputRow row_in(const NumberedLine& line, std::string_view advice = "") {
-    const LineFields values = values_among(splitter_.split(line.text, separator_));
+    const LineFields values = values_among(fields_in(line.text, separator_));
     if (values.size() != columns_) {
       if (values.size() > columns_ && advice.empty())
         advice = "; leave out any index or other column, and use semicolons with decimal commas";
@@ -258,7 +296,7 @@ class CsvRows final : public Rows {
     OutputRow row{.place = line.number, .may_be_header = line.number == numbered_header_};
     for (std::size_t column = 0; column < columns_; ++column) {
       try {
-        (column + 1 == columns_ ? row.got : row.point[column]) =
+        value_of_column(row, signature_, static_cast<int>(column)) =
             value_in(values[column], column, line.number);
       } catch (const BadInput& error) {
         refuse(line.number, fmt::format("{}: {}{}", column_text(column), error.what(), advice));
@@ -279,7 +317,7 @@ class CsvRows final : public Rows {
       field = "nan";
     }
     const Numeral numeral =
-        column + 1 == columns_ ? read_result_numeral(type, conversion_, field) : read_numeral(type, field);
+        is_result(column) ? read_result_numeral(type, conversion_, field) : read_numeral(type, field);
     check_mark(numeral.mark, line);
     digits_[column].add(numeral, line);
     return numeral.bits;
@@ -299,10 +337,12 @@ class CsvRows final : public Rows {
 
   Signature signature_;
   ConversionResult conversion_;
+  PartCounts parts_;
   std::size_t columns_;
   std::string name_;
   LineReader lines_;
   FieldSplitter splitter_;
+  std::vector<std::string_view> split_fields_;
   std::string line_;
   char separator_ = 0;
   char mark_ = 0;
@@ -327,8 +367,8 @@ class CsvRows final : public Rows {
 }  // namespace
 
 std::unique_ptr<Rows> csv_rows(const Signature& signature, std::istream& stream, const std::string& name,
-                               const ConversionResult& conversion) {
-  return std::make_unique<CsvRows>(signature, stream, name, conversion);
+                               const ConversionResult& conversion, PartCounts parts) {
+  return std::make_unique<CsvRows>(signature, stream, name, conversion, parts);
 }
 
 }  // namespace ulpgate::harness

@@ -12,6 +12,6 @@ namespace ulpgate::harness {
 
 // The stream must outlast the rows. `name` is for messages.
 std::unique_ptr<Rows> csv_rows(const Signature& signature, std::istream& stream, const std::string& name,
-                               const ConversionResult& conversion = {});
+                               const ConversionResult& conversion = {}, PartCounts parts = {});
 
 }  // namespace ulpgate::harness

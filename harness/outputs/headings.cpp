@@ -74,6 +74,13 @@ bool could_be_a_row(LineFields fields, char separator, std::size_t columns) {
          (std::ranges::any_of(fields, stands_for_a_number) || std::ranges::all_of(fields, holds_a_decimal));
 }
 
+bool has_parts_out_of_order(LineFields names) {
+  for (std::size_t column = 0; column < names.size(); column += 2) {
+    if (is_like(names[column], {"im", "im[!a-z]*", "*[!a-z]im", "imag*", "*imag", "*imaginary"})) return true;
+  }
+  return is_like(names.front(), {"result*", "output*", "out[!a-z]*", "got[!a-z]*", "*[!a-z]result*"});
+}
+
 std::optional<Header> header_in(LineFields fields, char separator, std::size_t columns) {
   const LineFields all = without_empty_end(fields);
   const LineFields names(std::ranges::find_if_not(all, names_an_index), all.end());

@@ -20,6 +20,10 @@ bool numbers_the_columns(LineFields fields);
 // Such a line is never passed over as a title.
 bool could_be_a_row(LineFields fields, char separator, std::size_t columns);
 
+// For a header that names each part of its complex numbers: whether it has an imaginary part where a real
+// one belongs, or begins with the result.
+bool has_parts_out_of_order(LineFields names);
+
 struct Header {
   std::size_t index_columns = 0;  // they come first, and label the rows
   std::size_t named_columns = 0;  // after those

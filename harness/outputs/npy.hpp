@@ -1,4 +1,5 @@
-// Rows from one .npy file for each argument and one for the result; and such files, to write.
+// Rows from one .npy file for each argument and one for the result, or from one that has them all as columns;
+// and such files, to write.
 #pragma once
 
 #include <fstream>
@@ -14,6 +15,8 @@ namespace ulpgate::harness {
 
 // Throws BadInput, naming the file.
 std::ifstream open_for_reading(const std::string& path);
+// The same, but the path may also name an array in an .npz archive.
+std::unique_ptr<std::istream> open_array(const std::string& path);
 
 struct NpyFile {
   std::istream& stream;  // must outlast the rows
@@ -22,7 +25,7 @@ struct NpyFile {
 
 // Rows come in C order, however each array is stored. Throws BadInput.
 std::unique_ptr<Rows> npy_rows(const Signature& signature, const std::vector<NpyFile>& files,
-                               const ConversionResult& conversion = {});
+                               const ConversionResult& conversion = {}, PartCounts parts = {});
 
 struct NpyArray {
   std::vector<std::uint64_t> shape;
@@ -34,5 +37,7 @@ NpyArray read_npy_array(const std::string& path, Type type, std::uint64_t most_e
 
 // A type that NumPy lacks is written as unsigned integers. With no shape, the array is flat.
 std::string npy_bytes(Type type, std::span<const Bits> values, const std::vector<std::uint64_t>& shape = {});
+// A flat array, from each number's real and imaginary part in turn.
+std::string complex_npy_bytes(Type part, std::span<const Bits> parts);
 
 }  // namespace ulpgate::harness

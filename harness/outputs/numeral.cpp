@@ -16,14 +16,16 @@
 namespace ulpgate::harness {
 namespace {
 
-enum class Notation : std::uint8_t { decimal, hex, hex_integer, word };
+enum class Notation : std::uint8_t { decimal, hex, hex_integer, encoding, infinity, nan, signalling_nan };
 
 struct Spelling {
-  Notation notation = Notation::word;
+  Notation notation = Notation::encoding;
   bool negative = false;
   std::string_view figures;  // without the sign and the 0x
   Numeral numeral;
   std::size_t fortran_exponent = 0;  // how many characters at the end are an exponent that C does not read
+  std::size_t suffix = 0;            // the length of C's f or L
+  bool is_float = false;             // by its suffix
 };
 
 constexpr char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -49,12 +51,56 @@ std::optional<int> exponent_in(std::string_view text) {
   return negative ? -size : size;
 }
 
+// Older runtimes of Microsoft print 1.#INF, and pad it as they would a number: 1.#INF00e+000.
+std::optional<Notation> microsoft_word_in(std::string_view text) {
+  if (!text.starts_with("1.#") && !text.starts_with("1,#")) return std::nullopt;
+  text.remove_prefix(3);
+  if (const std::size_t exponent = text.find_first_of("eEpP"); exponent != text.npos) {
+    if (exponent_in(text.substr(exponent + 1)) != 0) return std::nullopt;
+    text = text.substr(0, exponent);
+  }
+  text = text.substr(0, text.find_last_not_of('0') + 1);
+  if (text == "INF") return Notation::infinity;
+  if (text == "IND" || text == "QNAN") return Notation::nan;
+  return text == "SNAN" ? std::optional(Notation::signalling_nan) : std::nullopt;
+}
+
+// `text` has no sign.
+std::optional<Notation> word_in(std::string_view text) {
+  if (is_word(text, "inf") || is_word(text, "infinity")) return Notation::infinity;
+  if (is_word(text, "nan") || is_word(text, "nanq")) return Notation::nan;
+  if (is_word(text, "nan(snan)") || is_word(text, "nans")) return Notation::signalling_nan;
+  if (!is_word(text.substr(0, 4), "nan(") || !text.ends_with(')')) return microsoft_word_in(text);
+  // C allows any letters and digits here. All quiet NaNs are judged alike, so they are not kept.
+  const bool is_plain = std::ranges::all_of(text.substr(4, text.size() - 5), [](char c) {
+    return is_digit(c) || c == '_' || (lowered(c) >= 'a' && lowered(c) <= 'z');
+  });
+  return is_plain ? std::optional(Notation::nan) : std::nullopt;
+}
+
+Bits value_of_word(Type type, const Spelling& spelling) {
+  const Bits bits = parse_value(type, fmt::format("{}{}", spelling.negative ? "-" : "",
+                                                  spelling.notation == Notation::infinity ? "inf" : "nan"));
+  if (spelling.notation != Notation::signalling_nan || !is_real(type)) return bits;
+  return (bits & ~format_of(type).quiet_bit()) | 1;
+}
+
 std::optional<Spelling> spelling_of(std::string_view text) {
   Spelling spelling;
   if (text.starts_with("bits:0x")) return spelling;
   spelling.negative = take_sign(text);
-  if (is_word(text, "nan") || is_word(text, "inf") || is_word(text, "infinity")) return spelling;
+  if (const std::optional<Notation> word = word_in(text)) {
+    spelling.notation = *word;
+    return spelling;
+  }
   const bool hex = is_word(text.substr(0, 2), "0x");
+  // As in C, only a number with a point or an exponent has a suffix. In 0x1.8f, the f is a digit.
+  const char last = text.empty() ? '\0' : lowered(text.back());
+  if ((last == 'f' || last == 'l') && text.find_first_of(hex ? "pP" : ".eE") != text.npos) {
+    spelling.suffix = 1;
+    spelling.is_float = last == 'f';
+    text.remove_suffix(1);
+  }
   spelling.notation = hex ? Notation::hex : Notation::decimal;
   spelling.figures = text = text.substr(hex ? 2 : 0);
 
@@ -133,13 +179,39 @@ Bits rounded_once(Type type, double written, const Spelling& spelling, std::stri
 
 bool is_numeral(std::string_view text) { return spelling_of(text).has_value(); }
 
+std::optional<std::array<std::string_view, 2>> complex_numeral_parts(std::string_view text) {
+  const auto both = [](std::string_view real, std::string_view imaginary) {
+    return is_numeral(real) && is_numeral(imaginary) ? std::optional(std::array{real, imaginary})
+                                                     : std::nullopt;
+  };
+  if (text.starts_with('(') && text.ends_with(')')) {
+    text = text.substr(1, text.size() - 2);
+    if (const std::size_t comma = text.find(','); comma != text.npos)
+      return both(text.substr(0, comma), text.substr(comma + 1));
+  }
+  if (!text.ends_with('j') && !text.ends_with('i')) return std::nullopt;
+  text.remove_suffix(1);
+  if (is_numeral(text)) return both("0", text);
+  // The last sign begins the imaginary part, unless it is that of its exponent.
+  std::size_t sign = text.find_last_of("+-");
+  if (sign != text.npos && sign > 0 && std::string_view("eEpP").find(text[sign - 1]) != text.npos)
+    sign = text.find_last_of("+-", sign - 1);
+  return sign == text.npos ? std::nullopt : both(text.substr(0, sign), text.substr(sign));
+}
+
 Numeral read_numeral(Type type, std::string_view text) {
   const auto refuse = [&](const std::string& why) { throw BadInput(excerpt(text) + " " + why); };
   const std::optional<Spelling> spelling = spelling_of(text);
   if (!spelling) refuse("is not a number; write it like 1.5, -2e-3, 0x1.8p+0, inf or nan");
   if (spelling->notation == Notation::hex_integer)
     refuse("may be an encoding or a number; write it like bits:0x3fc0, or like 0x1.8p+0");
-  if (spelling->notation == Notation::word) return {parse_value(type, std::string(text))};
+  if (spelling->notation == Notation::encoding) return {parse_value(type, std::string(text))};
+  if (spelling->notation > Notation::encoding) return {value_of_word(type, *spelling)};
+  text.remove_suffix(spelling->suffix);
+  // C's 0.1f is the float nearest to a tenth, also where it is then widened.
+  if (spelling->is_float && type == Type::f64)
+    return {round_to(format_of(type), decode(Type::f32, read_numeral(Type::f32, text).bits)),
+            spelling->numeral.mark};
 
   Numeral numeral = spelling->numeral;
   numeral.written = nearest_double(*spelling, text);

@@ -12,6 +12,7 @@ namespace ulpgate::harness {
 struct OutputRow {
   Point point{};
   Bits got = 0;
+  Bits got_imaginary = 0;
   std::uint64_t place = 0;     // a line, or an index
   bool may_be_header = false;  // if it is wrong as a row, that may be no fault of the kernel
 };
@@ -19,6 +20,17 @@ struct OutputRow {
 // The arguments, and then the result.
 constexpr Type type_of_column(const Signature& signature, int column) {
   return column < signature.arity ? signature.arguments.at(column) : signature.result;
+}
+
+// 2 for a complex number. Its parts are consecutive columns, and a signature counts each as an argument.
+struct PartCounts {
+  int of_argument = 1;
+  int of_result = 1;
+};
+
+inline Bits& value_of_column(OutputRow& row, const Signature& signature, int column) {
+  if (column < signature.arity) return row.point.at(column);
+  return column == signature.arity ? row.got : row.got_imaginary;
 }
 
 class Rows {

@@ -1,16 +1,18 @@
 #include "harness/procedures/complex.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "harness/backend/evaluate.hpp"
-#include "harness/compare/digests.hpp"
 #include "harness/compare/result_builder.hpp"
+#include "harness/inputs/complex.hpp"
 #include "harness/inputs/inputs.hpp"
+#include "harness/inputs/ranges.hpp"
 #include "harness/mutation/past_limit.hpp"
 #include "harness/runner.hpp"
+#include "text/matching.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -27,8 +29,9 @@ struct BothParts {
 
 Exact part_of(const ComplexTruth& truth, std::size_t part, Format format, Bits got) {
   Exact exact = truth.parts.at(part);
+  if (truth.may_be_nan.at(part) && format.is_nan(got)) return exactly(not_a_number);
   const Bits expected = round_to(format, exact);
-  const bool has_no_size = format.is_zero(expected) || !is_finite(exact.head);
+  const bool has_no_size = format.is_zero(expected) || !is_finite(exact.head) || truth.may_be_nan.at(part);
   if (truth.any_sign.at(part) && has_no_size && !format.is_nan(got) &&
       format.is_negative(got) != is_negative(exact.head)) {
     exact = {-exact.head, -exact.tail, exact.exponent};
@@ -120,6 +123,12 @@ BothParts judge_whole(const ComplexFunction& function, const Case& subject, cons
     judgement = verdict_on(task.rule, {}, {}, judgement.expected);
   }
   whole.worse_part = {point, got[worse], region, judgement, whole.exact.at(worse)};
+  const bool has_no_truth = truth.is_unspecified && judgement.error.mismatch != Mismatch::unwritten;
+  if (has_no_truth || !subject.admits(point)) {
+    whole.worse_part.judgement = {Verdict::left_out, {}, got[worse]};
+    whole.worse_part.is_indeterminate = subject.admits(point);
+    whole.normwise_ulp.reset();
+  }
   return whole;
 }
 
@@ -153,70 +162,109 @@ void show_both_parts(Type type, const BothParts& whole, std::span<const Bits> go
   sample.normwise_ulp = whole.normwise_ulp;
 }
 
-struct ComplexInputs {
-  std::vector<Point> points;
-  std::vector<ComplexTruth> truths;
-};
+// The place of the input that a sample shows. A file may have one input twice, with different outputs.
+std::size_t place_of_sample(const Signature& signature, const std::vector<BothParts>& wholes,
+                            const reports::Sample& sample) {
+  const Point point = parse_point(signature, sample.eval_args);
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < wholes.size(); ++i) {
+    const JudgedOutput& judged = wholes[i].worse_part;
+    if (judged.point != point || value_text(signature.result, judged.got) != sample.got) continue;
+    if (!found || is_worse(judged.judgement, wholes[*found].worse_part.judgement)) found = i;
+  }
+  return found.value();
+}
 
-ComplexInputs inputs_with_complex_truth(const ComplexFunction& function, const Case& subject,
-                                        const Request& request) {
-  ComplexInputs inputs;
-  inputs.points = request.arguments.empty() ? fixed_inputs(subject, request.effort, request.seed).points
-                                            : std::vector{parse_point(subject.signature, request.arguments)};
-  inputs.truths.resize(inputs.points.size());
-  tbb::parallel_for(std::size_t{0}, inputs.points.size(), [&](std::size_t i) {
-    inputs.truths[i] = function.truth_at(subject.signature.result, inputs.points[i]);
-  });
-  return inputs;
+// Stored baselines have the inputs of the functions that came first, so those keep them.
+Sampler sampler_for(std::string_view function) {
+  constexpr std::array<std::string_view, 11> first{"add", "sub", "mul", "div", "abs", "sqrt",
+                                                   "exp", "log", "sin", "cos", "tanh"};
+  if (std::ranges::count(first, function) != 0) return complex_inputs;
+  return function == "pow" ? complex_power_inputs : aimed_complex_inputs;
 }
 
 }  // namespace
 
+ComplexInputs Complex::with_truths(const Case& subject, std::vector<Point> points) const {
+  std::vector<ComplexTruth> truths(points.size());
+  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
+    truths[i] = function_.truth_at(subject.signature.result, points[i]);
+  });
+  return {std::move(points), std::move(truths)};
+}
+
 reports::CaseResult Complex::run(Runner& runner, const Case& subject, const Kernel& kernel,
                                  const Request& request) const {
-  const Signature& signature = subject.signature;
   std::any own;
   std::any& kept = runner.kept_for_repeats() == nullptr ? own : *runner.kept_for_repeats();
-  if (!kept.has_value()) kept = inputs_with_complex_truth(function_, subject, request);
-  const std::vector<Point>& points = std::any_cast<const ComplexInputs&>(kept).points;
-  const std::vector<ComplexTruth>& truths = std::any_cast<const ComplexInputs&>(kept).truths;
-  const int parts = function_.result_parts;
-  Outputs outputs =
-      evaluate(runner.backend(), kernel, signature, points,
-               {.whole_packets = subject.whole_packets, .argument_parts = 2, .result_parts = parts});
+  if (!kept.has_value()) {
+    kept = with_truths(subject, request.arguments.empty()
+                                    ? fixed_inputs(subject, request.effort, request.seed).points
+                                    : std::vector{parse_point(subject.signature, request.arguments)});
+  }
+  const auto& inputs = std::any_cast<const ComplexInputs&>(kept);
+  Outputs outputs = evaluate(
+      runner.backend(), kernel, subject.signature, inputs.points,
+      {.whole_packets = subject.whole_packets, .argument_parts = 2, .result_parts = function_.result_parts});
   if (request.mutation == Mutation::past_limit)
-    push_past_limit(function_, subject, request.budget, points, outputs.values);
+    push_past_limit(function_, subject, request.budget, inputs.points, outputs.values);
+  reports::CaseResult result =
+      judge_outputs(subject, request.budget, inputs, outputs, runner.digests_for(subject)).result;
+  result.exhaustive = static_cast<double>(inputs.points.size()) == count_of_inputs(subject);
+  return result;
+}
+
+JudgedComplexOutputs Complex::judge_outputs(const Case& subject, const budgets::Budget& budget,
+                                            const ComplexInputs& inputs, const Outputs& outputs,
+                                            Digests digests) const {
+  const std::vector<Point>& points = inputs.points;
+  const int parts = function_.result_parts;
   const auto got = [&](std::size_t i) { return std::span(outputs.values).subspan(i * parts, parts); };
   std::vector<BothParts> wholes(points.size());
   tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) {
-    wholes[i] = judge_whole(function_, subject, request.budget, points[i], truths[i], got(i));
+    wholes[i] = judge_whole(function_, subject, budget, points[i], inputs.truths[i], got(i));
   });
 
-  ResultBuilder builder(subject, request.budget);
+  ResultBuilder builder(subject, budget);
   builder.add_broken_guards(outputs.broken_guards);
-  Digests digests = runner.digests_for(subject);
   std::optional<double> max_normwise;
   for (std::size_t i = 0; i < points.size(); ++i) {
     builder.add(wholes[i].worse_part);
     digests.add(wholes[i].worse_part, got(i));
     max_normwise = std::max(max_normwise, wholes[i].normwise_ulp);
   }
-  reports::CaseResult result = builder.conclude();
-  result.certified = points.size();
+  JudgedComplexOutputs judged{builder.conclude(), std::nullopt};
+  reports::CaseResult& result = judged.result;
+  result.certified = result.figures.inputs;
   if (parts == 2) result.max_normwise_ulp = max_normwise;
   digests.write_to(result);
 
   const auto complete = [&](reports::Figures& figures) {
     figures.only_wrong_output.clear();  // the other part may have been wrong too
     for (reports::Sample& sample : figures.worst) {
-      const std::size_t i =
-          std::ranges::lower_bound(points, parse_point(signature, sample.eval_args)) - points.begin();
-      show_both_parts(signature.result, wholes.at(i), got(i), sample);
+      const std::size_t i = place_of_sample(subject.signature, wholes, sample);
+      if (!judged.worst_failure && sample.verdict == "fail") judged.worst_failure = i;
+      show_both_parts(subject.signature.result, wholes[i], got(i), sample);
     }
   };
   complete(result.figures);
   for (reports::RegionResult& region : result.regions) complete(region.figures);
-  return result;
+  return judged;
+}
+
+Case complex_case(std::string id, std::string_view function_name, std::string_view type) {
+  static constexpr references::Function no_conventions{"complex", 0, nullptr};
+  const Type part =
+      references::complex_part_types.at(choose("type", type, as_strings(references::complex_type_names)));
+  const ComplexFunction& function = references::complex_function_named(function_name);
+  // These have the zeros of the real function of the same name.
+  const bool has_zeros = function.name == "log" || function.name == "sin" || function.name == "cos";
+  return {.id = std::move(id),
+          .function = has_zeros ? &references::function_named(function.name) : &no_conventions,
+          .signature = function.signature(part),
+          .sampler = sampler_for(function.name),
+          .procedure = std::make_shared<Complex>(function),
+          .inputs_id = fmt::format("elementwise/libm/{}/{}", function.name, type)};
 }
 
 }  // namespace ulpgate::harness

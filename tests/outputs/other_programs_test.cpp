@@ -84,7 +84,7 @@ TEST_F(OtherPrograms, FortransExponentsAreRead) {
 
 TEST_F(OtherPrograms, AFirstLineThatCouldBeARowIsNoTitle) {
   for (const std::string line : {"x,y1.0,5.0", "Results:,1,5", "tensor(1.),tensor(5.)", "x=1,y=5", "l.0,S.0",
-                                 "-nan(ind),-nan(ind)", "inf|5", "<NA>,<NA>", "*****,*****", ",5"})
+                                 "-nan(ind,-nan(ind", "inf|5", "<NA>,<NA>", "*****,*****", ",5"})
     expect_refused("sqrt f32", line + "\n4,2\n", "line 1");
   for (const std::string line : {"Results: 1.0 5.0", "x y1.0 5.0", "************"})
     expect_refused("sqrt f32", line + "\n4 2\n", "line 1");
@@ -114,11 +114,12 @@ np.save('halves.npy', x.astype('f2'))
 np.savez('both.npz', x=x, y=x)
 open('rows.gz', 'wb').write(gzip.compress(b'4,2\n'))
 )");
-  ASSERT_EQ(shell(shell_word(ULPGATE_PYTHON) + " script.py && cp x.npy x.dat").status, 0);
+  ASSERT_EQ(shell(shell_word(ULPGATE_PYTHON) + " script.py && cp x.npy x.dat && cp both.npz both.pt").status,
+            0);
   EXPECT_EQ(ulpgate("judge to_e4m3 f32 x.npy bytes.npy --max-ulp 0").status, 0);
   EXPECT_EQ(ulpgate("judge x f32 x.npy halves.npy --max-ulp 0.5 --result f16").status, 0);
-  expect_refusal("judge sqrt f32 both.npz", 2, {"archive", "numpy.save"});
-  expect_refusal("judge sqrt f32 both.npz both.npz", 2, {"archive"});
+  expect_refusal("judge sqrt f32 both.pt", 2, {"archive", "numpy.save"});
+  expect_refusal("judge sqrt f32 both.npz both.npz", 2, {"one array is needed", "both.npz:NAME"});
   expect_refusal("judge sqrt f32 rows.gz", 2, {"gzip"});
   expect_refusal("judge sqrt f32 x.dat", 2, {"it is a .npy file"});
 }

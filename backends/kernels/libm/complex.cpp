@@ -1,34 +1,10 @@
-// The platform's complex type: cuda::std::complex for CUDA, and elsewhere std::complex.
+// C's complex functions, as the platform's complex type has them.
+#include "backends/kernels/complex_types.hpp"
 #include "backends/kernels/pointwise.hpp"
-
-#if ULPGATE_PLATFORM_CUDA
-#ifdef __clang__
-// libcu++ calls these builtins, which clang turns into calls of a C library that a GPU does not have.
-#define __builtin_logb ::logb
-#define __builtin_scalbn ::scalbn
-#endif
-#include <cuda/std/complex>
-#else
-#include <complex>
-#endif
 
 #define ULPGATE_LIBRARY "elementwise/libm"
 
 namespace ulpgate::kernels {
-
-#if ULPGATE_PLATFORM_CUDA
-using c64 = cuda::std::complex<f32>;
-using c128 = cuda::std::complex<f64>;
-#else
-using c64 = std::complex<f32>;
-using c128 = std::complex<f64>;
-#endif
-
-template <>
-inline constexpr ulpgate_type type_code<c64> = ULPGATE_C64;
-template <>
-inline constexpr ulpgate_type type_code<c128> = ULPGATE_C128;
-
 namespace {
 
 #define ULPGATE_COMPLEX(T, Part)                                           \
@@ -42,7 +18,20 @@ namespace {
   ULPGATE_UNARY(log, T, log(x))                                            \
   ULPGATE_UNARY(sin, T, sin(x))                                            \
   ULPGATE_UNARY(cos, T, cos(x))                                            \
-  ULPGATE_UNARY(tanh, T, tanh(x))
+  ULPGATE_UNARY(tan, T, tan(x))                                            \
+  ULPGATE_UNARY(sinh, T, sinh(x))                                          \
+  ULPGATE_UNARY(cosh, T, cosh(x))                                          \
+  ULPGATE_UNARY(tanh, T, tanh(x))                                          \
+  ULPGATE_UNARY(asin, T, asin(x))                                          \
+  ULPGATE_UNARY(acos, T, acos(x))                                          \
+  ULPGATE_UNARY(atan, T, atan(x))                                          \
+  ULPGATE_UNARY(asinh, T, asinh(x))                                        \
+  ULPGATE_UNARY(acosh, T, acosh(x))                                        \
+  ULPGATE_UNARY(atanh, T, atanh(x))                                        \
+  ULPGATE_UNARY(proj, T, proj(x))                                          \
+  ULPGATE_UNARY(conj, T, conj(x))                                          \
+  ULPGATE_BINARY(pow, T, pow(x, y))                                        \
+  ULPGATE_KERNEL(arg_##T, ULPGATE_LIBRARY "/arg/" #T, Part, (T x), arg(x))
 
 ULPGATE_COMPLEX(c64, f32)
 ULPGATE_COMPLEX(c128, f64)
