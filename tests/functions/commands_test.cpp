@@ -14,7 +14,7 @@ class MoreFunctions : public OneKernel {
 
   // Whether `judge` takes the row, which is the arguments and then the result, as correctly rounded.
   bool is_right(const std::string& function_and_type, const std::string& row) const {
-    write("row.csv", row + "\n");
+    write("row.csv", (function_and_type.starts_with("remquo") ? "x,y,result\n" : "x,result\n") + row + "\n");
     const Outcome outcome = ulpgate("judge " + function_and_type + " row.csv --max-steps 0");
     EXPECT_LE(outcome.status, 1) << outcome.err;
     return outcome.status == 0;
