@@ -1,25 +1,19 @@
 #include "references/bessel_orders.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ulpgate::references {
 namespace {
 
-constexpr double largest_order = 1024;
+using OfOrder = int (*)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t);
 
-bool is_an_int(double n) { return n == std::floor(n) && magnitude(n) <= 0x1p31; }
+constexpr long largest_order = 1024;
 
-Truth of_order_by_mpfr(int (*function)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t), double n, double x) {
-  if (!is_an_int(n)) return exactly(not_a_number);
-  if (magnitude(n) > largest_order && is_finite(x) && x != 0) return std::nullopt;
-  Big result(exact_bits);
-  const int ternary = function(result, static_cast<long>(n), Big(53, x), MPFR_RNDZ);
-  return from_truncated(result, ternary);
-}
-
-// Y(k + 1) = 2k / x Y(k) - Y(k - 1). Y never shrinks as k grows, so each step adds only a few roundings of
-// the function's amplitude. Beside a zero the value is smaller than that, and the spare bits make up for it.
-Truth yn_by_recurrence(long n, double x) {
+// F(k + 1) = 2k / x F(k) - F(k - 1). As k grows, Y does not shrink, nor does J until k reaches x. So each
+// step adds only a few roundings of the function's amplitude. Beside a zero the value is smaller than that,
+// and the spare bits make up for it.
+Truth by_upward_recurrence(OfOrder function, long n, double x) {
   return settle([&](mpfr_ptr value) {
     constexpr mpfr_prec_t spare_bits = 80;
     const mpfr_prec_t bits = mpfr_get_prec(value) + spare_bits;
@@ -27,8 +21,8 @@ Truth yn_by_recurrence(long n, double x) {
     Big before(bits);
     Big current(bits);
     Big product(bits);
-    mpfr_y0(before, argument, MPFR_RNDN);
-    mpfr_y1(current, argument, MPFR_RNDN);
+    function(before, 0, argument, MPFR_RNDN);
+    function(current, 1, argument, MPFR_RNDN);
     for (long k = 1; k < n; ++k) {
       mpfr_mul_si(product, current, 2 * k, MPFR_RNDN);
       mpfr_div(product, product, argument, MPFR_RNDN);
@@ -41,15 +35,28 @@ Truth yn_by_recurrence(long n, double x) {
   });
 }
 
+// The recurrence is used only where |x| is at least `stable_from`.
+Truth of_any_order(OfOrder function, double order, double x, double stable_from) {
+  if (order != std::floor(order) || magnitude(order) > 0x1p31) return exactly(not_a_number);
+  // MPFR is never given a negative order, with which it can run out of memory for a large x.
+  const auto n = static_cast<long>(magnitude(order));
+  if (n > largest_order && is_finite(x) && x != 0) return std::nullopt;
+  Truth truth;
+  // MPFR's own can take seconds here, where x is too small for its asymptotic series.
+  if (n >= 16 && std::max(stable_from, 64.0) <= magnitude(x) && magnitude(x) <= order * order) {
+    truth = by_upward_recurrence(function, n, x);
+  } else {
+    Big result(exact_bits);
+    const int ternary = function(result, n, Big(53, x), MPFR_RNDZ);
+    truth = from_truncated(result, ternary);
+  }
+  if (truth && order < 0 && n % 2 != 0) return Exact{-truth->head, -truth->tail, truth->exponent};
+  return truth;
+}
+
 }  // namespace
 
-Truth jn(double n, double x) { return of_order_by_mpfr(mpfr_jn, n, x); }
-
-Truth yn(double n, double x) {
-  // MPFR's own takes up to a third of a second here, where x is too small for its asymptotic series.
-  if (is_an_int(n) && 16 <= n && n <= largest_order && 64 <= x && x <= n * n)
-    return yn_by_recurrence(static_cast<long>(n), x);
-  return of_order_by_mpfr(mpfr_yn, n, x);
-}
+Truth jn(double n, double x) { return of_any_order(mpfr_jn, n, x, magnitude(n)); }
+Truth yn(double n, double x) { return x < 0 ? exactly(not_a_number) : of_any_order(mpfr_yn, n, x, 0); }
 
 }  // namespace ulpgate::references

@@ -34,6 +34,8 @@ TEST_F(MoreFunctions, TruthListsSeveralResultsInTheOrderOfC) {
 TEST_F(MoreFunctions, TruthTakesAnOrderFirstAndUpToFourArguments) {
   EXPECT_EQ(expected_of("jn f32 1 2.5"), expected_of("j1 f32 2.5"));
   EXPECT_EQ(expected_of("yn f64 0 2.5"), expected_of("y0 f64 2.5"));
+  EXPECT_EQ(expected_of("jn f32 -101 1e30"), expected_of("jn f32 101 -1e30"));
+  EXPECT_EQ(expected_of("yn f32 -100 3000"), expected_of("yn f32 100 3000"));
   expect_refusal("truth jn f32 2.5 1", 2, {"2.5"});
   EXPECT_EQ(expected_of("norm4d f32 1 2 2 4"), "0x1.4p+2");
   EXPECT_EQ(expected_of("rnorm4d f64 1 1 1 1"), "0x1p-1");
