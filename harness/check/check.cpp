@@ -55,8 +55,12 @@ std::vector<budgets::Range> ranges_in(const std::string& text, const Signature& 
   for (std::string item; std::getline(list, item, ',');) items.push_back(item);
   if (items.size() == 1 && text.find('=') == std::string::npos) items.resize(signature.arity, items.front());
   // An integer is always finite.
-  while (text == "finite" && !items.empty() && is_integer(signature.arguments[items.size() - 1]))
-    items.pop_back();
+  if (text == "finite") {
+    items.clear();
+    for (int i = 0; i < signature.arity; ++i) {
+      if (!is_integer(signature.arguments[i])) items.push_back(fmt::format("{}=finite", argument_names[i]));
+    }
+  }
   std::vector<budgets::Range> ranges;
   for (const std::string& item : items) {
     const std::size_t equals = item.find('=');
