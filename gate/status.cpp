@@ -155,6 +155,8 @@ std::pair<Status, std::string> status_by_figures_and_observations(CaseResult& re
   } else if (seen.zeros_would_pass) {
     return {Status::fail,
             "it checks nothing: on these data, with this arithmetic, zeros would have passed too"};
+  } else if (status == Status::pass && !seen.declined_shapes.empty()) {
+    return {Status::measured, seen.declined_shapes};
   } else if (status == Status::pass && result.tensor && result.tensor->strength &&
              result.tensor->strength->shapes_where_zeros_pass != 0) {
     return {Status::measured,
@@ -257,7 +259,7 @@ std::string why_requirement_is_unmet(const CaseResult& result) {
     return "";
   }
   if (!result.ran()) return result.reason;
-  // A tensor is only measured where its bound is too wide to tell anything.
+  // A tensor is only measured where its bound is too wide to tell anything, or it declined some shapes.
   return result.tensor && result.status == Status::measured ? result.reason : why_not_all_held(result);
 }
 

@@ -102,7 +102,7 @@ std::string omissions(const std::vector<CaseResult>& cases) {
   for (const CaseResult& result : cases) {
     if (!result.left_out.empty())
       text += one_line(fmt::format("{}: {}", result.id, describe_omissions(result))) + "\n";
-    if (result.check.empty()) continue;
+    if (result.check.empty() && !result.tensor) continue;
     for (const std::string& warning : result.warnings)
       text += one_line(fmt::format("{}: {}", result.id, warning)) + "\n";
   }

@@ -149,6 +149,7 @@ struct Observations {
   bool transform_loses_bits = false;
   std::uint64_t outputs_with_vacuous_bound = 0;
   bool zeros_would_pass = false;  // at every shape of an operation
+  std::string declined_shapes;    // of an operation: how many, and why
   // Of random numbers: the statistic that is off, worded as the beginning of the reason.
   std::string non_uniformity;
   // Of Eigen's packet traits: those that are wrong, and those that no case tests.

@@ -191,7 +191,8 @@ CallOutput DeviceCaller::call(const Operands& operands, Layout layout) {
   return output;
 }
 
-CallOutput DeviceCaller::call_at_places(const Operands& operands, std::int64_t extent, const Shape& places) {
+CallOutput DeviceCaller::call_at_places(const Operands& operands, std::int64_t extent, const Shape& places,
+                                        bool among_zeros) {
   const std::vector<OperandForm> forms = problem_.operands();
   const auto arrays = std::make_shared<std::vector<tensor::Guarded>>();
   arrays->reserve(operands.size() + 1);
@@ -202,8 +203,8 @@ CallOutput DeviceCaller::call_at_places(const Operands& operands, std::int64_t e
     const bool is_spread = forms[i].axes[0] == problem_.operation->extents[0];
     Shape shape = operands[i].shape;
     if (is_spread) shape[0] = extent;
-    const tensor::Guarded& array =
-        arrays->emplace_back(backend_, size_of(type), elements_in(shape), poison_of_inputs(problem_, type));
+    const tensor::Guarded& array = arrays->emplace_back(backend_, size_of(type), elements_in(shape),
+                                                        among_zeros ? 0 : poison_of_inputs(problem_, type));
     const std::string elements = encoded(type, operands[i].values);
     const std::int64_t length = std::ssize(operands[i].values) / (is_spread ? std::ssize(places) : 1);
     for (std::int64_t part = 0; part < (is_spread ? std::ssize(places) : 1); ++part) {

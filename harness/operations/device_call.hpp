@@ -35,8 +35,9 @@ class DeviceCaller {
   CallOutput call(const Operands& operands, Layout layout);
 
   // For arrays too large for the host. On the device their first axis has `extent` places. The operands give
-  // the data at `places` of those, and the output is fetched from there. The rest holds NaNs.
-  CallOutput call_at_places(const Operands& operands, std::int64_t extent, const Shape& places);
+  // the data at `places` of those, and the output is fetched from there. The rest holds NaNs, or else zeros.
+  CallOutput call_at_places(const Operands& operands, std::int64_t extent, const Shape& places,
+                            bool among_zeros);
 
  private:
   OwnOutput run_kernel(std::span<const ulpgate_view> inputs, const ulpgate_view& output,

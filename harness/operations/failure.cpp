@@ -99,7 +99,10 @@ void describe_failure(const Specification& specification, const std::deque<Shape
   reports::Tensor& tensor = result.tensor.value();
   const Trial& trial = first->failed.front();
   if (!first->is_held_whole()) {
-    if (shapes.size() > 1) tensor.likely_cause = "an index into so large an array overflows 32 bits";
+    if (shapes.size() == 1) return;
+    tensor.likely_cause = is_held_whole(*specification.problem.operation, first->shape())
+                              ? "it has more rows than blocks, and does not come round to the later ones"
+                              : "an index into so large an array overflows 32 bits";
     return;
   }
   const std::optional<FailedCall> call = call_if_it_fails(*first, first->operands_for(trial), trial.layout);

@@ -27,7 +27,10 @@ constexpr std::int64_t most_work_to_emulate = 1 << 13;
 budgets::Budget with_arithmetic_everywhere(budgets::Budget budget, const budgets::Entry& usual,
                                            std::vector<std::string>& warnings) {
   for (budgets::Entry& entry : budget.entries) {
-    if (entry.is_known_failure() || entry.arithmetic.is_declared()) continue;
+    if (entry.is_known_failure()) continue;
+    // A file may vary the arithmetic over ranges, but that takes back no promise to repeat.
+    entry.arithmetic.repeatable = entry.arithmetic.repeatable || usual.arithmetic.repeatable;
+    if (entry.arithmetic.is_declared()) continue;
     if (entry.basis == budgets::Basis::user)
       warnings.push_back(
           fmt::format("a tensor operation is held to its arithmetic, so your limit is not used: {}",
@@ -100,7 +103,11 @@ class OperationProcedure : public tensor::WholeTensor {
     std::deque<ShapeTrials> shapes;
     for (const Shape& shape : chosen)
       shapes.emplace_back(bench, shape, spare_work, noise.split(shapes.size()));
-    std::optional<Refusal> refusal = try_all(shapes, warnings);
+    if (const std::optional<Shape> tall = tall_shape(*problem.operation, specification_.shapes, chosen);
+        tall && saved_.empty() && !is_emulated)
+      shapes.emplace_back(bench, *tall, 0, noise.split(shapes.size()), Coverage::few_places);
+    std::string declined;
+    std::optional<Refusal> refusal = try_all(shapes, declined);
     if (!refusal) refusal = try_past_32_bits(runner.backend(), request, bench, noise, shapes, warnings);
 
     std::vector<ShapeFindings> findings;
@@ -108,6 +115,7 @@ class OperationProcedure : public tensor::WholeTensor {
     for (const ShapeTrials& shape : shapes) findings.push_back(shape.findings);
     reports::CaseResult result = conclude_operation(subject.id, problem, budget, findings);
     result.warnings = std::move(warnings);
+    result.observations.declined_shapes = declined;
     result.tensor->shapes_left_out = left_out;
     for (const std::string& remark : {describe_tensor_cores(shapes), describe_declined_layouts(shapes)}) {
       if (!remark.empty()) result.tensor->probes.push_back(remark);
@@ -126,7 +134,7 @@ class OperationProcedure : public tensor::WholeTensor {
 
   // A small shape spends its time waiting for the kernel, so shapes are tried side by side. No shape begins
   // after a smaller one was refused, so the refusal is that of the smallest.
-  std::optional<Refusal> try_all(std::deque<ShapeTrials>& shapes, std::vector<std::string>& warnings) const {
+  std::optional<Refusal> try_all(std::deque<ShapeTrials>& shapes, std::string& declined) const {
     std::vector<std::optional<Refusal>> refusals(shapes.size());
     std::atomic<bool> was_refused = false;
     std::atomic<std::int64_t> next = 0;
@@ -136,14 +144,17 @@ class OperationProcedure : public tensor::WholeTensor {
       try {
         saved_.empty() ? shapes[i].run() : shapes[i].run_on(saved_);
       } catch (const Refusal& refusal) {
-        refusals[i].emplace(fmt::format("{}, at {}", refusal.what(), shape_text(shapes[i].shape())),
-                            refusal.status);
+        const char* why = *refusal.what() == '\0' ? "no reason was given" : refusal.what();
+        refusals[i].emplace(fmt::format("{}, at {}", why, shape_text(shapes[i].shape())), refusal.status);
         if (refusal.status != ULPGATE_UNSUPPORTED) was_refused = true;
       }
     };
-    const std::int64_t small = std::ranges::count_if(shapes, [&](const ShapeTrials& each) {
-      return work_of(*specification_.problem.operation, each.shape()) <= most_work_side_by_side;
-    });
+    const std::int64_t small = std::ranges::find_if(shapes,
+                                                    [&](const ShapeTrials& each) {
+                                                      return work_of(*specification_.problem.operation,
+                                                                     each.shape()) > most_work_side_by_side;
+                                                    }) -
+                               shapes.begin();
     tensor::in_pieces(small, 1, try_next);
     for (std::int64_t i = small; i < std::ssize(shapes); ++i) try_next(i, i + 1);
     std::erase(refusals, std::nullopt);
@@ -151,16 +162,16 @@ class OperationProcedure : public tensor::WholeTensor {
       if (refusal->status != ULPGATE_UNSUPPORTED || refusals.size() == shapes.size()) return refusal;
     }
     if (refusals.empty()) return std::nullopt;
-    const std::string declined = fmt::format("it declined {} of {} shapes", refusals.size(), shapes.size());
+    const std::string count = fmt::format("it declined {} of {} shapes", refusals.size(), shapes.size());
     // What is left may be only the trivial ones, such as a row of one element.
     if (refusals.size() * 10 > shapes.size() * 9) {
       return Refusal(
           fmt::format("{}, which leaves too few for a verdict; `ulpgate check` with --shapes chooses "
                       "among those that it takes. The first: {}",
-                      declined, refusals[0]->what()),
+                      count, refusals[0]->what()),
           ULPGATE_FAULT);
     }
-    warnings.push_back(fmt::format("{}: {}", declined, refusals[0]->what()));
+    declined = fmt::format("{}: {}", count, refusals[0]->what());
     return std::nullopt;
   }
 
@@ -170,8 +181,12 @@ class OperationProcedure : public tensor::WholeTensor {
                                           std::vector<std::string>& warnings) const {
     const std::optional<Shape> shape =
         shape_past_32_bits(*specification_.problem.operation, specification_.shapes);
+    const auto fits_the_host = [&](const ShapeTrials& each) {
+      return is_held_whole(*specification_.problem.operation, each.shape());
+    };
     if (!shape || request.effort == Effort::quick || request.mutation != Mutation::none || !saved_.empty() ||
-        backend.platform().runs_in_process || backend.emulator() != nullptr || !shapes.back().is_held_whole())
+        backend.platform().runs_in_process || backend.emulator() != nullptr ||
+        !std::ranges::all_of(shapes, fits_the_host))
       return std::nullopt;
     try {
       shapes.emplace_back(bench, *shape, 0, noise.split(shapes.size())).run();

@@ -40,7 +40,8 @@ void push_past_bound(const Question& question, std::vector<double>& outputs) {
 
 }  // namespace
 
-ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_work, tensor::Noise noise)
+ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_work, tensor::Noise noise,
+                         Coverage coverage)
     : bench_(bench),
       problem_(bench.specification.problem),
       shape_(std::move(shape)),
@@ -49,7 +50,7 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
       precision_(declared(), problem_),
       noise_(noise) {
   const Operation& operation = *problem_.operation;
-  if (!operations::is_held_whole(operation, shape_)) {
+  if (coverage == Coverage::few_places || !operations::is_held_whole(operation, shape_)) {
     places_ = places_to_try(operation, shape_);
     held_[0] = std::ssize(places_);
   }
@@ -81,8 +82,9 @@ Operands ShapeTrials::operands_for(const Trial& trial) const {
 
 CallOutput ShapeTrials::call(const Operands& operands, Layout layout) const {
   if (bench_.stop.stop_requested()) throw Stopped();
-  return is_held_whole() ? bench_.caller.call(operands, layout)
-                         : bench_.caller.call_at_places(operands, shape_[0], places_);
+  return is_held_whole()
+             ? bench_.caller.call(operands, layout)
+             : bench_.caller.call_at_places(operands, shape_[0], places_, bench_.specification.only_finite);
 }
 
 CallComparison ShapeTrials::compare(const Operands& operands, const CallOutput& output, bool in_ulps) const {
@@ -169,7 +171,7 @@ void ShapeTrials::try_data(std::size_t data, std::int64_t number) {
 
 void ShapeTrials::run() {
   const std::span<const DataKind> kinds = data_kinds_for(problem_.kind());
-  // A call of arrays too large to hold is costly, and is there for its indices.
+  // A call that is judged at a few places is costly, and is there for its indices.
   for (std::size_t data = 0; data < (is_held_whole() ? kinds.size() : plain_data + 1); ++data) {
     const DataRole role = kinds[data].role;
     const std::int64_t calls = !is_held_whole()          ? 1

@@ -26,10 +26,16 @@ struct Trial {
   Layout layout = Layout::contiguous;
 };
 
+enum class Coverage : std::uint8_t {
+  all_that_fits,  // in the host's memory
+  few_places,     // along the first axis, which is far cheaper
+};
+
 class ShapeTrials {
  public:
   // It may spend about `spare_work` on further calls.
-  ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_work, tensor::Noise noise);
+  ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_work, tensor::Noise noise,
+              Coverage coverage = Coverage::all_that_fits);
 
   // These throw Refusal and Stopped.
   void run();

@@ -175,6 +175,20 @@ std::vector<Shape> shapes_to_try(const Operation& operation, const ShapeChoice& 
   return shapes;
 }
 
+std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& choice,
+                                std::span<const Shape> chosen) {
+  if (operation.multiplies_matrices()) return std::nullopt;
+  const std::int64_t most_rows = std::ranges::max(chosen, {}, [](const Shape& shape) { return shape[0]; })[0];
+  for (const ShapePattern& pattern :
+       choice.patterns.empty() ? std::vector<ShapePattern>{ShapePattern(2)} : choice.patterns) {
+    Shape shape = fitted_to(pattern, {4507, 64});
+    // Very long rows leave room for fewer.
+    shape = fitted_to(pattern, {std::min(shape[0], most_elements_held / 2 / shape[1]), shape[1]});
+    if (shape[0] > most_rows && is_held_whole(operation, shape)) return shape;
+  }
+  return std::nullopt;
+}
+
 std::optional<Shape> shape_past_32_bits(const Operation& operation, const ShapeChoice& choice) {
   const ShapePattern any(operation.extents.size());
   for (const ShapePattern& pattern :

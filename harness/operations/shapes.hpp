@@ -27,6 +27,11 @@ ShapeChoice parse_shapes(const Operation& operation, const std::string& text);
 std::vector<Shape> shapes_to_try(const Operation& operation, const ShapeChoice& choice, Effort effort,
                                  Random& random);
 
+// Of an operation on rows: one with more rows than a GPU has blocks in flight, so that a kernel whose blocks
+// loop over the rows must go round again. There is none if `chosen` has one, or if the patterns allow none.
+std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& choice,
+                                std::span<const Shape> chosen);
+
 // One whose first operand has more than 2^32 elements, if the patterns allow that.
 std::optional<Shape> shape_past_32_bits(const Operation& operation, const ShapeChoice& choice);
 

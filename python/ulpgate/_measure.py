@@ -113,4 +113,8 @@ def _run(function: Callable[..., Any], library: ArrayLibrary, options: dict[str,
         raise (ValueError if outcome == _BAD_INPUT else RuntimeError)(as_keywords(text))
     for note in re.findall("^note: (.*)", text, re.MULTILINE):
         warnings.warn(note, stacklevel=4)
-    return _native.without_flushing(lambda: Result(json.loads(report), text))
+    result: Result = _native.without_flushing(lambda: Result(json.loads(report), text))
+    # A pass prints nothing, and must not hide that a shape could not be tried.
+    for warning in result.case.get("warnings", []) if "tensor" in result.case else []:
+        warnings.warn(f"{result.id}: {warning}", stacklevel=4)
+    return result

@@ -128,7 +128,24 @@ def test_a_finite_range_leaves_out_infinities_and_nans():
 def test_a_fixed_width_does_not_meet_the_most_rows():
     sizes = []
     measure(lambda x: sizes.append(x.size) or x.sum(-1), "sum", "f32", shapes=(None, 1000))
-    assert 10_000 < max(sizes) < 1_000_000
+    assert sum(size > 1_000_000 for size in sizes) == 2 and max(sizes) < 5_000_000
+
+
+@pytest.mark.parametrize("shapes", ["few", (None, 4096)])
+def test_a_kernel_that_stops_after_its_first_rows_fails(shapes):
+    def one_wave(x):
+        return np.where(np.arange(len(x)) < 2112, x.sum(-1), 0)
+
+    assert "more rows than blocks" in measure(one_wave, "sum", "f32", shapes=shapes).tensor["likely_cause"]
+
+
+def test_a_budgets_range_takes_back_no_promise_to_repeat(tmp_path):
+    path, random = tmp_path / "budgets.json", np.random.default_rng(0)
+    entry = '{"cases": "check/*", "range": {"x": [50, "inf"]}, "accumulator_bits": 24}'
+    path.write_text(f'{{"schema": "ulpgate.budgets/1", "budgets": [{entry}]}}')
+    shuffled = lambda x: random.permuted(x, axis=-1).sum(-1)  # noqa: E731
+    assert measure(shuffled, "sum", "f32", shapes=(40, 100), budgets=path).status == "pass"
+    assert "other bits" in measure(shuffled, "sum", "f32", shapes=(40, 100), budgets=path, repeatable=True).reason
 
 
 def test_the_usual_shapes_find_a_fault_at_one_width_in_17():
