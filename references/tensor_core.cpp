@@ -10,11 +10,11 @@ namespace ulpgate::references {
 namespace {
 
 constexpr std::array cores_for_f16{TensorCore{"Volta", 4, 23}, TensorCore{"Ampere and Ada", 8, 24},
-                                   TensorCore{"Hopper and Blackwell", 16, 25}};
+                                   TensorCore{"Hopper and Blackwell", 16, 25, 24, -133}};
 constexpr std::array cores_for_tf32{TensorCore{"Ampere and Ada", 4, 24},
-                                    TensorCore{"Hopper and Blackwell", 8, 25}};
+                                    TensorCore{"Hopper and Blackwell", 8, 25, 24, -133}};
 constexpr std::array cores_for_fp8{TensorCore{"Ada", 16, 13, 14}, TensorCore{"Hopper's wgmma", 32, 13, 14},
-                                   TensorCore{"Hopper's and Blackwell's mma.sync", 32, 25, 24, true}};
+                                   TensorCore{"Hopper's and Blackwell's mma.sync", 32, 25, 24, -133, true}};
 
 constexpr double least_normal_f32 = 0x1p-126;
 
@@ -48,8 +48,7 @@ struct Terms {
 // when it is scaled to units. The conversion to an integer is then the cut, and the sum is exact too.
 Dots sum_of_block(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
                   const Terms& terms, const Dots& running_sums) {
-  // The hardware's exponent goes no lower: -133 on Hopper, and -132 on Ampere, which keeps a bit fewer.
-  const double least_top = power_of_two(-108 - core.fraction_bits);
+  const double least_top = power_of_two(core.least_exponent);
   Dots tops;
   for (std::size_t j = 0; j < dots_at_once; ++j)
     tops[j] = std::max(aligning_power(running_sums[j], least_normal_f32), least_top);

@@ -12,10 +12,11 @@
 namespace ulpgate::references {
 
 struct TensorCore {
-  std::string_view name;  // the cards, for a message
-  int block;              // how many products are added at once
-  int fraction_bits;      // how many bits each term keeps, below the block's largest exponent
-  int result_bits = 24;   // the precision to which a block's sum is cut
+  std::string_view name;      // the cards, for a message
+  int block;                  // how many products are added at once
+  int fraction_bits;          // how many bits each term keeps, below the block's largest exponent
+  int result_bits = 24;       // the precision to which a block's sum is cut
+  int least_exponent = -132;  // to which a block is aligned; only bf16 and TF32 have products so small
   // Such a card does an fp8 block with two instructions for f16. The first takes terms 0, 1, 4, 5 and so on,
   // and the second adds the others to that. The running sum is then added by an f32 addition that rounds to
   // nearest.

@@ -101,7 +101,7 @@ void describe_failure(const Specification& specification, const std::deque<Shape
   if (!first->is_held_whole()) {
     if (shapes.size() == 1) return;
     tensor.likely_cause = is_held_whole(*specification.problem.operation, first->shape())
-                              ? "it has more rows than blocks, and does not come round to the later ones"
+                              ? "it stops after so many rows or heads, as a grid does that is too small"
                               : "an index into so large an array overflows 32 bits";
     return;
   }

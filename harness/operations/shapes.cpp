@@ -177,14 +177,23 @@ std::vector<Shape> shapes_to_try(const Operation& operation, const ShapeChoice& 
 
 std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& choice,
                                 std::span<const Shape> chosen) {
-  if (operation.multiplies_matrices()) return std::nullopt;
-  const std::int64_t most_rows = std::ranges::max(chosen, {}, [](const Shape& shape) { return shape[0]; })[0];
+  constexpr std::int64_t most_work = 1 << 28;
+  const Shape usual = operation.kind == Kind::matmul      ? Shape{4507, 16, 16}
+                      : operation.kind == Kind::attention ? Shape{67, 40, 5, 16}
+                                                          : Shape{4507, 64};
+  const std::int64_t tallest = std::ranges::max(chosen, {}, [](const Shape& shape) { return shape[0]; })[0];
+  const ShapePattern any(operation.extents.size());
   for (const ShapePattern& pattern :
-       choice.patterns.empty() ? std::vector<ShapePattern>{ShapePattern(2)} : choice.patterns) {
-    Shape shape = fitted_to(pattern, {4507, 64});
-    // Very long rows leave room for fewer.
-    shape = fitted_to(pattern, {std::min(shape[0], most_elements_held / 2 / shape[1]), shape[1]});
-    if (shape[0] > most_rows && is_held_whole(operation, shape)) return shape;
+       choice.patterns.empty() ? std::vector<ShapePattern>{any} : choice.patterns) {
+    // Large extents that the pattern fixes leave room for fewer rows.
+    for (Shape wanted = usual; wanted[0] > tallest; wanted[0] /= 2) {
+      const Shape shape = fitted_to(pattern, wanted);
+      Shape judged = shape;
+      judged[0] = 1;
+      if (shape[0] > tallest && largest_array(operation, shape) <= most_elements_held &&
+          work_of(operation, shape) <= most_work && work_of(operation, judged) <= most_work / 64)
+        return shape;
+    }
   }
   return std::nullopt;
 }

@@ -27,8 +27,9 @@ ShapeChoice parse_shapes(const Operation& operation, const std::string& text);
 std::vector<Shape> shapes_to_try(const Operation& operation, const ShapeChoice& choice, Effort effort,
                                  Random& random);
 
-// Of an operation on rows: one with more rows than a GPU has blocks in flight, so that a kernel whose blocks
-// loop over the rows must go round again. There is none if `chosen` has one, or if the patterns allow none.
+// One with more rows, or heads, than a GPU has blocks in flight, so that a kernel whose blocks loop over
+// those must go round again. There is none if `chosen` has as many, or if the patterns allow none that is
+// affordable.
 std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& choice,
                                 std::span<const Shape> chosen);
 

@@ -136,7 +136,18 @@ def test_a_kernel_that_stops_after_its_first_rows_fails(shapes):
     def one_wave(x):
         return np.where(np.arange(len(x)) < 2112, x.sum(-1), 0)
 
-    assert "more rows than blocks" in measure(one_wave, "sum", "f32", shapes=shapes).tensor["likely_cause"]
+    assert "so many rows" in measure(one_wave, "sum", "f32", shapes=shapes).tensor["likely_cause"]
+
+
+def test_so_does_a_matmul_or_an_attention():
+    def few_rows(a, b):
+        return np.where(np.arange(len(a))[:, None] < 1024, a @ b, 0)
+
+    def few_heads(q, k, v):
+        return np.where(np.arange(q.shape[1])[:, None, None] < 32, kernels.plain_attention(q, k, v), 0)
+
+    assert "so many rows" in measure(few_rows, "matmul", "f32", shapes=(None, 32, 8)).tensor["likely_cause"]
+    assert "or heads" in measure(few_heads, "attention", "f32", shapes=(None, None, 8, 16)).tensor["likely_cause"]
 
 
 def test_a_budgets_range_takes_back_no_promise_to_repeat(tmp_path):

@@ -126,6 +126,8 @@ TEST(TensorCore, AlignsNoLowerThanItsLeastExponent) {
   const Factors b{0x1.944p-73, -0x1.204p-74, 0x1.0ccp-74, 0x1.7ccp-77, -0x1.05p-67,
                   0,           -0x1.398p-67, -0x1.f74p-82};
   EXPECT_EQ(on_each_core(Type::f32, a, b).back(), -0x1.69p-138);
+  // That is under every f32, so a subnormal running sum alone keeps 13 bits below 2^-126.
+  EXPECT_EQ(on_each_core(Type::e5m2, {0}, {1}, 0x1.181cp-132).at(1), 0x1.18p-132);
 }
 
 // |got - a·b - c|, from exact sums.
