@@ -96,6 +96,8 @@ harness::Case case_of_files(const harness::Check& what) {
     subject.signature.result = result;
     subject.id += fmt::format("/to_{}", name_of(result));
   }
+  // An f64 holds every int, so neither a wrong result nor one that C leaves open is rounded to another.
+  if (function.integer_result && what.result.empty()) subject.signature.result = Type::f64;
   for (const harness::Case& known : suites::catalogue()) {
     if (known.function != &function) continue;
     subject.domain = known.domain;

@@ -322,7 +322,9 @@ const std::vector<const Function*>& all_functions() {
 
 Signature Function::signature(Type type) const {
   Signature signature{
-      result.value_or(widens_result && type != Type::f64 ? Type::f32 : type), arity, {type, type, type}};
+      result.value_or((widens_result || integer_result) && type != Type::f64 ? Type::f32 : type),
+      arity,
+      {type, type, type}};
   if (arity == max_arity) signature.arguments.back() = type;
   if (integer_first) signature.arguments.front() = Type::i32;
   if (integer_last) signature.arguments.at(arity - 1) = Type::i32;

@@ -184,6 +184,8 @@ Case case_of(const Check& check) {
   }
   std::string id = fmt::format("check/user/{}/{}", name_for(check, function), name_of(type));
   if (signature.result != type) id += fmt::format("/to_{}", name_of(signature.result));
+  // An f64 holds every int, so the expression's result is not rounded to another.
+  if (function.integer_result && check.result.empty() && !check.expr.empty()) signature.result = Type::f64;
   Case subject{id, &function, signature};
   subject.screening = Screening::any;
   confine_to_range(subject, check.range);

@@ -43,6 +43,7 @@ std::string_view converted_type(const references::Function& function) {
 }
 
 ConversionResult conversion_result_of(const references::Function& function) {
+  if (function.integer_result) return {.largest_integer = ~std::uint64_t{0} >> 1};
   const std::string_view name = converted_type(function);
   if (function.widens_result) {
     const std::uint64_t bits = whole_number("an integer's width", name.substr(1));

@@ -40,8 +40,7 @@ std::vector<Row> rounded_rows() {
 
 void add_elementwise(std::vector<harness::Case>& cases) {
   add_cases(cases, "elementwise/libm", rows_of(references::elementary_functions()));
-  add_cases(cases, "elementwise/libm",
-            {{"abs", {Type::f16, Type::bf16}}, {"rcp", all_widths}, {"fdivide", {Type::f32}}});
+  add_cases(cases, "elementwise/libm", {{"abs", {Type::f16, Type::bf16}}, {"rcp", {Type::f16, Type::bf16}}});
   constexpr std::string_view intrinsic = "elementwise/intrinsic";
   add_cases(cases, intrinsic, fast_rows());
   for (const Rounding mode :
@@ -49,6 +48,8 @@ void add_elementwise(std::vector<harness::Case>& cases) {
     add_cases(cases, intrinsic, rounded_rows(), mode);
   }
   add_cases(cases, intrinsic, {{"rsqrt", {Type::f32}, positive}}, Rounding::nearest);
+  // After the intrinsics, since `ulpgate inputs rcp` gives the inputs of the first case of a type.
+  add_cases(cases, "elementwise/libm", {{"rcp", wide}, {"fdivide", {Type::f32}}});
 }
 
 }  // namespace ulpgate::suites

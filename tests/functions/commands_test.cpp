@@ -47,6 +47,9 @@ TEST_F(MoreFunctions, TruthTakesAnOrderFirstAndUpToFourArguments) {
 TEST_F(MoreFunctions, JudgeAcceptsWhatCLeavesOpen) {
   EXPECT_TRUE(is_right("lrint f64", "1e30,-9223372036854775808"));
   EXPECT_TRUE(is_right("llround f32", "nan,-9223372036854775808"));
+  EXPECT_TRUE(is_right("lround f32", "inf,1234567890123456789"));
+  EXPECT_TRUE(is_right("ilogb f32", "0,-2147483647\ninf,2147483647"));
+  EXPECT_TRUE(is_right("remquo_quotient f32", "1e9,3,333333333"));
   EXPECT_TRUE(is_right("frexp_exponent f32", "inf,-1"));
   EXPECT_TRUE(is_right("ilogb f64", "0,-2147483647\n0,-2147483648\nnan,2147483647\nnan,-2147483648"));
   EXPECT_TRUE(is_right("remquo_quotient f64", "-43,1,-3\n-43,1,-43\n-43,1,-11\n16,1,8\n16,1,0\n1,0,77"));
@@ -54,6 +57,8 @@ TEST_F(MoreFunctions, JudgeAcceptsWhatCLeavesOpen) {
 
 TEST_F(MoreFunctions, JudgeHoldsEverythingElseExactly) {
   EXPECT_FALSE(is_right("lrint f64", "2.5,3"));
+  EXPECT_FALSE(is_right("lrint f32", "16777216,16777217"));
+  EXPECT_FALSE(is_right("lrint f32", "0x1p60,1152921504606846977"));
   EXPECT_FALSE(is_right("lround f64", "-0x1p63,0"));
   EXPECT_FALSE(is_right("frexp_exponent f32", "0,1"));
   EXPECT_FALSE(is_right("ilogb f64", "0,2147483647"));
