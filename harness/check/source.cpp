@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/inputs/orders.hpp"
 #include "harness/procedures/complex.hpp"
 #include "numbers/names.hpp"
 #include "text/matching.hpp"
@@ -70,7 +71,7 @@ std::string kernel_for(const Check& check, std::size_t number) {
   if (const auto operation = operation_of(check))
     return operation_for(check, operation->problem, subject.id, number);
   const Signature& signature = subject.signature;
-  if (!is_real(signature.arguments[0]) || !is_real(signature.result))
+  if (!is_real(signature.arguments[has_order(signature) ? 1 : 0]) || !is_real(signature.result))
     throw BadInput("an expression takes and gives f16, bf16, f32 or f64; fp8 needs Python or libulpgate");
   const Complex* complex = as_complex(subject);
   const bool gives_complex = complex != nullptr && complex->function().result_parts == 2;

@@ -68,6 +68,21 @@ TEST_F(MoreFunctions, JudgeHoldsEverythingElseExactly) {
     EXPECT_FALSE(is_right("remquo_quotient f64", row)) << row;
 }
 
+TEST_F(MoreFunctions, CheckTakesAnOrderAndFourArgumentsAndAnIntegerResult) {
+  write("checks.json", R"json({"schema": "ulpgate.checks/1", "checks": [
+      {"name": "order", "expr": "jn(x, y)", "truth": "jn", "type": "f32", "range": "finite", "max_ulp": 1},
+      {"name": "four", "expr": "hypot(hypot(1.0 * x, y), hypot(1.0 * z, w))", "truth": "norm4d", "type": "f32",
+       "range": "finite", "max_ulp": 1},
+      {"name": "integer", "expr": "lrintf(x)", "truth": "lrint", "type": "f32", "max_ulp": 0},
+      {"name": "wrong", "expr": "lrintf(x) + (x == 0x1p24f)", "truth": "lrint", "type": "f32", "max_ulp": 0}]})json");
+  last = ulpgate("check checks.json --platform host --cache cache --effort quick --out r.json");
+  ASSERT_EQ(last.status, 1) << last.err;
+  const json report = results_in("r.json");
+  std::vector<std::string> statuses;
+  for (const json& each : report["cases"]) statuses.push_back(each["status"]);
+  EXPECT_THAT(statuses, testing::ElementsAre("pass", "pass", "pass", "fail")) << last.out;
+}
+
 TEST_F(MoreFunctions, AShippedIntegerCaseFailsOnlyWhereCFixesTheResult) {
   const std::string id = "elementwise/libm/lround/f32";
   make_kernel(id, "float", "float", "fabsf(x) <= 0x1p63f ? roundf(x) + 0.0f : 7");
