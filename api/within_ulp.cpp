@@ -43,7 +43,7 @@ Task task_for(const references::Function& function, std::span<const ulpgate_valu
     throw BadInput(fmt::format("{} takes {} argument{}, not {}", function.name, function.arity,
                                function.arity == 1 ? "" : "s", arguments.size()));
   }
-  const Type type = type_of(arguments[0]);
+  const Type type = type_of(arguments[function.integer_first ? 1 : 0]);
   if (!is_real(type) && !function.result) {
     throw BadInput(
         fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
