@@ -12,9 +12,9 @@
 namespace ulpgate::tests {
 namespace {
 
-class Lanes : public Program {};
+class PairedKernels : public Program {};
 
-TEST_F(Lanes, AFaultFailsTheLaneThatItSpoils) {
+TEST_F(PairedKernels, AFaultFailsTheLaneThatItSpoils) {
   const nlohmann::json report =
       report_of("'*/f16/low' '*/f16/high' --backend " + shell_word(build_folder() / "faulty/host/lanes"), 1);
   std::map<std::string, std::vector<std::string>> ids_by_status;
