@@ -4,7 +4,6 @@
 #include <climits>
 
 #include "backends/kernels/carriers.hpp"
-#include "numbers/portable.hpp"
 
 namespace ulpgate::kernels {
 
@@ -14,7 +13,9 @@ ULPGATE_DEVICE Real carried_ilogb(Real x, int result) {
   // The encoding is read, since flags under test may make a comparison flush subnormals or ignore NaN.
   using Encoding = std::conditional_t<std::is_same_v<Real, f64>, std::uint64_t, std::uint32_t>;
   constexpr auto infinity = static_cast<Encoding>(std::is_same_v<Real, f64> ? 0x7ffULL << 52 : 0xffULL << 23);
-  const Encoding size = bit_cast<Encoding>(x) << 1 >> 1;
+  Encoding bits = 0;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  const Encoding size = bits << 1 >> 1;
   const bool is_other_answer = (size == 0 && result == -INT_MAX) || (size > infinity && result == INT_MAX);
   return carried<Real>(is_other_answer ? INT_MIN : result);
 }

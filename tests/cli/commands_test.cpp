@@ -8,7 +8,7 @@ using nlohmann::json;
 using Commands = Program;
 
 TEST_F(Commands, ListPrintsIds) {
-  EXPECT_EQ(ulpgate("list '*/erfinv/*'").out, "special/libm/erfinv/f32\nspecial/libm/erfinv/f64\n");
+  EXPECT_EQ(ulpgate("list '*/libm/erfinv/*'").out, "special/libm/erfinv/f32\nspecial/libm/erfinv/f64\n");
   EXPECT_EQ(ulpgate("list '*/libm/*cbrt/f32' --backend host").out, "elementwise/libm/cbrt/f32\n");
 }
 
