@@ -289,6 +289,7 @@ void visit(const auto& field, Like<Observations> auto& seen) {
   field.if_any("breaks_promise_to_repeat", seen.breaks_promise_to_repeat);
   field.if_any("transform_loses_bits", seen.transform_loses_bits);
   field.if_any("zeros_would_pass", seen.zeros_would_pass);
+  field.if_any("declined_shapes", seen.declined_shapes);
   field.if_any("outputs_with_vacuous_bound", seen.outputs_with_vacuous_bound);
   field.if_any("non_uniformity", seen.non_uniformity);
   field.if_any("trait_faults", seen.trait_faults);

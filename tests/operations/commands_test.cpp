@@ -86,10 +86,10 @@ const ulpgate_module* ulpgate_module_entry(void) { return &module; })");
                   "build wrong -1e30f 5000 && build narrow -INFINITY 1")
                 .status,
             0);
-  const Outcome right = in_own_cache("run --backend right 'reduction/*/max/f32' --all");
+  const Outcome right = in_own_cache("run --backend right reduction/user/max/f32 --all");
   EXPECT_EQ(right.status, 0) << right.out;
   EXPECT_THAT(right.out, HasSubstr("\n0 pass, 0 fail, 0 known, 1 measured"));
-  const Outcome required = in_own_cache("run --backend right 'reduction/*/max/f32' --require '*'");
+  const Outcome required = in_own_cache("run --backend right reduction/user/max/f32 --require '*'");
   EXPECT_EQ(required.status, 1);
   EXPECT_THAT(required.out, HasSubstr("shapes: no reason was given, at "));
   EXPECT_THAT(right.out, HasSubstr("it declined transposed operands"));
