@@ -37,6 +37,9 @@ set_source_files_properties(references/boost_math.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-std=c++20")
 # Left out since it takes as long as the rest of its folder.
 set_source_files_properties(reports/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These folders do their work once for a case or a run, so -O2 would only make them slower to compile.
+ulpgate_optimise_lightly(ulpgate_core gate harness/build/ harness/check/ harness/worker/ reports/answer/ reports/render/
+  reports/table/)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
 ulpgate_embed(ulpgate_core table_style reports/table/table.css)
@@ -55,6 +58,7 @@ target_link_libraries(ulpgate_core PUBLIC ulpgate_dependencies)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulpgate ${cli_sources})
 ulpgate_unity_by_folder(ulpgate)
+ulpgate_optimise_lightly(ulpgate cli)
 target_link_libraries(ulpgate PRIVATE ulpgate_core CLI11::CLI11)
 
 add_subdirectory(api)
