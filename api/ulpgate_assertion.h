@@ -12,7 +12,7 @@ extern "C" {
 #endif
 
 typedef struct ulpgate_value {
-  const char* type; /* "f16", "bf16", "f32" or "f64"; as an argument also "i32", "i64", "e4m3" and "e5m2" */
+  const char* type; /* such as "f32", "bf16" or "e4m3"; as an argument also "i32" and "i64" */
   uint64_t bits;    /* the encoding, with zeros above it */
 } ulpgate_value;
 

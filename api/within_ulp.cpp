@@ -8,6 +8,7 @@
 #include "api/ulpgate_assertion.h"
 #include "harness/compare/by_reference.hpp"
 #include "numbers/names.hpp"
+#include "references/conversions.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
 #include "text/matching.hpp"
@@ -44,7 +45,7 @@ Task task_for(const references::Function& function, std::span<const ulpgate_valu
                                function.arity == 1 ? "" : "s", arguments.size()));
   }
   const Type type = type_of(arguments[function.integer_first ? 1 : 0]);
-  if (!is_real(type) && !function.result) {
+  if (is_integer(type) && !function.result) {
     throw BadInput(
         fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
   }
@@ -62,7 +63,11 @@ std::string error_text(const Error& error, double max_ulp) {
 __attribute__((noinline)) Conclusion answer(const ulpgate_value& got, double max_ulp, const std::string& name,
                                             std::span<const ulpgate_value> arguments) {
   const references::Function& function = references::function_or_formula(name);
-  const Task task = task_for(function, arguments, max_ulp);
+  Task task = task_for(function, arguments, max_ulp);
+  const Type given = type_of(got);
+  if ((is_narrow(given) || is_narrow(task.signature.result) || function.gives_narrow_values()) &&
+      !is_integer(given) && references::may_give(function, given))
+    task.signature.result = given;
   const Signature& signature = task.signature;
   harness::JudgedOutput judged;
   std::vector<std::string> inputs;

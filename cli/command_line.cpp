@@ -199,7 +199,8 @@ void declare_file_commands(CLI::App& app, Options& options) {
     CLI::App& command = *app.add_subcommand(name, help);
     command.add_option("FUNCTION", options.subject, "A C name without its suffix, such as exp; or a formula")
         ->required();
-    command.add_option("TYPE", options.type, "f16, bf16, f32, f64, e4m3, e5m2, c64 or c128")->required();
+    command.add_option("TYPE", options.type, "f16, bf16, f32, f64, a narrow type such as e4m3, c64 or c128")
+        ->required();
     command.add_option("FILE", options.files, file_help)->required();
     return command;
   };
@@ -238,7 +239,9 @@ void add_check(CLI::App& command, Options& options) {
       .add_option("--truth", options.subject,
                   "What it should be: a formula, a function's name, or a tensor operation")
       ->type_name("FORMULA");
-  command.add_option("--type", options.type, "Of the arguments: f16, bf16, f32, f64, c64 or c128")
+  command
+      .add_option("--type", options.type,
+                  "Of the arguments: f16, bf16, f32, f64, a narrow type such as e4m3, c64 or c128")
       ->type_name("TYPE");
   command.add_option("--result", options.result_type, "The result's type, if it is another")
       ->type_name("TYPE");
@@ -374,7 +377,8 @@ void declare(CLI::App& app, Options& options) {
   CLI::App& asking = *app.add_subcommand("truth", "The correctly rounded value of a function");
   asking.add_option("FUNCTION", options.subject, "A C name without its suffix, such as exp; or a formula")
       ->required();
-  asking.add_option("TYPE", options.type, "f16, bf16, f32, f64, c64 or c128")->required();
+  asking.add_option("TYPE", options.type, "f16, bf16, f32, f64, a narrow type such as e4m3, c64 or c128")
+      ->required();
   add_point(asking, options, "The input: ");
 
   CLI::App& proving = *app.add_subcommand("selftest", "Show that planted faults are caught");

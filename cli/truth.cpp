@@ -28,7 +28,7 @@ struct Answer {
 
 Answer truth_of(const references::Function& function, const Options& options, Type type) {
   const Signature signature = function.signature(type);
-  if (!is_real(type) && !function.result) {
+  if (is_integer(type) && !function.result) {
     throw BadInput(
         fmt::format("only a conversion, such as to_f32, takes an argument of type {}", name_of(type)));
   }

@@ -11,6 +11,7 @@
 #include "harness/outputs/npy.hpp"
 #include "harness/outputs/npz.hpp"
 #include "numbers/names.hpp"
+#include "references/conversions.hpp"
 #include "references/formula/formula.hpp"
 #include "suites/catalogue.hpp"
 #include "text/quoting.hpp"
@@ -28,11 +29,12 @@ std::string operation_named(std::string subject) {
 }
 
 Type result_type_of(const std::string& name, const references::Function& function, Type usual) {
-  const std::string_view converted = harness::converted_type(function);
+  const std::string_view converted = references::converted_type(function);
   if (name.empty() || name == converted) return usual;
-  if (!converted.empty())
+  const Type type = harness::floating_type("result type", name);
+  if (function.widens_result || !references::may_give(function, type))
     throw BadInput(fmt::format("{} gives {}, and --result says {}", function.name, converted, name));
-  return harness::floating_type("result type", name);
+  return type;
 }
 
 // What the function calls its arguments, or the operation its operands.

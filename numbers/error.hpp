@@ -86,14 +86,21 @@ ULPGATE_PORTABLE Error size_of_error(Format format, Bits got, const Exact& exact
 
 // How far `got` lies from `exact`, whose correctly rounded value is `expected`.
 ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact, Bits expected) {
+  // A byte has room for more than a type of 4 or 6 bits.
+  if (got > format.last_encoding()) return {Mismatch::bits};
   // In a format with no infinity, a value that overflows is rightly NaN too.
-  if (format.is_nan(got) || is_nan(exact.head))
+  if (format.is_nan(got) || format.is_nan(expected))
     return {format.is_nan(got) && format.is_nan(expected) ? Mismatch::none : Mismatch::nan};
+  if (is_nan(exact.head)) return {got == expected ? Mismatch::none : Mismatch::nan};
   const bool infinite = !is_finite(exact.head);
-  if (got == expected && (format.is_infinite(got) || exact.exponent > format.emax())) return {};
+  if (got == expected && (infinite || format.is_infinite(got) || exact.exponent > format.emax())) return {};
   if (infinite || exact.exponent >= format.emax() + 2) return {Mismatch::infinity};
   if (got != expected && format.is_zero(got) && format.is_zero(expected)) return {Mismatch::zero_sign};
-  return detail::size_of_error(format, got, exact, expected);
+  const Error error = detail::size_of_error(format, got, exact, expected);
+  const bool is_last_number = !format.has_nan() && format.unsigned_part(got) == format.max_finite();
+  const bool is_least_number = !format.has_sign() && got == 0;
+  // Where a format ends in a number, nothing is nearer to what lies past it, so that is no error.
+  return got == expected && (is_last_number || is_least_number) && error.ulp >= 0.5 ? Error{} : error;
 }
 
 ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact,

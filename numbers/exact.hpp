@@ -46,11 +46,13 @@ ULPGATE_PORTABLE Exact in_ulps(Format format, const Exact& exact) {
   return {exact.head * scale, exact.tail * scale, 0};
 }
 
+// In a format with no sign, zero and what is negative become NaN, and what is too small the least number.
 ULPGATE_PORTABLE Bits round_to(Format format, const Exact& exact, Rounding rounding = Rounding::nearest) {
   if (is_nan(exact.head)) return format.quiet_nan();
   const bool negative = is_negative(exact.head);
   const Bits sign = negative ? format.sign_bit() : 0;
-  if (!is_ordinary(exact)) return sign | (exact.head == 0 ? 0 : format.overflow());
+  if (!format.has_sign() && !(exact.head > 0)) return format.quiet_nan();
+  if (!is_ordinary(exact)) return exact.head == 0 ? format.flushed(sign) : sign | format.overflow();
 
   const bool nearest = rounding == Rounding::nearest;
   const bool outward = rounding == (negative ? Rounding::downward : Rounding::upward);
@@ -66,12 +68,20 @@ ULPGATE_PORTABLE Bits round_to(Format format, const Exact& exact, Rounding round
   const bool carry = nearest ? fraction > 0.5 || (fraction == 0.5 && (beyond_fraction || whole % 2 == 1))
                              : outward && fraction != 0;
   const auto binade = static_cast<Bits>(std::max(exact.exponent - format.emin(), 0));
-  const Bits size = (binade << (format.precision - 1)) + static_cast<Bits>(whole) + (carry ? 1 : 0);
+  Bits size = (binade << (format.precision - 1)) + static_cast<Bits>(whole) + (carry ? 1 : 0);
+  if (size == 0) return format.flushed(sign);
+  if (!format.has_sign()) size -= format.min_normal();
   return sign | (size < farthest ? size : farthest);
 }
 
 ULPGATE_PORTABLE Bits round_to(Format format, double value, Rounding rounding = Rounding::nearest) {
   return round_to(format, exactly(value), rounding);
+}
+
+// Whether a value is exactly one of a format's. Every NaN is one value, and the two zeros are two.
+ULPGATE_PORTABLE bool is_value_of(Format format, double value) {
+  if (is_nan(value)) return format.has_nan();
+  return bit_cast<Bits>(decode(format, round_to(format, value))) == bit_cast<Bits>(value);
 }
 
 }  // namespace ulpgate

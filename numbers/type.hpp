@@ -8,12 +8,27 @@
 
 namespace ulpgate {
 
-enum class Type : std::uint8_t { f16, bf16, f32, f64, i32, i64, e4m3, e5m2 };
-constexpr int type_count = 8;
+enum class Type : std::uint8_t {
+  f16,
+  bf16,
+  f32,
+  f64,
+  i32,
+  i64,
+  e4m3,
+  e5m2,
+  e4m3fnuz,
+  e5m2fnuz,
+  e2m3,
+  e3m2,
+  e2m1,
+  e8m0,
+};
+constexpr int type_count = 14;
 
 enum class TypeFamily : std::uint8_t {
   real,     // floating point, in which compiled kernels compute
-  narrow,   // floating point, but a result only of a function that is given to libulpgate
+  narrow,   // floating point of a byte or less, in which values are only stored
   integer,  // two's complement, and only ever an argument
 };
 
@@ -25,14 +40,18 @@ struct TypeDescription {
   Format format;  // all zero for an integer
   // What an output array is filled with before a kernel runs, and what lies on both sides of it.
   Bits guard;
-  // Whether `guard` and the seven encodings after it are signalling NaNs, which arithmetic never produces. If
-  // not, a kernel may rightly give the guard, so an output that equals it is measured like any other.
+  // Whether arithmetic never produces `guard`: it and the seven encodings after it are signalling NaNs, or it
+  // is wider than the type. If not, a kernel may rightly give the guard, so an output that equals it is
+  // measured like any other.
   bool guard_is_poison;
 };
 
 // A switch, since device code cannot index an array of the host's. The compiler refuses a missing row.
 __attribute__((always_inline)) constexpr TypeDescription description_of(Type type) {
   constexpr TypeFamily real = TypeFamily::real;
+  constexpr TypeFamily narrow = TypeFamily::narrow;
+  constexpr TopBinade numbers = TopBinade::numbers;
+  constexpr ZeroEncodings fnuz = ZeroEncodings::positive_only;
   constexpr TopBinade ieee = TopBinade::infinity_and_nans;
   switch (type) {
     case Type::f16:
@@ -48,14 +67,27 @@ __attribute__((always_inline)) constexpr TypeDescription description_of(Type typ
     case Type::i64:
       return {"i64", TypeFamily::integer, 64, 8, {}, 0xa5a5a5a5a5a5a5a5, false};
     case Type::e4m3:
-      return {"e4m3", TypeFamily::narrow, 8, 1, {4, 4, TopBinade::numbers_and_nan}, 0xff, false};
+      return {"e4m3", narrow, 8, 1, {4, 4, TopBinade::numbers_and_nan}, 0xff, false};
     case Type::e5m2:
-      return {"e5m2", TypeFamily::narrow, 8, 1, {3, 5, ieee}, 0x7d, false};
+      return {"e5m2", narrow, 8, 1, {3, 5, ieee}, 0x7d, false};
+    case Type::e4m3fnuz:
+      return {"e4m3fnuz", narrow, 8, 1, {4, 4, numbers, fnuz}, 0x80, false};
+    case Type::e5m2fnuz:
+      return {"e5m2fnuz", narrow, 8, 1, {3, 5, numbers, fnuz}, 0x80, false};
+    case Type::e2m3:
+      return {"e2m3", narrow, 6, 1, {4, 2, numbers}, 0xd8, true};
+    case Type::e3m2:
+      return {"e3m2", narrow, 6, 1, {3, 3, numbers}, 0xd8, true};
+    case Type::e2m1:
+      return {"e2m1", narrow, 4, 1, {2, 2, numbers}, 0xd8, true};
+    case Type::e8m0:
+      return {"e8m0", narrow, 8, 1, {1, 8, TopBinade::numbers_and_nan, ZeroEncodings::none}, 0xff, false};
   }
   __builtin_unreachable();
 }
 
 constexpr bool is_real(Type type) { return description_of(type).family == TypeFamily::real; }
+constexpr bool is_narrow(Type type) { return description_of(type).family == TypeFamily::narrow; }
 constexpr bool is_integer(Type type) { return description_of(type).family == TypeFamily::integer; }
 constexpr int width_of(Type type) { return description_of(type).width; }
 constexpr std::size_t size_of(Type type) { return description_of(type).size; }

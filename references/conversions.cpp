@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numbers/names.hpp"
 #include "references/big.hpp"
 
 namespace ulpgate::references {
@@ -15,28 +16,19 @@ Truth same_value(const Question& question) {
   return from_truncated(sum, ternary);
 }
 
+// A format with no sign takes the argument's size, and its least number for zero, as CUDA and PyTorch do.
 template <Type type, bool saturating>
-Truth to_fp8(const Question& question) {
+Truth to_narrow(const Question& question) {
   constexpr Format format = format_of(type);
-  const double x = question.arguments[0];
-  if (is_nan(x)) return exactly(x);
+  double x = question.arguments[0];
+  if (is_nan(x)) return exactly(not_a_number);
+  if (!format.has_sign()) x = std::max(magnitude(x), decode(format, 0));
   const double largest = decode(format, format.max_finite());
-  const double rounded = decode(format, round_to(format, saturating ? std::clamp(x, -largest, largest) : x));
+  if (saturating) x = std::clamp(x, -largest, largest);
+  // Unlike IEEE 754's formats, these overflow under rounding toward zero too.
+  if (magnitude(x) >= power_of_two(format.emax() + 1)) x *= inf;
+  const double rounded = decode(format, round_to(format, x, question.rounding));
   return exactly(is_nan(rounded) ? not_a_number : rounded);
-}
-
-// AMD's FNUZ ("finite, NaN, unsigned zero") formats have the fields of `type`, and a bias that is one more.
-// Every encoding is a number but that of -0, which is the NaN. So their values are half those of a format
-// that has only numbers.
-template <Type type, bool saturating>
-Truth to_fp8_fnuz(const Question& question) {
-  constexpr Format doubled{format_of(type).precision, format_of(type).exponent_bits, TopBinade::numbers};
-  const double x = question.arguments[0];
-  const double largest = decode(doubled, doubled.max_finite()) / 2;
-  // The largest number is odd, so the tie above it overflows too.
-  const double tie = (largest + power_of_two(doubled.emax())) / 2;
-  if (is_nan(x) || (!saturating && magnitude(x) >= tie)) return exactly(not_a_number);
-  return exactly(decode(doubled, round_to(doubled, 2 * std::clamp(x, -largest, largest))) / 2 + 0.0);
 }
 
 // Out of range C leaves the result open, and so do the budgets. This is what GPUs make of it.
@@ -51,14 +43,19 @@ constexpr Function real(std::string_view name, Type result) {
   return {.name = name, .arity = 1, .evaluate = same_value, .result = result};
 }
 
-template <Type type, bool saturating>
-constexpr Function fp8(std::string_view name) {
-  return {.name = name, .arity = 1, .evaluate = to_fp8<type, saturating>, .result = Type::f16};
+template <Type type, bool saturating = false>
+constexpr Function narrow(std::string_view name, Type result = type) {
+  return {.name = name,
+          .arity = 1,
+          .evaluate = to_narrow<type, saturating>,
+          .conventions = {.narrow_format = format_of(type)},
+          .result = result};
 }
 
+// Every byte is some fp8, so none could show that an output was never written. An f16 has room for that.
 template <Type type, bool saturating>
-constexpr Function fnuz(std::string_view name) {
-  return {.name = name, .arity = 1, .evaluate = to_fp8_fnuz<type, saturating>, .result = Type::f16};
+constexpr Function fp8(std::string_view name) {
+  return narrow<type, saturating>(name, Type::f16);
 }
 
 template <int bits, bool is_signed>
@@ -75,10 +72,15 @@ constexpr std::array conversion_table{
     fp8<Type::e4m3, true>("to_e4m3_saturating"),
     fp8<Type::e5m2, false>("to_e5m2"),
     fp8<Type::e5m2, true>("to_e5m2_saturating"),
-    fnuz<Type::e4m3, false>("to_e4m3fnuz"),
-    fnuz<Type::e4m3, true>("to_e4m3fnuz_saturating"),
-    fnuz<Type::e5m2, false>("to_e5m2fnuz"),
-    fnuz<Type::e5m2, true>("to_e5m2fnuz_saturating"),
+    fp8<Type::e4m3fnuz, false>("to_e4m3fnuz"),
+    fp8<Type::e4m3fnuz, true>("to_e4m3fnuz_saturating"),
+    fp8<Type::e5m2fnuz, false>("to_e5m2fnuz"),
+    fp8<Type::e5m2fnuz, true>("to_e5m2fnuz_saturating"),
+    narrow<Type::e2m3>("to_e2m3"),
+    narrow<Type::e3m2>("to_e3m2"),
+    narrow<Type::e2m1>("to_e2m1"),
+    narrow<Type::e8m0>("to_e8m0"),
+    narrow<Type::e8m0, true>("to_e8m0_saturating"),
     integer<8, true>("to_i8"),
     integer<16, true>("to_i16"),
     integer<32, true>("to_i32"),
@@ -89,5 +91,24 @@ constexpr std::array conversion_table{
 }  // namespace
 
 std::span<const Function> conversions() { return conversion_table; }
+
+std::string_view converted_type(const Function& function) {
+  if (!function.result && !function.widens_result) return {};
+  const std::string_view rest = function.name.substr(std::string_view("to_").size());
+  return rest.substr(0, rest.find('_'));
+}
+
+std::optional<Type> narrow_type_of(const Function& function) {
+  if (!function.gives_narrow_values()) return std::nullopt;
+  return static_cast<Type>(std::ranges::find(type_names, converted_type(function)) - type_names.begin());
+}
+
+bool may_give(const Function& function, Type result) {
+  if (!function.result || result == *function.result) return true;
+  if (!function.gives_narrow_values() || is_integer(result)) return false;
+  if (is_narrow(result)) return result == narrow_type_of(function);
+  const Format narrow = function.conventions.narrow_format;
+  return narrow.emax() <= format_of(result).emax();
+}
 
 }  // namespace ulpgate::references

@@ -44,6 +44,8 @@ struct Function {
   std::string_view same_as{};  // a function with the same values, whose screen serves this one too
 
   Signature signature(Type type) const;
+  // A conversion to a narrow type has a truth that is rounded already.
+  bool gives_narrow_values() const { return conventions.narrow_format.precision != 0; }
 };
 
 // Where a function is used most, and has its first zeros and poles.

@@ -104,7 +104,8 @@ std::span<const TensorCore> tensor_cores_for(Type factors) {
 const TensorCore* tensor_core_of(int capability, Instruction instruction, Type factors) {
   if (instruction == Instruction::wgmma && capability != 90) return nullptr;
   const std::span<const TensorCore> cores = tensor_cores_for(factors);
-  if (!is_real(factors)) {
+  if (cores.empty()) return nullptr;
+  if (is_narrow(factors)) {
     if (capability == 89) return &cores[0];
     if (instruction == Instruction::wgmma) return &cores[1];
     return capability == 90 || capability == 100 ? &cores[2] : nullptr;

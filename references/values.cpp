@@ -53,13 +53,14 @@ Bits parse_real(Format format, const std::string& text) {
   return format.is_nan(bits) && text.starts_with('-') ? bits | format.sign_bit() : bits;
 }
 
-// Conversions to fp8 differ on overflow, so none is chosen here.
-Bits parse_fp8(Type type, const std::string& text) {
+// Conversions to a narrow type differ on overflow, so none is chosen here.
+Bits parse_narrow(Type type, const std::string& text) {
+  const Format format = format_of(type);
   const double value = decode(Type::f64, parse_real(format_of(Type::f64), text));
-  for (Bits bits = 0; bits <= 0xff; ++bits) {
-    if (bit_cast<Bits>(decode(type, bits)) == bit_cast<Bits>(value)) return bits;
-  }
-  throw BadInput(fmt::format("'{}' is not exactly a value of {}", text, name_of(type)));
+  if (!is_value_of(format, value))
+    throw BadInput(fmt::format("'{}' is not exactly a value of {}", text, name_of(type)));
+  const bool is_minus_nan = is_nan(value) && is_negative(value) && format.has_minus_zero();
+  return round_to(format, value) | (is_minus_nan ? format.sign_bit() : 0);
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ Bits parse_value(Type type, const std::string& text) {
   if (text.starts_with(encoding_prefix)) return parse_encoding(type, text);
   if (type == Type::i32) return parse_integer<std::int32_t>(text);
   if (type == Type::i64) return parse_integer<std::int64_t>(text);
-  return is_real(type) ? parse_real(format_of(type), text) : parse_fp8(type, text);
+  return is_real(type) ? parse_real(format_of(type), text) : parse_narrow(type, text);
 }
 
 Point parse_point(const Signature& signature, const std::vector<std::string>& texts) {
@@ -89,14 +90,17 @@ std::string hex_text(double value) {
 }
 
 std::string value_text(Type type, Bits bits) {
-  if (!is_integer(type)) return hex_text(decode(type, bits));
-  return std::to_string(integer_in(type, bits));
+  if (is_integer(type)) return std::to_string(integer_in(type, bits));
+  // A byte with bits outside a narrower type stands for no number.
+  return hex_text(bits > format_of(type).last_encoding() ? not_a_number : decode(type, bits));
 }
 
 std::string with_decimal(Type type, Bits bits) {
   const double value = decode(type, bits);
-  if (!is_real(type) || !is_finite(value)) return value_text(type, bits);
-  const int digits = format_of(type).precision * 3 / 10 + 2;  // enough to tell it from its neighbours
+  if (is_integer(type) || !is_finite(value) || bits > format_of(type).last_encoding())
+    return value_text(type, bits);
+  // Enough to tell it from its neighbours, and to write out the whole numbers of fp8.
+  const int digits = is_narrow(type) ? 6 : format_of(type).precision * 3 / 10 + 2;
   return fmt::format("{} ({:.{}g})", hex_text(value), value, digits);
 }
 

@@ -14,12 +14,14 @@ struct TwoResults {
   const Storage<type>* after;
   std::uint32_t first;
   ChangeTally* tally;
+  Format format;
 
   TwoResults(const ulpgate_call& call, const Job& job)
       : before(static_cast<const Storage<type>*>(call.inputs[0].data)),
         after(static_cast<const Storage<type>*>(call.inputs[1].data)),
         first(job.first),
-        tally(static_cast<ChangeTally*>(call.outputs[0].data)) {}
+        tally(static_cast<ChangeTally*>(call.outputs[0].data)),
+        format(format_of(job.task.signature.result)) {}
 };
 
 // Reserves places in a list, and returns the lane's first. All the lanes of a group call together.
@@ -57,7 +59,7 @@ struct ChangeFinder {
         count(static_cast<std::uint32_t>(call.inputs[0].shape[0])) {}
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
-    constexpr Format format = format_of(type);
+    const Format format = is_narrow(type) ? results.format : format_of(type);
     const std::uint32_t start = static_cast<std::uint32_t>(group) * per_group + lane * per_lane;
     std::uint32_t mask = 0;
     std::uint32_t found = 0;
@@ -147,8 +149,11 @@ struct ChangeMeasurer {
     for (std::uint32_t i = begin + lane; i < count && i < begin + per_group; i += platform::group_size) {
       const std::uint32_t place = indices[i] - results.first;
       const DeferredChange change{indices[i], results.before[place], results.after[place]};
-      MeasuredChange weight =
-          weigh_quickly<type>(task, widen<type>(change.before), widen<type>(change.after), ends[i]);
+      MeasuredChange weight{ChangeDirection::undecided, 0};
+      if constexpr (!is_narrow(type)) {
+        if (!task.has_widened_result())
+          weight = weigh_quickly<type>(task, widen<type>(change.before), widen<type>(change.after), ends[i]);
+      }
       if (weight.direction == ChangeDirection::undecided) weight = weigh_closely(task, change, ends[i]);
       if (weight.direction == ChangeDirection::undecided) {
         const std::uint64_t slot = platform::add(&results.tally->undecided, 1);
@@ -181,6 +186,7 @@ ulpgate_status run_on_changes(const ulpgate_call* call, ulpgate_message* message
   if (type == Type::f32) launch(Body<Type::f32>(*call, *job));
   if (type == Type::f16) launch(Body<Type::f16>(*call, *job));
   if (type == Type::bf16) launch(Body<Type::bf16>(*call, *job));
+  if (is_narrow(type)) launch(Body<any_narrow>(*call, *job));
   return platform::finish(message);
 }
 

@@ -10,8 +10,13 @@
 
 namespace ulpgate::screen {
 
+// As a template's argument, this stands for all the narrow types. They share one compiled kernel, which reads
+// the result's format from its Job.
+constexpr Type any_narrow = Type::e4m3;
+
 template <Type type>
-using Storage = std::conditional_t<width_of(type) == 16, std::uint16_t, std::uint32_t>;
+using Storage = std::conditional_t<is_narrow(type), std::uint8_t,
+                                   std::conditional_t<width_of(type) == 16, std::uint16_t, std::uint32_t>>;
 
 // One f32 argument, or two of 16 bits.
 template <Type result, Type argument>

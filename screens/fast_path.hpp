@@ -22,6 +22,7 @@
 
 #include "screens/digest.hpp"
 #include "screens/evaluate.hpp"
+#include "screens/narrow_rounding.hpp"
 #include "screens/protocol.hpp"
 
 namespace ulpgate::screen {
@@ -68,6 +69,7 @@ struct FastPathLimits {
   float lowest;
   float highest;
   Rounding rounding;
+  Format format;  // of the result, for the kernels that all narrow types share
 };
 
 // A limit in ulps of the function's size nearby can stand in as a limit in plain ulps, because the nearby ulp
@@ -81,7 +83,8 @@ inline FastPathLimits fast_path_limits(const Task& task) {
       figure_of(promise.max_abs),
       static_cast<float>(task.conventions.lowest),
       static_cast<float>(task.conventions.highest),
-      task.rounding};
+      task.rounding,
+      format_of(task.signature.result)};
   if (!promise.is_bounded()) limits.steps = ~Figure{0};
   if (promise.max_rel >= 0) {
     limits.ulp = limits.steps = 0;
@@ -167,6 +170,33 @@ ULPGATE_DEVICE QuickError quick_error_of(const FastPathLimits& limits, std::uint
   return {(sized | both_nan | both_infinite) ? 0U : 1U, ulp & kept, steps & kept, absolute & kept};
 }
 
+// The same for a narrow result, whose format is known only when the kernel runs. It understands nothing but a
+// correctly rounded output, since nearly all of f32 is far outside such a format, and even a poor conversion
+// rounds that correctly. A conversion in another rounding mode has a truth that is rounded already.
+ULPGATE_DEVICE QuickError quick_narrow_error_of(const FastPathLimits& limits, std::uint32_t got, double one,
+                                                double other) {
+  const Format format = limits.format;
+  const NarrowRounding near = round_narrowly(format, one);
+  const NarrowRounding far = round_narrowly(format, other);
+  const bool rounds_alike = (near.encoding == far.encoding) & (near.is_in_range == far.is_in_range);
+  const bool is_right = rounds_alike & (narrow_without_payload(format, got) == near.encoding);
+  const bool one_binade = ((high_word(one) ^ high_word(other)) >> 20) == 0;
+  const auto value = static_cast<float>(near.value);
+  const bool sized = near.is_in_range & one_binade & (value >= limits.lowest) & (value <= limits.highest);
+  // Past the format's range a right output has no error.
+  const bool past_range = !near.is_in_range;
+
+  const double from_one = magnitude(near.value - one);
+  const double from_other = magnitude(near.value - other);
+  const Figure absolute = figure_in_range((from_one > from_other ? from_one : from_other) +
+                                          (magnitude(one) * 0x1p-51 + least_size));
+  const std::int32_t binade =
+      std::max(static_cast<std::int32_t>((high_word(one) >> 20) & 0x7ffU), format.emin() + 1023);
+  const Figure ulp = absolute + (static_cast<Figure>(1022 + format.precision - binade) << figure_bits);
+  const Figure kept = sized ? ~Figure{0} : 0;
+  return {(is_right & (sized | past_range)) ? 0U : 1U, ulp & kept, 0, absolute & kept};
+}
+
 // Raises `record` to the batch's largest figure, at the first input that has it. The key for `first` is the
 // greatest that this batch could give, so most batches are dismissed without a search for that input.
 ULPGATE_DEVICE void keep_record(RecordKey& record, Figure largest, const Batch<Figure>& figures,
@@ -223,7 +253,12 @@ ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t fir
   std::uint32_t misrounded = 0;
   ULPGATE_UNROLL
   for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
-    const QuickError quick = quick_error_of<type, directed>(limits, got[k], one[k], other[k]);
+    QuickError quick{};
+    if constexpr (is_narrow(type)) {
+      quick = quick_narrow_error_of(limits, got[k], one[k], other[k]);
+    } else {
+      quick = quick_error_of<type, directed>(limits, got[k], one[k], other[k]);
+    }
     ulps[k] = quick.ulp;
     steps[k] = quick.steps;
     absolutes[k] = quick.absolute;
@@ -237,8 +272,11 @@ ULPGATE_DEVICE bool try_fast_path(const FastPathLimits limits, std::uint32_t fir
 
   Bits digest = 0;
   ULPGATE_UNROLL
-  for (std::uint32_t k = 0; k < platform::batch_size; ++k)
-    digest += narrow_digest_term(first + k * platform::group_size, without_payload<type>(got[k]));
+  for (std::uint32_t k = 0; k < platform::batch_size; ++k) {
+    digest += narrow_digest_term(
+        first + k * platform::group_size,
+        is_narrow(type) ? narrow_without_payload(limits.format, got[k]) : without_payload<type>(got[k]));
+  }
   if (most.steps >= least_steps(first_packed_bin)) total.bins += pack_bins(steps);
   total.digest += digest;
   total.inputs += platform::batch_size;

@@ -202,10 +202,13 @@ struct FormulaScreener {
   Span<type> span;
   Program program;
 
+  ULPGATE_DEVICE Format format() const { return is_narrow(type) ? span.limits.format : format_of(type); }
+
   ULPGATE_DEVICE void leave_out(std::uint32_t index, std::uint32_t got, LaneTotals& total,
                                 std::uint32_t& left_out) const {
     ++left_out;
-    total.digest += narrow_digest_term(index, without_payload<type>(got));
+    total.digest += narrow_digest_term(
+        index, is_narrow(type) ? narrow_without_payload(format(), got) : without_payload<type>(got));
   }
 
   // The fast path (fast_path.hpp) and the second path (second_path.hpp) for a formula, as in SpanScreener. It
@@ -213,9 +216,6 @@ struct FormulaScreener {
   ULPGATE_DEVICE BatchOutcome try_batch(std::uint32_t start, const Truths& truths, BatchOutcome previous,
                                         LaneTotals& total, SecondPathTotals& second,
                                         std::uint32_t& left_out) const {
-    constexpr Format format = format_of(type);
-    constexpr auto sign = static_cast<std::uint32_t>(format.sign_bit());
-    const double rounds_to_zero = power_of_two(format.emin() - format.precision);
     Batch<std::uint32_t> got;
     std::uint32_t without_value = 0;
     ULPGATE_UNROLL
@@ -230,11 +230,15 @@ struct FormulaScreener {
         leave_out(span.first + start + k * platform::group_size, got[k], total, left_out);
       return BatchOutcome::accepted;
     }
+    const Format format = this->format();
+    const auto sign = static_cast<std::uint32_t>(format.has_minus_zero() ? format.sign_bit() : 0);
+    const double rounds_to_zero = format.has_sign() ? power_of_two(format.emin() - format.precision) : -1;
     Batch<double> ones;
     Batch<double> others;
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) {
-      const Ends ends = around_output(widen<type>(got[k]), {truths.one[k], truths.other[k]});
+      Ends ends{truths.one[k], truths.other[k]};
+      if constexpr (!is_narrow(type)) ends = around_output(widen<type>(got[k]), ends);
       const double size = std::max(magnitude(ends.one), magnitude(ends.other));
       const bool is_zero = (got[k] & ~sign) == 0;
       const bool has_no_sign = truths.kinds[k] == AnswerKind::value;
@@ -248,16 +252,20 @@ struct FormulaScreener {
         try_fast_path<type, false>(span.limits, first, got, ones, others, total))
       return BatchOutcome::accepted;
 
-    // Ends that were moved to the output, or folded from both sides of zero, no longer enclose the truth.
-    std::uint32_t stand_ins = 0;
-    ULPGATE_UNROLL
-    for (std::size_t k = 0; k < platform::batch_size; ++k) {
-      const Ends ends{truths.one[k], truths.other[k]};
-      const bool has_both_signs = ((high_word(ends.one) ^ high_word(ends.other)) >> 31) != 0;
-      const bool was_moved = straddles_output(widen<type>(got[k]), ends);
-      stand_ins |= (has_both_signs | was_moved) ? 1 : 0;
+    if constexpr (is_narrow(type)) {
+      return BatchOutcome::declined;
+    } else {
+      // Ends that were moved to the output, or folded from both sides of zero, no longer enclose the truth.
+      std::uint32_t stand_ins = 0;
+      ULPGATE_UNROLL
+      for (std::size_t k = 0; k < platform::batch_size; ++k) {
+        const Ends ends{truths.one[k], truths.other[k]};
+        const bool has_both_signs = ((high_word(ends.one) ^ high_word(ends.other)) >> 31) != 0;
+        const bool was_moved = straddles_output(widen<type>(got[k]), ends);
+        stand_ins |= (has_both_signs | was_moved) ? 1 : 0;
+      }
+      return try_second_path<type>(span.second_limits, first, got, ones, others, stand_ins == 0, second);
     }
-    return try_second_path<type>(span.second_limits, first, got, ones, others, stand_ins == 0, second);
   }
 
   struct SlowOutcome {
@@ -271,7 +279,7 @@ struct FormulaScreener {
     if (place >= span.count) return {};
     const std::uint32_t index = span.first + place;
     const std::uint32_t got = span.results[place];
-    if (own.kind == AnswerKind::open_sign) own = run_with_both_signs(program, index, format_of(type), got);
+    if (own.kind == AnswerKind::open_sign) own = run_with_both_signs(program, index, format(), got);
     Judgement judgement = judge_enclosed(program, span.job.task, index, got, own);
     // The other form may know on which side of a short number the value lies, or that it is exactly a tie.
     if (judgement.verdict == Verdict::undecided && own.kind != AnswerKind::undecided)
@@ -305,7 +313,7 @@ struct FormulaScreener {
         left_out += slow.left_out;
       }
     }
-    finish_second_path<type>(*span.tally, second, total);
+    if constexpr (!is_narrow(type)) finish_second_path<type>(*span.tally, second, total);
     add_to_tally(*span.tally, total);
     platform::add_together(&span.tally->counts.indeterminate, left_out);
   }
@@ -368,6 +376,7 @@ ulpgate_status enclose_formula(const ulpgate_call* call, ulpgate_message* messag
 const abi::KernelRegistration screen_f32("screen/formula/f32", screen_formula<Type::f32>);
 const abi::KernelRegistration screen_f16("screen/formula/f16", screen_formula<Type::f16>);
 const abi::KernelRegistration screen_bf16("screen/formula/bf16", screen_formula<Type::bf16>);
+const abi::KernelRegistration screen_narrow("screen/formula/narrow", screen_formula<any_narrow>);
 const abi::KernelRegistration enclose_any("enclose/formula", enclose_formula);
 
 }  // namespace

@@ -21,6 +21,10 @@ namespace detail {
 
 ULPGATE_PORTABLE bool is_left_open(const Task& task, const Point& point, Bits got, const Exact& exact) {
   const Format format = format_of(task.signature.result);
+  // No standard says what NaN becomes in a format that has none. Only a vendor's own promise fixes it.
+  const Format own = task.has_widened_result() ? task.conventions.narrow_format : format;
+  if (is_nan(exact.head) && !own.has_nan())
+    return !task.rule.promise.bit_exact && got <= format.last_encoding();
   if (format.is_nan(got) && task.conventions.nan_for_signalling) {
     for (int i = 0; i < task.signature.arity; ++i) {
       const Type type = task.signature.arguments[i];
@@ -53,6 +57,11 @@ ULPGATE_PORTABLE int depth_beside_zero(const Task& task, const Point& point, dou
   return depth_beside_zero(task.conventions.zeros, format_of(signature.result), x, exact);
 }
 
+// For a number that stands for the equal one of a narrow format.
+ULPGATE_PORTABLE Error measure_as_narrow(Format narrow, double got, const Exact& exact) {
+  return is_value_of(narrow, got) ? measure(narrow, round_to(narrow, got), exact) : Error{Mismatch::bits};
+}
+
 // Not inlined: every screen's slow path shares one copy.
 __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& task, const Point& point,
                                                                    Bits got, const Exact& exact) {
@@ -66,6 +75,8 @@ __attribute__((noinline)) ULPGATE_PORTABLE Judgement judge_against(const Task& t
     error.mismatch = Mismatch::unwritten;
   } else if (!is_left_open(task, point, got, exact)) {
     error = measure(format, got, exact, expected);
+    if (error.steps != 0 && task.has_widened_result())
+      error = measure_as_narrow(conventions.narrow_format, call.got, exact);
     if (const int depth = depth_beside_zero(task, point, call.x, exact); depth != 0)
       error.nearby_ulp = scaled(error.absolute, -depth - ulp_exponent(format, exact));
     const bool outside = call.got < conventions.lowest || call.got > conventions.highest;
@@ -130,7 +141,7 @@ ULPGATE_PORTABLE bool flush_arguments(const Signature& signature, int subset, Po
     if (((subset >> i) & 1) == 0) continue;
     const Type type = signature.arguments[i];
     if (is_integer(type) || !format_of(type).is_subnormal(point[i])) return false;
-    point[i] &= format_of(type).sign_bit();
+    point[i] = format_of(type).flushed(point[i]);
   }
   return true;
 }

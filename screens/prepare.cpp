@@ -19,7 +19,8 @@ struct Prepare {
   ScreenTally* tally;
   std::uint32_t first;
   std::uint32_t count;
-  bool poisons;  // not for a kernel that will return an array of its own
+  bool poisons;         // not for a kernel that will return an array of its own
+  std::uint32_t guard;  // of the Job's result type
 
   // `poison_for` again, in scalars: a Point would live in a GPU's local memory, and double a sweep's time.
   static constexpr std::uint32_t poison_at(std::uint32_t index) {
@@ -34,9 +35,9 @@ struct Prepare {
 
   static constexpr bool poisons_alike() {
     constexpr Signature signature = signature_of<type, argument>();
-    const Bits guard = guard_value(argument);
+    const Bits near = guard_value(argument);
     for (Bits offsets = 0; offsets < 9; ++offsets) {
-      const Point point{guard + offsets % 3, arity == 2 ? guard + offsets / 3 : 0};
+      const Point point{near + offsets % 3, arity == 2 ? near + offsets / 3 : 0};
       if (poison_at(static_cast<std::uint32_t>(index_of(signature, point))) != poison_for(signature, point))
         return false;
     }
@@ -47,7 +48,8 @@ struct Prepare {
   ULPGATE_DEVICE void write(std::size_t offset, std::uint32_t index) const {
     arguments[0][offset] = static_cast<Storage<argument>>(index >> (32 - width_of(argument)));
     if constexpr (arity == 2) arguments[1][offset] = static_cast<Storage<argument>>(index);
-    if constexpr (with_poison) results[offset] = static_cast<Storage<type>>(poison_at(index));
+    if constexpr (with_poison)
+      results[offset] = static_cast<Storage<type>>(is_narrow(type) ? guard : poison_at(index));
   }
 
   template <bool with_poison>
@@ -75,7 +77,7 @@ struct Prepare {
     if (group != 0) return;
     if (lane == 0) *tally = ScreenTally{};
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
-      results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard_value(type));
+      results[-1 - i] = results[count + i] = static_cast<Storage<type>>(guard);
     }
   }
 
@@ -89,7 +91,8 @@ struct Prepare {
                  static_cast<ScreenTally*>(call->outputs[arity + 1].data),
                  job->first,
                  static_cast<std::uint32_t>(results.shape[0]),
-                 job->results_have_guards};
+                 job->results_have_guards,
+                 static_cast<std::uint32_t>(guard_value(job->task.signature.result))};
     for (int i = 0; i < arity; ++i)
       body.arguments[i] = static_cast<Storage<argument>*>(call->outputs[i].data);
     platform::launch((body.count + per_group - 1) / per_group, body);
@@ -111,6 +114,11 @@ const abi::KernelRegistration prepare_bf16_to_f32("prepare/bf16,bf16>f32",
                                                   Prepare<Type::f32, Type::bf16>::run);
 const abi::KernelRegistration prepare_bf16_to_f16("prepare/bf16,bf16>f16",
                                                   Prepare<Type::f16, Type::bf16>::run);
+const abi::KernelRegistration prepare_to_narrow("prepare/f32>narrow", Prepare<any_narrow, Type::f32>::run);
+const abi::KernelRegistration prepare_f16_to_narrow("prepare/f16,f16>narrow",
+                                                    Prepare<any_narrow, Type::f16>::run);
+const abi::KernelRegistration prepare_bf16_to_narrow("prepare/bf16,bf16>narrow",
+                                                     Prepare<any_narrow, Type::bf16>::run);
 
 }  // namespace
 }  // namespace ulpgate::screen

@@ -1,6 +1,6 @@
 // What the harness and the screen module say to each other. The module has these kernels, where SHAPE is the
 // argument type once for each argument, as in "f32" or "f16,f16", and then the result's type if that is
-// another, as in "f32>f16":
+// another, as in "f32>f16". All the narrow types share their kernels, and are called "narrow" there:
 //
 //   prepare/SHAPE           outputs: the arguments, the results (guards lie outside the view), a ScreenTally
 //   screen/FUNCTION/SHAPE   input: the results; outputs: the ScreenTally, the list of Deferred
@@ -18,7 +18,7 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes, so that a screen from another release is refused.
-constexpr const char* job_attribute = "job.5";
+constexpr const char* job_attribute = "job.6";
 
 // A cell is the inputs that share their top nine bits: for f32, a sign and an exponent.
 constexpr int cell_bits = 23;

@@ -10,9 +10,16 @@ namespace ulpgate::screen {
 
 template <Type type>
 Span<type> span_of(const ulpgate_call& call, const Job& job) {
+  // The two quick paths count errors in the result's type. Where they must be counted in a narrower one, this
+  // rule makes them accept only what is exactly right, and decline all else.
+  Job for_quick_paths = job;
+  if (job.task.has_widened_result()) {
+    for_quick_paths.task.rule = {};
+    for_quick_paths.task.rule.promise.bit_exact = for_quick_paths.task.rule.ceiling.any_output = true;
+  }
   return {job,
-          fast_path_limits(job.task),
-          second_path_limits(job),
+          fast_path_limits(for_quick_paths.task),
+          second_path_limits(for_quick_paths),
           static_cast<const Storage<type>*>(call.inputs[0].data) + job.unjudged_before,
           job.first + job.unjudged_before,
           static_cast<std::uint32_t>(call.inputs[0].shape[0]) - job.unjudged_before - job.unjudged_after,
@@ -89,6 +96,8 @@ ULPGATE_DEVICE bool is_number(Real x) { return f64::abs(x) <= inf; }
 // For a function of f32 with a narrower result.
 #define ULPGATE_NARROWING_SCREEN(name, result) \
   ULPGATE_UNARY_SCREEN(name, false, false, not_a_number, result, "f32>" #result)
+#define ULPGATE_ANY_ROUNDING_NARROWING_SCREEN(name, result) \
+  ULPGATE_UNARY_SCREEN(name, true, false, not_a_number, result, "f32>" #result)
 
 // Heads the body of a screen for all pairs x, y of f16 and of bf16.
 #define ULPGATE_PAIR_SCREEN(name)                                                            \

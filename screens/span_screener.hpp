@@ -208,7 +208,7 @@ struct SpanOutputFetcher {
       if (key != 0) tally.outputs[kind] = span.results[index_in(key, span.first) - span.first];
     }
     if (!span.job.results_have_guards) return;
-    constexpr Bits intact = guard_value(type);
+    const Bits intact = guard_value(is_narrow(type) ? span.job.task.signature.result : type);
     for (std::int64_t i = lane; i < guard_length; i += platform::group_size) {
       if (span.results[-1 - i - span.job.unjudged_before] != intact) platform::add(&tally.broken_guards, 1);
       if (span.results[span.count + span.job.unjudged_after + i] != intact)

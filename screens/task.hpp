@@ -27,6 +27,9 @@ struct Conventions {
   OpenZero open_zero = OpenZero::never;
   bool nan_for_signalling = true;  // a signalling NaN may give NaN even where a quiet one does not
   Zeros zeros{};
+  // Of a conversion to a narrow type. Its result may come as the equal value of a wider type, and the errors
+  // are counted in this format all the same. Any other function has a precision of 0 here.
+  Format narrow_format{};
 };
 
 struct Task {
@@ -34,6 +37,12 @@ struct Task {
   Rounding rounding = Rounding::nearest;
   Conventions conventions;
   Rule rule;
+
+  // Under `bit_exact` an error has no size, so there the wider type serves as well.
+  constexpr bool has_widened_result() const {
+    return conventions.narrow_format.precision != 0 && !is_narrow(signature.result) &&
+           !rule.promise.bit_exact;
+  }
 };
 
 }  // namespace ulpgate

@@ -38,7 +38,14 @@ enum {
   ULPGATE_C64 = 13,
   ULPGATE_C128 = 14,
   ULPGATE_E4M3 = 15,
-  ULPGATE_E5M2 = 16
+  ULPGATE_E5M2 = 16,
+  ULPGATE_E4M3FNUZ = 17,
+  ULPGATE_E5M2FNUZ = 18,
+  /* An element of these three takes a byte, and lies in its low bits. */
+  ULPGATE_E2M3 = 19,
+  ULPGATE_E3M2 = 20,
+  ULPGATE_E2M1 = 21,
+  ULPGATE_E8M0 = 22
 };
 
 /* Whoever answers with a status other than ULPGATE_OK says why here, in one NUL-terminated line. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "half_types.hpp"
 #include "platform.hpp"
@@ -13,8 +14,18 @@ using f64 = double;
 using i32 = std::int32_t;
 using i64 = long long;
 
-template <class T>
+// An element of a narrow type, as its encoding. The platforms' own types differ with the release and the GPU.
+template <ulpgate_type code>
+struct Encoded {
+  static constexpr ulpgate_type narrow_type_code = code;
+
+  std::uint8_t bits;
+};
+
+template <class T, class = void>
 inline constexpr ulpgate_type type_code = -1;
+template <class T>
+inline constexpr ulpgate_type type_code<T, std::void_t<decltype(T::narrow_type_code)>> = T::narrow_type_code;
 template <>
 inline constexpr ulpgate_type type_code<f32> = ULPGATE_F32;
 template <>

@@ -220,8 +220,10 @@ ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length) {
 }
 
 ulpgate_type type_code(Type type) {
-  constexpr std::array<ulpgate_type, 8> codes{ULPGATE_F16, ULPGATE_BF16, ULPGATE_F32,  ULPGATE_F64,
-                                              ULPGATE_I32, ULPGATE_I64,  ULPGATE_E4M3, ULPGATE_E5M2};
+  constexpr std::array<ulpgate_type, type_count> codes{
+      ULPGATE_F16,  ULPGATE_BF16, ULPGATE_F32,  ULPGATE_F64,      ULPGATE_I32,
+      ULPGATE_I64,  ULPGATE_E4M3, ULPGATE_E5M2, ULPGATE_E4M3FNUZ, ULPGATE_E5M2FNUZ,
+      ULPGATE_E2M3, ULPGATE_E3M2, ULPGATE_E2M1, ULPGATE_E8M0};
   return codes.at(static_cast<std::size_t>(type));
 }
 

@@ -9,6 +9,7 @@
 #include "harness/operations/procedure.hpp"
 #include "harness/procedures/complex.hpp"
 #include "numbers/names.hpp"
+#include "references/conversions.hpp"
 #include "references/formula/formula.hpp"
 #include "references/values.hpp"
 #include "text/matching.hpp"
@@ -173,14 +174,15 @@ Case case_of(const Check& check) {
   const Type type = floating_type("type", check.type);
   const references::Function& function = function_of(check);
   Signature signature = function.signature(type);
-  if (!check.result.empty()) signature.result = floating_type("result type", check.result);
-  // A conversion's truth is its argument, which only its own result type rounds as it should.
-  // That to fp8 has rounded already, and gives its value in f16 unless the fp8 type is asked for.
-  const bool is_own_type = function.name == fmt::format("to_{}", name_of(signature.result)) ||
-                           function.name == fmt::format("to_{}_saturating", name_of(signature.result));
-  if (function.result && signature.result != *function.result && !is_own_type) {
+  if (!check.result.empty()) {
+    signature.result = floating_type("result type", check.result);
+  } else if (check.expr.empty()) {
+    // An array library has fp8 arrays, so its conversion need not widen what it gives.
+    signature.result = references::narrow_type_of(function).value_or(signature.result);
+  }
+  if (!references::may_give(function, signature.result)) {
     throw BadInput(fmt::format("{0} gives {1}; for its value in {2}, write the formula {0}(x)", function.name,
-                               name_of(*function.result), name_of(signature.result)));
+                               references::converted_type(function), name_of(signature.result)));
   }
   std::string id = fmt::format("check/user/{}/{}", name_for(check, function), name_of(type));
   if (signature.result != type) id += fmt::format("/to_{}", name_of(signature.result));

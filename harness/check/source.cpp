@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "harness/inputs/orders.hpp"
+#include "harness/backend/backend.hpp"
 #include "harness/procedures/complex.hpp"
 #include "numbers/names.hpp"
 #include "text/matching.hpp"
@@ -66,20 +66,39 @@ const ::ulpgate::abi::KernelRegistration row{0}("{3}", check{0});
                      number, names, check.expr, id);
 }
 
+// A narrow type does not get its plain name, which a user's header may well have taken.
+std::string type_in_code(Type type) {
+  return is_narrow(type) ? fmt::format("Narrow<{}>", type_code(type)) : std::string(name_of(type));
+}
+
+// Defines what `Narrow` (prelude.hpp) converts to. No platform has all of these types, so it gets a table.
+std::string values_in_code(Type type) {
+  std::vector<Bits> floats;
+  for (Bits bits = 0; bits <= format_of(type).last_encoding(); ++bits)
+    floats.push_back(round_to(format_of(Type::f32), decode(type, bits)));
+  return fmt::format(R"(
+template <>
+ULPGATE_DEVICE std::uint32_t f32_encoding_of<{}>(std::uint8_t bits) {{
+  const std::uint32_t table[]{{{:#x}}};
+  return table[bits % {}];
+}}
+)",
+                     type_code(type), fmt::join(floats, ", "), floats.size());
+}
+
 std::string kernel_for(const Check& check, std::size_t number) {
   const Case subject = case_of(check);
   if (const auto operation = operation_of(check))
     return operation_for(check, operation->problem, subject.id, number);
   const Signature& signature = subject.signature;
-  if (!is_real(signature.arguments[has_order(signature) ? 1 : 0]) || !is_real(signature.result))
-    throw BadInput("an expression takes and gives f16, bf16, f32 or f64; fp8 needs Python or libulpgate");
+
   const Complex* complex = as_complex(subject);
   const bool gives_complex = complex != nullptr && complex->function().result_parts == 2;
   std::vector<std::string> parameters(complex != nullptr ? complex->function().arity : signature.arity);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    parameters[i] =
-        fmt::format("[[maybe_unused]] {} {}",
-                    complex != nullptr ? check.type : name_of(signature.arguments[i]), argument_names[i]);
+    parameters[i] = fmt::format("[[maybe_unused]] {} {}",
+                                complex != nullptr ? check.type : type_in_code(signature.arguments[i]),
+                                argument_names[i]);
   }
   // The expression has lines of its own, since it may end in a comment.
   return fmt::format(R"(
@@ -93,8 +112,10 @@ struct Check{number} {{
 const ::ulpgate::abi::KernelRegistration row{number}("{id}", ::ulpgate::kernels::Pointwise<Check{number}>::run);
 )",
                      fmt::arg("number", number),
-                     fmt::arg("result", gives_complex ? check.type : name_of(signature.result)),
-                     fmt::arg("conversion", gives_complex ? "static_cast" : "rounded_to"),
+                     fmt::arg("result", gives_complex ? check.type : type_in_code(signature.result)),
+                     fmt::arg("conversion", gives_complex                 ? "static_cast"
+                                            : is_narrow(signature.result) ? "encoded_as"
+                                                                          : "rounded_to"),
                      fmt::arg("parameters", fmt::join(parameters, ", ")), fmt::arg("id", subject.id),
                      fmt::arg("expr", check.expr));
 }
@@ -108,6 +129,11 @@ std::string source_for(const std::vector<std::string>& includes, const std::vect
     text += "#include \"backends/kernels/check/complex_prelude.hpp\"\n";
   for (const std::string& header : includes) text += include_line(header);
   text += "\nnamespace ulpgate_check {\n";
+  for (int row = 0; row < type_count; ++row) {
+    const auto type = static_cast<Type>(row);
+    if (is_narrow(type) && std::ranges::count(checks, name_of(type), &Check::type) != 0)
+      text += values_in_code(type);
+  }
   for (std::size_t i = 0; i < checks.size(); ++i) text += kernel_for(checks[i], i);
   return text + "}\n";
 }

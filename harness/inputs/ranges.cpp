@@ -7,12 +7,23 @@
 namespace ulpgate::harness {
 namespace {
 
-// The encodings of one argument, numbered in the order of their values. The zeros are -1 and 0.
+// The encodings of one argument, numbered in the order of their values. The zeros are -1 and 0. A narrow type
+// may lack a zero or a sign, and has few encodings, so they are listed.
 class Encodings {
  public:
   Encodings(const Case& subject, int argument) : type_(subject.signature.arguments[argument]) {
     const auto range = std::ranges::find(subject.ranges, argument, &budgets::Range::argument);
-    if (range == subject.ranges.end()) {
+    if (is_narrow(type_)) {
+      for (Bits bits = 0; bits <= format_of(type_).last_encoding(); ++bits) {
+        const double value = decode(type_, bits);
+        if (range == subject.ranges.end() || (range->low <= value && value <= range->high))
+          listed_.push_back(bits);
+      }
+      if (range != subject.ranges.end())
+        std::ranges::sort(listed_, {}, [&](Bits bits) { return decode(type_, bits); });
+      first_ = 0;
+      last_ = std::ssize(listed_) - 1;
+    } else if (range == subject.ranges.end()) {
       last_ = static_cast<std::int64_t>(sign_bit() - 1);
       first_ = -last_ - 1;
     } else {
@@ -28,9 +39,13 @@ class Encodings {
   std::int64_t last() const { return last_; }
   Bits width() const { return static_cast<Bits>(last_) - static_cast<Bits>(first_); }
   double count() const { return last_ < first_ ? 0 : static_cast<double>(width()) + 1; }
-  Bits at(std::int64_t number) const { return number < 0 ? sign_bit() | ~static_cast<Bits>(number) : number; }
+  Bits at(std::int64_t number) const {
+    if (is_narrow(type_)) return listed_.at(number);
+    return number < 0 ? sign_bit() | ~static_cast<Bits>(number) : number;
+  }
 
   bool holds(Bits bits) const {
+    if (is_narrow(type_)) return std::ranges::count(listed_, bits) != 0;
     const auto size = static_cast<std::int64_t>(bits & ~sign_bit());
     const std::int64_t number = (bits & sign_bit()) != 0 ? ~size : size;
     return first_ <= number && number <= last_;
@@ -51,6 +66,7 @@ class Encodings {
   Type type_;
   std::int64_t first_;
   std::int64_t last_;
+  std::vector<Bits> listed_;
 };
 
 }  // namespace

@@ -63,7 +63,7 @@ class SettingsReader {
 
 Type type_named(const char* what, const std::string& name, bool may_be_fp8) {
   std::vector<std::string> names{"f16", "bf16", "f32", "f64"};
-  if (may_be_fp8) names.insert(names.end(), {"e4m3", "e5m2"});
+  if (may_be_fp8) names.insert(names.end(), {"e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz"});
   choose(what, name, names);
   return static_cast<Type>(choose(what, name, as_strings(type_names)));
 }

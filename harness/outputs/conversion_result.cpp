@@ -6,6 +6,8 @@
 
 #include "harness/outputs/excerpt.hpp"
 #include "numbers/names.hpp"
+#include "references/conversions.hpp"
+#include "references/values.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::harness {
@@ -27,42 +29,26 @@ Numeral integer_as_float(Type type, std::uint64_t largest, std::string_view text
 
 }  // namespace
 
-Bits Fp8Format::as_f16(Bits byte) const {
-  constexpr Format f16 = format_of(Type::f16);
-  const Format format = format_of(type);
-  if (!is_fnuz) return round_to(f16, decode(format, byte));
-  // The encoding of -0 is the one NaN, and every other is a number.
-  if (byte == format.sign_bit()) return f16.quiet_nan();
-  return round_to(f16, decode(Format{format.precision, format.exponent_bits, TopBinade::numbers}, byte) / 2);
-}
-
-std::string_view converted_type(const references::Function& function) {
-  if (!function.result && !function.widens_result) return {};
-  const std::string_view rest = function.name.substr(std::string_view("to_").size());
-  return rest.substr(0, rest.find('_'));
-}
-
 ConversionResult conversion_result_of(const references::Function& function) {
   if (function.integer_result) return {.largest_integer = ~std::uint64_t{0} >> 1};
-  const std::string_view name = converted_type(function);
+  const std::string_view name = references::converted_type(function);
   if (function.widens_result) {
     const std::uint64_t bits = whole_number("an integer's width", name.substr(1));
     return {.largest_integer = ~std::uint64_t{0} >> (64 - bits + (name.starts_with('i') ? 1 : 0))};
   }
-  for (const Type type : {Type::e4m3, Type::e5m2}) {
-    if (name.starts_with(name_of(type))) return {.fp8 = Fp8Format{type, name.ends_with("fnuz")}};
-  }
-  return {};
+  return {.narrow = references::narrow_type_of(function)};
 }
 
 Numeral read_result_numeral(Type type, const ConversionResult& conversion, std::string_view text) {
   if (conversion.largest_integer) return integer_as_float(type, *conversion.largest_integer, text);
   const Numeral numeral = read_numeral(type, text);
-  // The f16 that equals an fp8 is zero, or has an encoding above 0xff. So neither is taken for the other.
-  // The least e5m2fnuz is the exception, and there the number of digits decides.
-  const bool is_byte = conversion.fp8 && text.starts_with("bits:") && numeral.bits <= 0xff &&
-                       !(conversion.fp8->is_fnuz && text == "bits:0x0080");
-  return is_byte ? Numeral{conversion.fp8->as_f16(numeral.bits)} : numeral;
+  // An encoding of one or two digits is the narrow type's own. No wider number that equals one of its values
+  // is written so briefly, zero apart.
+  const bool is_byte = conversion.narrow && !is_narrow(type) && text.starts_with("bits:") &&
+                       text.size() <= std::string_view("bits:0xff").size();
+  if (!is_byte) return numeral;
+  return {round_to(format_of(type),
+                   decode(*conversion.narrow, parse_value(*conversion.narrow, std::string(text))))};
 }
 
 }  // namespace ulpgate::harness

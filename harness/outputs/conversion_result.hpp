@@ -12,22 +12,12 @@
 
 namespace ulpgate::harness {
 
-// An 8-bit format. AMD's FNUZ formats have the fields of `type`, with a bias that is one more.
-struct Fp8Format {
-  Type type;
-  bool is_fnuz = false;
-
-  Bits as_f16(Bits byte) const;
-};
-
 // Both are empty for any other function.
 struct ConversionResult {
-  std::optional<Fp8Format> fp8{};
+  std::optional<Type> narrow{};
   std::optional<std::uint64_t> largest_integer{};
 };
 
-// The type that a conversion's name gives, such as "e4m3" or "u32". Empty for any other function.
-std::string_view converted_type(const references::Function& function);
 ConversionResult conversion_result_of(const references::Function& function);
 
 // Like read_numeral, for the result's column. `type` is the signature's.

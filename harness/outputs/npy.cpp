@@ -33,7 +33,7 @@ struct ElementType {
   std::string_view kinds() const {
     if (parts == 2) return "c";
     if (is_integer(type)) return "i";
-    if (type == Type::e5m2) return "uiVf";
+    if (is_narrow(type)) return "uiVf";
     return is_real(type) && type != Type::bf16 ? "f" : "uiV";
   }
   std::string dtype() const {
@@ -67,22 +67,27 @@ std::string npy_file(ElementType element, std::span<const Bits> values, std::vec
 
 class NpyColumn {
  public:
-  // The results of a conversion to `fp8` may be its bytes, or the values of `element` that equal them.
-  NpyColumn(const NpyFile& file, ElementType element, std::optional<Fp8Format> fp8) : file_(file) {
+  // The values of a narrow type may be saved as its bytes, or as the floats that equal them. `narrow` is that
+  // type, for the result of a conversion to it.
+  NpyColumn(const NpyFile& file, ElementType element, std::optional<Type> narrow)
+      : file_(file), wanted_(element.type), stored_(element.type) {
     try {
       header_ = read_npy_header(file.stream);
     } catch (const BadInput& error) {
       refuse(error.what());
     }
-    if (fp8 && !element.is_held_by(header_.dtype)) {
-      fp8_ = fp8;
-      element = {fp8->type};
+    if (is_narrow(wanted_)) narrow = wanted_;
+    if (narrow && !element.is_held_by(header_.dtype)) {
+      element = {*narrow};
+      for (const Type wider : {Type::f16, Type::f32, Type::f64}) {
+        if (ElementType{wider}.is_held_by(header_.dtype)) element = {wider};
+      }
+      stored_ = element.type;
     }
     size_ = element.size();
     parts_ = element.parts;
     if (!element.is_held_by(header_.dtype)) {
-      refuse(fmt::format("it holds {}, and {}{} needs {}{}", dtype_text(header_.dtype), element.name(),
-                         fp8_ && fp8_->is_fnuz ? "fnuz" : "",
+      refuse(fmt::format("it holds {}, and {} needs {}{}", dtype_text(header_.dtype), element.name(),
                          element.kinds().size() > 1 ? "its raw bits as " : "", dtype_text(element.dtype())));
     }
     std::ranges::copy_if(header_.shape, std::back_inserter(extents_),
@@ -158,7 +163,22 @@ class NpyColumn {
     Bits value = 0;
     for (std::size_t i = 0; i < size; ++i)
       value = value << 8 | static_cast<unsigned char>(bytes_[part * size + (big_endian ? i : size - 1 - i)]);
-    return fp8_ ? fp8_->as_f16(value) : value;
+    return stored_ == wanted_ && !is_narrow(stored_) ? value : as_wanted(value);
+  }
+
+  Bits as_wanted(Bits stored) const {
+    if (stored > format_of(stored_).last_encoding()) {
+      refuse(fmt::format("it holds the byte {:#x}, and {} has only {} bits; unpack the values, one to a byte",
+                         stored, name_of(stored_), width_of(stored_)));
+    }
+    if (stored_ == wanted_) return stored;
+    const double value = decode(stored_, stored);
+    if (!is_value_of(format_of(wanted_), value)) {
+      refuse(
+          fmt::format("it holds {}, which is not a value of {}; a result that need not be takes --result {}",
+                      value, name_of(wanted_), name_of(stored_)));
+    }
+    return round_to(format_of(wanted_), value);
   }
 
   std::uint64_t place_in_fortran_order(std::uint64_t index) const {
@@ -191,7 +211,8 @@ class NpyColumn {
   }
 
   NpyFile file_;
-  std::optional<Fp8Format> fp8_;
+  Type wanted_;
+  Type stored_;
   std::size_t size_ = 0;  // of an element
   std::size_t parts_ = 1;
   NpyHeader header_;
@@ -215,7 +236,7 @@ class NpyRows final : public Rows {
     } else {
       for (std::size_t i = 0; i < elements.size(); ++i) {
         columns_.emplace_back(files.at(i), elements[i],
-                              i + 1 == elements.size() ? conversion.fp8 : std::nullopt);
+                              i + 1 == elements.size() ? conversion.narrow : std::nullopt);
         for (const NpyColumn& other : columns_) check_pairing(other, columns_.back());
       }
     }

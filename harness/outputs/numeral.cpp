@@ -215,6 +215,12 @@ Numeral read_numeral(Type type, std::string_view text) {
 
   Numeral numeral = spelling->numeral;
   numeral.written = nearest_double(*spelling, text);
+  if (is_narrow(type) && spelling->notation == Notation::decimal) {
+    // printf's %g cuts 2^-9 short, and its six digits still leave no doubt which value was meant.
+    const Bits nearest = round_to(format_of(type), numeral.written);
+    if (magnitude(decode(type, nearest) - numeral.written) < 1e-5 * magnitude(numeral.written))
+      return {nearest, numeral.mark};
+  }
   if (!is_real(type)) {
     // A table of floats has its integers as 3.0, too.
     const bool is_whole =

@@ -40,6 +40,8 @@ std::optional<screen::Program> program_for(const Case& subject) {
   const references::Function& function = *subject.function;
   const Type argument = subject.signature.arguments[0];
   if (function.formula != nullptr) return references::formula::compile(function.name, argument);
+  if (function.gives_narrow_values())
+    return references::formula::compile_conversion(function, subject.rounding);
   std::optional<screen::Program> program = references::formula::compile(
       fmt::format("{}({})", function.name, function.arity == 1 ? "x" : "x, y"), argument);
   if (program) program->edges_are_known = true;
@@ -59,12 +61,15 @@ std::string_view screened_name(const references::Function& function) {
   return function.same_as.empty() ? function.name : function.same_as;
 }
 
+std::string_view screened_name(Type type) { return is_narrow(type) ? "narrow" : name_of(type); }
+
 std::string shape_of(const Signature& signature) {
   std::vector<std::string_view> types;
   types.reserve(signature.arity);
   for (int i = 0; i < signature.arity; ++i) types.push_back(name_of(signature.arguments[i]));
   std::string shape = fmt::format("{}", fmt::join(types, ","));
-  if (signature.arguments[0] != signature.result) shape += fmt::format(">{}", name_of(signature.result));
+  if (signature.arguments[0] != signature.result)
+    shape += fmt::format(">{}", screened_name(signature.result));
   return shape;
 }
 
@@ -91,7 +96,7 @@ std::optional<Screen> find_screen(const Backend& backend, const Case& subject) {
   if (screen_outputs != nullptr && enclose != nullptr) return Screen{*prepare, *screen_outputs, *enclose};
   if (subject.screening != Screening::any) return std::nullopt;
 
-  screen_outputs = backend.find(fmt::format("screen/formula/{}", name_of(signature.result)));
+  screen_outputs = backend.find(fmt::format("screen/formula/{}", screened_name(signature.result)));
   enclose = backend.find("enclose/formula");
   const std::optional<screen::Program> program = program_for(subject);
   if (screen_outputs == nullptr || enclose == nullptr || !program) return std::nullopt;

@@ -29,7 +29,7 @@ std::int64_t span_of(const ulpgate_view& view) {
 }
 
 std::uint8_t bits_of(ulpgate_type type) {
-  if (type == ULPGATE_E4M3 || type == ULPGATE_E5M2) return 8;
+  if (type >= ULPGATE_E4M3 && type <= ULPGATE_E8M0) return 8;
   if (type == ULPGATE_F16 || type == ULPGATE_BF16) return 16;
   return type == ULPGATE_F64 || type == ULPGATE_I64 ? 64 : 32;
 }

@@ -99,7 +99,8 @@ class Kernel:
         if not library.is_array(output):
             given = f"{type(output).__module__}.{type(output).__qualname__}"
             raise TypeError(f"the function returned a {given}, and must return a plain array of {library.name}")
-        if (name := library.type_name(output)) != kind.library_name:
+        name = library.type_name(output)
+        if name != kind.library_name and not (kind.is_narrow and name == kind.carrier_name):
             advice = [
                 f"; if that is meant, give result={each.name!r}" for each in TYPES.values() if each.library_name == name
             ]

@@ -19,6 +19,11 @@ class NumberType(NamedTuple):
         return self.name in ("f16", "f32", "f64", "i32")
 
     @property
+    def is_narrow(self) -> bool:
+        """Whether it takes a byte or less. A function may give such a result as its encodings, in uint8."""
+        return self.size == 1
+
+    @property
     def carrier_name(self) -> str:
         return self.library_name if self.is_standard else f"uint{8 * self.size}"
 
@@ -38,6 +43,12 @@ TYPES = {
         NumberType("f64", "float64", 8, 3),
         NumberType("e4m3", "float8_e4m3fn", 1, 15),
         NumberType("e5m2", "float8_e5m2", 1, 16),
+        NumberType("e4m3fnuz", "float8_e4m3fnuz", 1, 17),
+        NumberType("e5m2fnuz", "float8_e5m2fnuz", 1, 18),
+        NumberType("e2m3", "float6_e2m3fn", 1, 19),
+        NumberType("e3m2", "float6_e3m2fn", 1, 20),
+        NumberType("e2m1", "float4_e2m1fn", 1, 21),
+        NumberType("e8m0", "float8_e8m0fnu", 1, 22),
     )
 }
 # The integer is only for the exponent of ldexp.

@@ -61,6 +61,13 @@ screen::Bounded<double> bounds_of(const Value& value) {
   return {head, end_below(tail), -end_below(-tail)};
 }
 
+screen::Conversion conversion_for(const Function& function, Rounding rounding) {
+  const Format format = function.gives_narrow_values() ? function.conventions.narrow_format
+                                                       : format_of(function.result.value());
+  const Exact beyond = function.evaluate({{inf}, format, rounding}).value();
+  return {format, rounding, decode(format, format.max_finite()), scaled(beyond.head, beyond.exponent)};
+}
+
 // Until the last step, each value has a place of its own. Constants have negative places.
 class Compiler {
  public:
@@ -117,6 +124,15 @@ class Compiler {
       program_.constants.at(place->second) =
           is_edge ? screen::Bounded<double>{term.special, 0, 0} : bounds_of(term.value);
     }
+    return -1 - place->second;
+  }
+
+  // Its number, written as a constant's place is, so that it takes no register.
+  int conversion(const Function& function) {
+    const auto place = conversions_.try_emplace(function.name, conversions_.size()).first;
+    if (place->second == std::ssize(program_.conversions) || function.result == Type::f64)
+      throw CannotScreen();
+    program_.conversions.at(place->second) = conversion_for(function, Rounding::nearest);
     return -1 - place->second;
   }
 
@@ -178,6 +194,9 @@ class Compiler {
     } else if (const std::optional<Term> factor = reciprocal_of_divisor(source)) {
       emit({Step::multiply, place, compute(source.operands[0], places),
             constant(~source.operands[1], *factor)});
+    } else if (const Function* function = prepared_.functions[node];
+               function != nullptr && function->result) {
+      emit({Step::convert, place, compute(source.operands[0], places), conversion(*function)});
     } else {
       const Step step = step_for(prepared_.tree, source);
       const int first = compute(source.operands.front(), places);
@@ -235,7 +254,8 @@ class Compiler {
   screen::Program program_;
   std::size_t start_ = 0;  // of the form that is being drafted
   std::vector<PendingInstruction> drafts_;
-  std::map<int, int> constants_;  // by node, or by its complement for its reciprocal
+  std::map<int, int> constants_;                 // by node, or by its complement for its reciprocal
+  std::map<std::string_view, int> conversions_;  // by name
   int place_count_ = 2;
 };
 
@@ -249,6 +269,14 @@ std::optional<screen::Program> compile(std::string_view text, Type argument) {
   } catch (const CannotScreen&) {
     return std::nullopt;
   }
+}
+
+screen::Program compile_conversion(const Function& function, Rounding rounding) {
+  screen::Program program;
+  program.conversions[0] = conversion_for(function, rounding);
+  program.instructions[0] = {Step::convert, 0, 0, screen::register_count};
+  program.instructions[1] = {Step::stated_result, 0, 0, 0};
+  return program;
 }
 
 }  // namespace ulpgate::references::formula

@@ -50,8 +50,8 @@ double double_beside(const Value& value, bool above) {
 std::optional<Exact> reference_value(const Function& function, const Question& question) {
   if (function.is_out_of_reach != nullptr && function.is_out_of_reach(question)) return std::nullopt;
   const std::optional<Exact> exact = function.evaluate(question);
-  // A conversion's truth is its argument, which is yet to be rounded.
-  if (!exact || !function.result) return exact;
+  // The truth of a conversion to f16 or wider is its argument, which is yet to be rounded.
+  if (!exact || !function.result || function.gives_narrow_values()) return exact;
   return exactly(decode(*function.result, round_to(format_of(*function.result), *exact)));
 }
 

@@ -41,9 +41,23 @@ std::string result_type_in(const IdParts& id, const std::string& platform) {
                  type, type);
 }
 
+std::string rounding_of(const IdParts& id) {
+  return spelled({{"rn", "to nearest"}, {"rz", "toward zero"}, {"ru", "upward"}, {"rd", "downward"}},
+                 id.variant, "");
+}
+
 CalledName conversion_name(const IdParts& id, const std::string& platform) {
   const std::string from = spelled(
       {{"f16", "halfraw"}, {"bf16", "bfloat16raw"}, {"f32", "float"}, {"f64", "double"}}, id.type, id.type);
+  const std::string rounding = id.variant.empty() ? "to nearest" : rounding_of(id);
+  if (id.operation.starts_with("to_e8m0")) {
+    return {fmt::format("__nv_cvt_{}_to_e8m0", from),
+            (id.operation.ends_with("_saturating") ? "SATFINITE, " : "NOSAT, ") + rounding};
+  }
+  const std::string element =
+      spelled({{"to_e2m3", "E2M3"}, {"to_e3m2", "E3M2"}, {"to_e2m1", "E2M1"}}, id.operation, "");
+  if (!element.empty())
+    return {fmt::format("__nv_cvt_{}_to_fp{}", from, element == "E2M1" ? 4 : 6), element + ", " + rounding};
   const std::string mode = spelled({{"to_e4m3", "E4M3, NOSAT"},
                                     {"to_e5m2", "E5M2, NOSAT"},
                                     {"to_e4m3_saturating", "E4M3, SATFINITE"},
@@ -76,8 +90,13 @@ CalledName math_library_name(const IdParts& id, const std::string& platform) {
 CalledName intrinsic_name(const IdParts& id, const std::string& platform) {
   const std::string& operation = id.operation;
   const bool single = id.type == "f32";
-  const std::string mode = spelled(
-      {{"rn", "to nearest"}, {"rz", "toward zero"}, {"ru", "upward"}, {"rd", "downward"}}, id.variant, "");
+  const std::string mode = rounding_of(id);
+  if (is_conversion(id) && !mode.empty()) {
+    if (!is_gpu(platform)) return {fmt::format("({})x", result_type_in(id, platform)), "rounding " + mode};
+    const Spellings functions{
+        {"to_f16", "float2half"}, {"to_bf16", "float2bfloat16"}, {"to_f32", "double2float"}};
+    return {fmt::format("__{}_{}", spelled(functions, operation, operation), id.variant), ""};
+  }
   if (mode.empty()) {
     if (is_16_bit(id)) return {fmt::format("h{}_approx", operation), id.variant};
     return {operation == "div" ? "__fdividef" : fmt::format("__{}{}", operation, single ? "f" : ""),

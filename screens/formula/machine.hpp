@@ -1,6 +1,7 @@
 // Runs a formula's Program at one input.
 #pragma once
 
+#include "screens/formula/conversions.hpp"
 #include "screens/formula/edges.hpp"
 #include "screens/formula/functions.hpp"
 
@@ -173,7 +174,9 @@ ULPGATE_DEVICE ProgramAnswer execute(const Program& program, int start, Sign giv
         registers[instruction.to].set(edge.value);
         continue;
       }
-      const Number value = computed(step, a, b);
+      const Number value = step == Step::convert
+                               ? converted(program.conversions[instruction.second - register_count], a)
+                               : computed(step, a, b);
       if (!is_known(value)) return for_the_reference();
       registers[instruction.to].set(value);
     } else if (step == Step::result) {

@@ -1,6 +1,6 @@
 // A formula, compiled for the screen. The screen module has these kernels for it:
 //
-//   screen/formula/RESULT  as screen/FUNCTION/SHAPE
+//   screen/formula/RESULT  as screen/FUNCTION/SHAPE; RESULT is f32, f16, bf16 or narrow
 //   enclose/formula        as enclose/FUNCTION/SHAPE; where the formula has no value, the ends are inf, -inf
 //
 // Both take the Program as the attribute `program_attribute`.
@@ -14,7 +14,7 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes.
-constexpr const char* program_attribute = "formula.2";
+constexpr const char* program_attribute = "formula.3";
 
 // Sizes are kept between these, so that no product of two overflows or underflows.
 constexpr double least_kept = 0x1p-460;
@@ -43,6 +43,7 @@ enum class Step : std::uint8_t {
   jump_unless,
   // These treat what is not finite like any other value. A computed zero or NaN may have either sign.
   copy,
+  convert,  // the second operand is not a value, but says which of the program's `conversions`
   sign_bit,
   sign_bit_of_computed,
   negate,
@@ -97,10 +98,19 @@ struct Instruction {
   }
 };
 
+// Rounds to a format, as `to_e4m3` does.
+struct Conversion {
+  Format format{};
+  Rounding rounding = Rounding::nearest;
+  double largest = 0;  // of the format's numbers
+  double beyond = 0;   // what a larger size becomes: that number, infinity or NaN
+};
+
 // It is a kernel's parameter, and all of those must fit in 4 KB.
 struct Program {
   std::array<Instruction, 512> instructions{};
   std::array<Bounded<double>, 48> constants{};
+  std::array<Conversion, 4> conversions{};
   Type argument = Type::f32;  // one f32, or two of 16 bits
   // The formula as it was written starts at 0. If this is not 0, another form of it starts here, for the
   // inputs that the first cannot decide.

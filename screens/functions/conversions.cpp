@@ -25,8 +25,8 @@ ULPGATE_DEVICE Enclosure to_integer(Real x, double lowest, double end) {
   return exact(x > end ? Real(end) : f64::trunc(x) + 0.0);
 }
 
-ULPGATE_NARROWING_SCREEN(to_f16, f16) { return exact(x); }
-ULPGATE_NARROWING_SCREEN(to_bf16, bf16) { return exact(x); }
+ULPGATE_ANY_ROUNDING_NARROWING_SCREEN(to_f16, f16) { return exact(x); }
+ULPGATE_ANY_ROUNDING_NARROWING_SCREEN(to_bf16, bf16) { return exact(x); }
 ULPGATE_NARROWING_SCREEN(to_e4m3, f16) { return to_fp8<4, -6>(x, 464, not_a_number); }
 ULPGATE_NARROWING_SCREEN(to_e4m3_saturating, f16) { return to_fp8<4, -6>(x, 464, f64::copysign(448, x)); }
 ULPGATE_NARROWING_SCREEN(to_e5m2, f16) { return to_fp8<3, -14>(x, 61439.999, x * inf); }

@@ -10,6 +10,7 @@ using Real = double;
 
 namespace f64 {
 ULPGATE_DEVICE Real abs(Real x) { return ::fabs(x); }
+ULPGATE_DEVICE Real leading_bit(Real x) { return bit_cast<double>(bit_cast<Bits>(x) & bit_cast<Bits>(+inf)); }
 ULPGATE_DEVICE Real made_odd(Real x) { return bit_cast<double>(bit_cast<Bits>(x) | 1); }
 using ::acos;
 using ::acosh;

@@ -25,6 +25,7 @@ using Real = double;
 namespace f64 {
 using std::abs, std::ceil, std::copysign, std::floor, std::fma, std::fmax, std::fmin, std::rint, std::sqrt,
     std::trunc;
+inline Real leading_bit(Real x) { return bit_cast<double>(bit_cast<Bits>(x) & bit_cast<Bits>(+inf)); }
 inline Real made_odd(Real x) { return bit_cast<double>(bit_cast<Bits>(x) | 1); }
 }  // namespace f64
 #endif

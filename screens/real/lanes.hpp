@@ -52,6 +52,8 @@ inline Lanes fma(Lanes x, Lanes y, Lanes z) { return _mm256_fmadd_pd(x.values(),
 inline Lanes made_odd(Lanes x) {
   return _mm256_or_pd(x.values(), _mm256_castsi256_pd(_mm256_set1_epi64x(1)));
 }
+// The power of two at or below the size of a normal number.
+inline Lanes leading_bit(Lanes x) { return _mm256_and_pd(x.values(), _mm256_set1_pd(__builtin_huge_val())); }
 // Not for NaN.
 inline Lanes fmin(Lanes x, Lanes y) { return _mm256_min_pd(x.values(), y.values()); }
 inline Lanes fmax(Lanes x, Lanes y) { return _mm256_max_pd(x.values(), y.values()); }

@@ -57,26 +57,40 @@ std::vector<Row> sampled(std::vector<Row> rows) {
 void add_conversions(std::vector<harness::Case>& cases) {
   const auto first = std::ssize(cases);
   using enum Type;
-  add_cases(cases, "elementwise/libm",
-            sampled({
-                {"to_f16", {bf16, f32, f64, i32, i64, e4m3, e5m2}},
-                {"to_bf16", {f16, f32, f64, i32, i64, e4m3, e5m2}},
-                {"to_f32", {f16, bf16, f64, i32, i64, e4m3, e5m2}},
-                {"to_f64", {f16, bf16, f32, i32, i64, e4m3, e5m2}},
-                {"to_e4m3", all_widths},
-                {"to_e4m3_saturating", all_widths},
-                {"to_e5m2", all_widths},
-                {"to_e5m2_saturating", all_widths},
-                {"to_e4m3fnuz", all_widths},
-                {"to_e4m3fnuz_saturating", all_widths},
-                {"to_e5m2fnuz", all_widths},
-                {"to_e5m2fnuz_saturating", all_widths},
-                {"to_i8", all_widths},
-                {"to_i16", all_widths},
-                {"to_i32", all_widths},
-                {"to_u32", all_widths},
-                {"to_i64", all_widths},
-            }));
+  add_cases(
+      cases, "elementwise/libm",
+      sampled({
+          {"to_f16", {bf16, f32, f64, i32, i64, e4m3, e5m2, e4m3fnuz, e5m2fnuz, e2m3, e3m2, e2m1, e8m0}},
+          {"to_bf16", {f16, f32, f64, i32, i64, e4m3, e5m2, e4m3fnuz, e5m2fnuz, e2m3, e3m2, e2m1, e8m0}},
+          {"to_f32", {f16, bf16, f64, i32, i64, e4m3, e5m2, e4m3fnuz, e5m2fnuz, e2m3, e3m2, e2m1, e8m0}},
+          {"to_f64", {f16, bf16, f32, i32, i64, e4m3, e5m2, e4m3fnuz, e5m2fnuz, e2m3, e3m2, e2m1, e8m0}},
+          {"to_e4m3", all_widths},
+          {"to_e4m3_saturating", all_widths},
+          {"to_e5m2", all_widths},
+          {"to_e5m2_saturating", all_widths},
+          {"to_e4m3fnuz", all_widths},
+          {"to_e4m3fnuz_saturating", all_widths},
+          {"to_e5m2fnuz", all_widths},
+          {"to_e5m2fnuz_saturating", all_widths},
+          {"to_i8", all_widths},
+          {"to_i16", all_widths},
+          {"to_i32", all_widths},
+          {"to_u32", all_widths},
+          {"to_i64", all_widths},
+      }));
+  const std::vector elements =
+      sampled({{"to_e2m3", all_widths}, {"to_e3m2", all_widths}, {"to_e2m1", all_widths}});
+  add_cases(cases, "elementwise/libm", elements);
+  add_cases(cases, "elementwise/libm", elements, Rounding::toward_zero);
+  for (const Rounding mode : {Rounding::toward_zero, Rounding::upward}) {
+    add_cases(cases, "elementwise/libm",
+              sampled({{"to_e8m0", {bf16, f32, f64}}, {"to_e8m0_saturating", {bf16, f32, f64}}}), mode);
+  }
+  for (const Rounding mode :
+       {Rounding::nearest, Rounding::toward_zero, Rounding::upward, Rounding::downward}) {
+    add_cases(cases, "elementwise/intrinsic",
+              sampled({{"to_f16", {f32}}, {"to_bf16", {f32}}, {"to_f32", {f64}}}), mode);
+  }
   add_eigen_cases(cases, "elementwise/eigen",
                   sampled({
                       {"to_f16", {bf16, f32, f64}},
@@ -86,8 +100,10 @@ void add_conversions(std::vector<harness::Case>& cases) {
                       {"to_i32", {f32}},
                   }));
   // A cast goes wrong beside its ties, which the samples hold, and has no slope to climb.
-  for (auto each = cases.begin() + first; each != cases.end(); ++each)
+  for (auto each = cases.begin() + first; each != cases.end(); ++each) {
     each->search = harness::Searching::none;
+    if (is_narrow(each->signature.result)) each->screening = harness::Screening::any;
+  }
 }
 
 }  // namespace ulpgate::suites

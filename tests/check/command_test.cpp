@@ -39,6 +39,8 @@ TEST_F(CheckCommand, KeepsAFileOfChecksUnderTheGateAndRebuildsWhenAHeaderChanges
     {"name": "scaled", "expr": "scaled(x)", "truth": "3 * x", "type": "f32", "range": "1:1.01", "max_ulp": 1e4},
     {"name": "pair", "expr": "float(x) * y", "truth": "x * y", "type": "f16", "result": "f32", "range": "x=1:1.01", "max_ulp": 0},
     {"name": "fma", "expr": "std::fma(x, y, z)", "truth": "x * y + z", "type": "f64", "range": "1:1.000000000000002", "max_ulp": 0.5},
+    {"name": "fp4", "expr": "x <= 1.25f ? 2 : 3", "truth": "to_e2m1", "type": "f32", "range": "1.24:1.26", "max_steps": 0},
+    {"name": "scale", "expr": "x.bits == 127 ? 1 : 1.0 / x", "truth": "1 / x", "type": "e8m0", "result": "f64", "max_ulp": 0},
     {"name": "wide", "expr": "exp(x)", "truth": "exp", "type": "f64", "range": "-1:1", "max_ulp": 1})json",
                R"("include": ["ours.cuh", ")" ULPGATE_SOURCE_DIR
                R"(/examples/gelu.cuh"], "include_dirs": "deep", )");
@@ -46,7 +48,7 @@ TEST_F(CheckCommand, KeepsAFileOfChecksUnderTheGateAndRebuildsWhenAHeaderChanges
   const std::string all = file + " --skip '*/wide/*'";
   nlohmann::json cases = checked(all, 0);
   expect_valid_report("report.json");
-  ASSERT_EQ(cases.size(), 5);
+  ASSERT_EQ(cases.size(), 7);
   for (const nlohmann::json& each : cases) {
     EXPECT_EQ(each["status"], "pass") << each["id"];
     EXPECT_EQ(each["exhaustive"], true) << each["id"];

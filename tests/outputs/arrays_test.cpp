@@ -92,6 +92,24 @@ np.save('squares', np.array([0x48, 0x51], 'u1')); np.save('roots', np.array([0x4
   judged("to_e5m2fnuz f32 --max-steps 0 least.csv", 0);
 }
 
+TEST_F(SavedArrays, ANarrowResultIsItsBytesOrItsValuesAndHasItsOwnSteps) {
+  numpy(R"(np.save('x', np.array([0.25, 1.25, -2.5, 5, 100], 'f4'))
+np.save('bytes', np.array([0, 2, 12, 6, 7], 'u1')); np.save('values', np.array([0, 1, -2, 4, 6], 'f4'))
+np.save('up', np.array([1, 3, 13, 7, 7], 'u1')); np.save('packed', np.array([0, 2, 12, 6, 0x77], 'u1'))
+np.save('between', np.array([0, 1.25, -2, 4, 6], 'f4'))
+np.save('next', np.array([0.25, 1.375, -2.5, 5, 96], 'f2'))
+)");
+  write("rows.csv", "0.25,0\n1.25,bits:0x2\n-2.5,-2\n5,4.0\n100,6\n");
+  expect_same_rows("to_e2m1 f32 --max-steps 0", {"x.npy bytes.npy", "x.npy values.npy", "rows.csv"});
+  EXPECT_EQ(judged("to_e2m1 f32 --max-steps 0 x.npy up.npy", 1)["max_steps"], 1);
+  EXPECT_EQ(judged("to_e4m3 f32 --max-steps 0 x.npy next.npy", 1)["max_steps"], 1);
+  expect_refusal("judge to_e2m1 f32 x.npy packed.npy", 2, {"0x77", "unpack"});
+  expect_refusal("judge to_e2m1 f32 x.npy between.npy", 2, {"1.25", "--result f32"});
+  judged("to_e2m1 f32 --result f32 --max-steps 9 x.npy between.npy", 1);
+  write("printed.csv", "0.00195312,0.00195312\n");
+  judged("abs e4m3 --max-steps 0 printed.csv", 0);
+}
+
 TEST_F(SavedArrays, TheSpellingsOfCAreRead) {
   write("plain.csv", "1,1\n-1.5,1.5\n-inf,inf\n-nan,nan\nnan,nan\n30,30\n");
   write("source.csv",

@@ -85,6 +85,18 @@ TEST(Conversions, FnuzGivesTheNearestOfItsValues) {
   expect_the_nearest_fnuz("to_e5m2fnuz", 2, 16, 57344);
 }
 
+TEST(Conversions, Fp4HasTiesToEvenAndSaturates) {
+  for (const auto& [text, value] : {std::pair("0.25", 0.0), {"0.75", 1}, {"1.25", 1}, {"2.5", 2}, {"5", 4}, {"-inf", -6}})
+    EXPECT_EQ(converted("to_e2m1", Type::f32, text), value) << text;
+}
+
+TEST(Conversions, E8m0TakesTheSize) {
+  EXPECT_EQ(converted("to_e8m0", Type::f32, "-5"), 4);
+  EXPECT_EQ(converted("to_e8m0", Type::f32, "0"), 0x1p-127);
+  EXPECT_TRUE(is_nan(converted("to_e8m0", Type::f32, "0x1.8p127")));
+  EXPECT_EQ(converted("to_e8m0_saturating", Type::f32, "inf"), 0x1p127);
+}
+
 TEST(Expressions, PassFusedOrNotAndNoOtherWay) {
   const references::Function& function = references::function_named("add_product");
   const references::Question question{

@@ -30,6 +30,35 @@ using ulpgate::kernels::f32;
 using ulpgate::kernels::f64;
 using ulpgate::kernels::i32;
 
+template <ulpgate_type code>
+ULPGATE_DEVICE std::uint32_t f32_encoding_of(std::uint8_t bits);
+
+// A value of a narrow type. It converts to the float that equals it.
+template <ulpgate_type code>
+struct Narrow {
+  static constexpr ulpgate_type narrow_type_code = code;
+
+  std::uint8_t bits;
+
+  ULPGATE_DEVICE operator float() const {  // NOLINT(google-explicit-constructor)
+    const std::uint32_t encoding = f32_encoding_of<code>(bits);
+    float value = 0;
+    __builtin_memcpy(&value, &encoding, sizeof value);
+    return value;
+  }
+};
+
+// Rounding a float here would do the work of the conversion under test.
+template <class Result, class Value>
+ULPGATE_DEVICE Result encoded_as(Value value) {
+  static_assert(
+      std::is_integral_v<Value> || sizeof(Value) == 1,
+      "a narrow result is its encoding, as an integer or a one-byte object; for a float, give --result f32");
+  Result result{};
+  __builtin_memcpy(&result.bits, &value, 1);
+  return result;
+}
+
 // The GPUs' 16-bit types convert only to float. That is exact, so the result is still rounded once.
 template <class Result, class Value>
 ULPGATE_DEVICE Result rounded_to(Value value) {

@@ -1,4 +1,4 @@
-// Arithmetic in a named rounding mode.
+// Arithmetic and conversions in a named rounding mode.
 #include <cfenv>
 #include <cmath>
 
@@ -11,8 +11,9 @@ namespace {
 
 #if ULPGATE_PLATFORM_GPU
 
-#define ULPGATE_ROUNDED(operation, T, mode, parameters, intrinsic, expression) \
-  ULPGATE_KERNEL(operation##_##T##_##mode, ULPGATE_ROUNDED_ID(operation, T, mode), T, parameters, intrinsic)
+#define ULPGATE_ROUNDED_TO(Result, operation, T, mode, parameters, intrinsic, expression)              \
+  ULPGATE_KERNEL(operation##_##T##_##mode, ULPGATE_ROUNDED_ID(operation, T, mode), Result, parameters, \
+                 intrinsic)
 
 #else
 
@@ -33,15 +34,16 @@ ulpgate_status run_in_mode(const ulpgate_call* call, ulpgate_message* message) {
   return status;
 }
 
-#define ULPGATE_ROUNDED(operation, T, mode, parameters, intrinsic, expression)                         \
+#define ULPGATE_ROUNDED_TO(Result, operation, T, mode, parameters, intrinsic, expression)              \
   struct operation##_##T##_##mode {                                                                    \
-    static T apply parameters { return (expression); }                                                 \
+    static Result apply parameters { return (expression); }                                            \
   };                                                                                                   \
   const abi::KernelRegistration operation##_##T##_##mode##_row(ULPGATE_ROUNDED_ID(operation, T, mode), \
                                                                run_in_mode<operation##_##T##_##mode, mode>);
 
 #endif
 
+#define ULPGATE_ROUNDED(operation, T, ...) ULPGATE_ROUNDED_TO(T, operation, T, __VA_ARGS__)
 #define ULPGATE_ARITHMETIC(T, prefix, fused, mode)                                        \
   ULPGATE_ROUNDED(add, T, mode, (T x, T y), prefix##add_##mode(x, y), x + y)              \
   ULPGATE_ROUNDED(sub, T, mode, (T x, T y), prefix##sub_##mode(x, y), x - y)              \
@@ -54,7 +56,20 @@ ulpgate_status run_in_mode(const ulpgate_call* call, ulpgate_message* message) {
   ULPGATE_ARITHMETIC(f32, __f, __fmaf_, mode) \
   ULPGATE_ARITHMETIC(f64, __d, __fma_, mode)
 
+#define ULPGATE_CONVERSIONS(To, From, intrinsic)                                             \
+  ULPGATE_ROUNDED_TO(To, to_##To, From, rn, (From x), intrinsic##_rn(x), static_cast<To>(x)) \
+  ULPGATE_ROUNDED_TO(To, to_##To, From, rz, (From x), intrinsic##_rz(x), static_cast<To>(x)) \
+  ULPGATE_ROUNDED_TO(To, to_##To, From, ru, (From x), intrinsic##_ru(x), static_cast<To>(x)) \
+  ULPGATE_ROUNDED_TO(To, to_##To, From, rd, (From x), intrinsic##_rd(x), static_cast<To>(x))
+
 ULPGATE_MODE(rn)
+ULPGATE_CONVERSIONS(f32, f64, __double2float)
+#if ULPGATE_HAS_F16
+ULPGATE_CONVERSIONS(f16, f32, __float2half)
+#endif
+#if ULPGATE_PLATFORM_CUDA
+ULPGATE_CONVERSIONS(bf16, f32, __float2bfloat16)
+#endif
 
 // AMD's device library marks the directed modes unavailable.
 #if !ULPGATE_PLATFORM_HIP

@@ -13,16 +13,12 @@
 namespace ulpgate::kernels {
 
 // An fp8 argument. HIP's own types cannot be named in the code for a GPU that lacks them.
-template <class Fp8>
-struct Encoding {
-  __hip_fp8_storage_t code;
-};
-using e4m3 = Encoding<__hip_fp8_e4m3>;
-using e5m2 = Encoding<__hip_fp8_e5m2>;
-template <>
-inline constexpr ulpgate_type type_code<e4m3> = ULPGATE_E4M3;
-template <>
-inline constexpr ulpgate_type type_code<e5m2> = ULPGATE_E5M2;
+template <class Fp8, ulpgate_type code>
+struct HipFp8 : Encoded<code> {};
+using e4m3 = HipFp8<__hip_fp8_e4m3, ULPGATE_E4M3>;
+using e5m2 = HipFp8<__hip_fp8_e5m2, ULPGATE_E5M2>;
+using e4m3fnuz = HipFp8<__hip_fp8_e4m3_fnuz, ULPGATE_E4M3FNUZ>;
+using e5m2fnuz = HipFp8<__hip_fp8_e5m2_fnuz, ULPGATE_E5M2FNUZ>;
 
 namespace hip_bf16 {
 namespace {
@@ -88,11 +84,11 @@ ULPGATE_DEVICE unsigned narrowed(From x, __hip_saturation_t saturation) {
   }
 }
 
-template <class To, class Fp8>
-ULPGATE_DEVICE To widened(Encoding<Fp8> x) {
+template <class To, class Fp8, ulpgate_type code>
+ULPGATE_DEVICE To widened(HipFp8<Fp8, code> x) {
   if constexpr (is_offered<Fp8::__default_interpret>) {
     Fp8 value;
-    value.__x = x.code;
+    value.__x = x.bits;
     return value.operator To();
   } else {
     return To{};
@@ -108,13 +104,15 @@ ULPGATE_DEVICE To widened(Encoding<Fp8> x) {
 #define ULPGATE_TO_FP8(name, format, From)                                                   \
   ULPGATE_FP8_ROW(name, From, f16, format, carried_##name(narrowed<format>(x, __HIP_NOSAT))) \
   ULPGATE_FP8_ROW(name##_saturating, From, f16, format, carried_##name(narrowed<format>(x, __HIP_SATFINITE)))
-#define ULPGATE_FP8_ROWS(T)                              \
-  ULPGATE_TO_FP8(e4m3, __HIP_E4M3, T)                    \
-  ULPGATE_TO_FP8(e5m2, __HIP_E5M2, T)                    \
-  ULPGATE_TO_FP8(e4m3fnuz, __HIP_E4M3_FNUZ, T)           \
-  ULPGATE_TO_FP8(e5m2fnuz, __HIP_E5M2_FNUZ, T)           \
-  ULPGATE_FP8_ROW(T, e4m3, T, __HIP_E4M3, widened<T>(x)) \
-  ULPGATE_FP8_ROW(T, e5m2, T, __HIP_E5M2, widened<T>(x))
+#define ULPGATE_FP8_ROWS(T)                                       \
+  ULPGATE_TO_FP8(e4m3, __HIP_E4M3, T)                             \
+  ULPGATE_TO_FP8(e5m2, __HIP_E5M2, T)                             \
+  ULPGATE_TO_FP8(e4m3fnuz, __HIP_E4M3_FNUZ, T)                    \
+  ULPGATE_TO_FP8(e5m2fnuz, __HIP_E5M2_FNUZ, T)                    \
+  ULPGATE_FP8_ROW(T, e4m3, T, __HIP_E4M3, widened<T>(x))          \
+  ULPGATE_FP8_ROW(T, e5m2, T, __HIP_E5M2, widened<T>(x))          \
+  ULPGATE_FP8_ROW(T, e4m3fnuz, T, __HIP_E4M3_FNUZ, widened<T>(x)) \
+  ULPGATE_FP8_ROW(T, e5m2fnuz, T, __HIP_E5M2_FNUZ, widened<T>(x))
 
 ULPGATE_FP8_ROWS(f16)
 ULPGATE_FP8_ROWS(bf16)

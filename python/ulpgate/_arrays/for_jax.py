@@ -13,6 +13,17 @@ from ulpgate._types import NumberType
 _DLPACK_BFLOAT = 4
 
 
+def _from_bytes(encodings: Any, kind: NumberType) -> Any:
+    # JAX cannot compute with fp6, so that stays as its encodings. A view as fp4 would find two in each byte.
+    if kind.name in ("e2m3", "e3m2"):
+        return encodings
+    return (encodings.astype(jax.numpy.uint4) if kind.name == "e2m1" else encodings).view(kind.library_name)
+
+
+def _as_bytes(array: Any) -> Any:
+    return array.view(jax.numpy.uint4).astype("uint8") if array.dtype == "float4_e2m1fn" else array.view("uint8")
+
+
 class Library(ArrayLibrary):
     array_type = jax.Array
     compiles_for_each_shape = True
@@ -46,13 +57,15 @@ class Library(ArrayLibrary):
             # A view would be a computation of JAX's, which may change a NaN.
             return jax.dlpack.from_dlpack(lent.with_type_code(_DLPACK_BFLOAT))
         array = jax.dlpack.from_dlpack(lent)
-        return array if kind.is_standard else array.view(kind.library_name).block_until_ready()
+        return array if kind.is_standard else _from_bytes(array, kind).block_until_ready()
 
     def export(self, array: Any, kind: NumberType) -> object:
         # Its kernels may not even have been launched yet.
-        return (array.view(kind.carrier_name) if kind.size == 1 else array).block_until_ready().__dlpack__()
+        return (_as_bytes(array) if kind.is_narrow else array).block_until_ready().__dlpack__()
 
     def from_host(self, carriers: Any, kind: NumberType) -> Any:
+        if kind.is_narrow:
+            return _from_bytes(jax.device_put(carriers, self.device), kind)
         return jax.device_put(carriers.view(jax.numpy.dtype(kind.library_name)), self.device)
 
     def to_host(self, array: Any, kind: NumberType) -> Any:

@@ -77,7 +77,8 @@ class Library(ArrayLibrary):
 
     @staticmethod
     def _as_type(carriers: Any, kind: NumberType) -> Any:
-        return carriers if kind.is_standard else carriers.view(getattr(torch, kind.library_name))
+        # PyTorch has no fp6, and fp4 only in pairs, so those stay as their encodings.
+        return carriers if kind.is_standard else carriers.view(getattr(torch, kind.library_name, carriers.dtype))
 
     @staticmethod
     def _as_carriers(array: Any, kind: NumberType) -> Any:
