@@ -41,7 +41,8 @@ Kernel kernel_for(const Case& subject, const Spoil& spoil) {
 // Of whole batches, so that the fast path takes them.
 reports::CaseResult expect_sweep_to_agree(const Case& subject, const Spoil& spoil, const std::string& limit,
                                           double around) {
-  SCOPED_TRACE(testing::Message() << subject.id << ", " << subject.function->name << ", " << limit << ", at " << around);
+  SCOPED_TRACE(testing::Message() << subject.id << ", " << subject.function->name << ", " << limit << ", at "
+                                  << around);
   const budgets::Budget budget{budgets::parse_file(
       R"({"schema": "ulpgate.budgets/1", "budgets": [{"cases": "*", )" + limit + "}]}", "test")};
   const Bits middle = round_to(format_of(Type::f32), around) / 128 * 128;
@@ -68,9 +69,9 @@ std::vector<double> hard_places(Type type) {
   const double least = decode(format, format.has_sign() ? 1 : 0);
   const double largest = decode(format, format.max_finite());
   const double beyond = power_of_two(format.emax() + 1 - format.precision);
-  return {0,           -0.0,    least / 2,        -least / 2,        1.5 * least,
-          1,           1.25,    1.0625,           -1.5,              largest,
-          -largest * 2, 1e30,   largest + beyond / 2, -largest - beyond / 2, inf, -inf};
+  return {
+      0,       -0.0,         least / 2, -least / 2,           1.5 * least,           1,   1.25, 1.0625, -1.5,
+      largest, -largest * 2, 1e30,      largest + beyond / 2, -largest - beyond / 2, inf, -inf};
 }
 
 Bits as_it_is(Bits /*input*/, Bits right) { return right; }
@@ -83,8 +84,9 @@ TEST(NarrowSweep, ARightConversionOrQuantiserPassesAndOneWrongOutputIsFound) {
       const Spoil one_wrong = [&](Bits input, Bits right) { return input % 128 == 77 ? right ^ 1 : right; };
       for (const double place : hard_places(type)) {
         EXPECT_EQ(expect_sweep_to_agree(subject, as_it_is, R"("max_ulp": 0.5)", place).figures.failed, 0);
-        const reports::CaseResult spoiled = expect_sweep_to_agree(subject, one_wrong, R"("max_steps": 0)", place);
-        if (is_finite(place)) EXPECT_GT(spoiled.figures.failed, 0) << truth << " at " << place;
+        const reports::CaseResult spoiled =
+            expect_sweep_to_agree(subject, one_wrong, R"("max_steps": 0)", place);
+        EXPECT_TRUE(spoiled.figures.failed > 0 || !is_finite(place)) << truth << " at " << place;
       }
     }
   }
@@ -105,14 +107,18 @@ TEST(NarrowSweep, AnyByteIsJudgedAsTheReferenceJudgesIt) {
 
 TEST(NarrowSweep, AWidenedResultHasItsErrorsInTheNarrowFormatsSteps) {
   const auto scaled_by = [](Type type, double factor) -> Spoil {
-    return [=](Bits /*input*/, Bits right) { return round_to(format_of(type), decode(type, right) * factor); };
+    return
+        [=](Bits /*input*/, Bits right) { return round_to(format_of(type), decode(type, right) * factor); };
   };
   for (const Type type : {Type::f16, Type::f32}) {
     const Case subject = case_of({"x", "to_e4m3", "f32", std::string(name_of(type))});
-    const reports::CaseResult next = expect_sweep_to_agree(subject, scaled_by(type, 1.125), R"("max_steps": 1)", 2);
-    EXPECT_EQ(std::tuple(next.figures.max_steps, next.figures.max_ulp, next.figures.failed), std::tuple(1, 1, 0));
+    const reports::CaseResult next =
+        expect_sweep_to_agree(subject, scaled_by(type, 1.125), R"("max_steps": 1)", 2);
+    EXPECT_EQ(std::tuple(next.figures.max_steps, next.figures.max_ulp, next.figures.failed),
+              std::tuple(1, 1, 0));
     // No e4m3 lies between those two.
-    const reports::CaseResult between = expect_sweep_to_agree(subject, scaled_by(type, 1.0625), R"("max_ulp": 100)", 2);
+    const reports::CaseResult between =
+        expect_sweep_to_agree(subject, scaled_by(type, 1.0625), R"("max_ulp": 100)", 2);
     EXPECT_EQ(between.figures.failed, between.figures.inputs);
   }
 }
@@ -120,7 +126,9 @@ TEST(NarrowSweep, AWidenedResultHasItsErrorsInTheNarrowFormatsSteps) {
 TEST(NarrowSweep, EachShippedConversionOfF32HasAScreenThatKnowsItsRounding) {
   int count = 0;
   for (const Case& subject : suites::catalogue()) {
-    if (!is_narrow(subject.signature.result) || subject.procedure || subject.signature.arguments[0] != Type::f32) continue;
+    if (!is_narrow(subject.signature.result) || subject.procedure ||
+        subject.signature.arguments[0] != Type::f32)
+      continue;
     ++count;
     for (const double place : hard_places(subject.signature.result))
       EXPECT_EQ(expect_sweep_to_agree(subject, as_it_is, R"("bit_exact": true)", place).figures.failed, 0);

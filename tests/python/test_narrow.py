@@ -30,10 +30,10 @@ def test_every_f16_rounds_as_in_ml_dtypes(name):
 
 
 def test_ties_of_fp4_that_go_up_are_one_step_off():
-    def ties_away(x):
-        return cast_to("e2m1")(x * numpy.float32(1 + 2**-23))
+    def ties_up(x):
+        return cast_to("e2m1")(numpy.where(x * 4 == numpy.rint(x * 4), x * numpy.float32(1.001), x))
 
-    result = ulpgate.measure(ties_away, "to_e2m1", "f32", range=(0, 8), effort="quick", max_steps=0)
+    result = ulpgate.measure(ties_up, "to_e2m1", "f32", range=(0, 8), effort="quick", max_steps=0)
     assert (result.status, result.max_steps) == ("fail", 1)
     assert {(each.args[0], each.expected) for each in result.worst} >= {(0.25, 0), (1.25, 1), (2.5, 2), (5, 4)}
 
