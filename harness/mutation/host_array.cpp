@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "harness/backend/view_span.hpp"
+
 namespace ulpgate::harness {
 namespace {
 
@@ -28,14 +30,7 @@ std::size_t size_of_integer(ulpgate_type type) {
   return type == ULPGATE_I16 || type == ULPGATE_U16 ? 2 : 1;
 }
 
-std::size_t span_of(const ulpgate_view& view) {
-  std::int64_t last = 0;
-  for (int axis = 0; axis < view.rank; ++axis) {
-    if (view.shape[axis] == 0) return 0;
-    last += (view.shape[axis] - 1) * view.strides[axis];
-  }
-  return (last + 1) * (view.type == ULPGATE_C64 || view.type == ULPGATE_C128 ? 2 : 1);
-}
+std::size_t parts_of(ulpgate_type type) { return type == ULPGATE_C64 || type == ULPGATE_C128 ? 2 : 1; }
 
 }  // namespace
 
@@ -44,7 +39,7 @@ HostArray::HostArray(const Backend& backend, const ulpgate_view& view)
       view_(view),
       format_(format_in(view.type)),
       element_size_(format_ ? format_->width() / 8 : size_of_integer(view.type)),
-      bytes_(span_of(view) * element_size_) {
+      bytes_(span_of(view) * parts_of(view.type) * element_size_) {
   if (!bytes_.empty()) backend.download(bytes_.data(), view.data, bytes_.size());
 }
 

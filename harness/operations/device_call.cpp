@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "harness/backend/view_span.hpp"
 #include "harness/tensor/encoding.hpp"
 #include "harness/tensor/guarded.hpp"
 
@@ -25,12 +26,6 @@ ulpgate_view strided_view(void* data, Type type, const Shape& shape, Layout layo
     stride *= shape[axis] + (layout == Layout::padded && axis == rank - 1 ? 16 : 0);
   }
   return view;
-}
-
-std::int64_t span_of(const ulpgate_view& view) {
-  std::int64_t last = 0;
-  for (int axis = 0; axis < view.rank; ++axis) last += (view.shape[axis] - 1) * view.strides[axis];
-  return last + 1;
 }
 
 // A kernel that forgets a mask overshoots by up to a row, or by a tile of rows. It should find poison there,
@@ -72,6 +67,29 @@ void scatter(const std::string& elements, const ulpgate_view& view, std::size_t 
     for (std::int64_t i = 0; i < view.shape[last]; ++i)
       std::memcpy(to + (offset + i * view.strides[last]) * size, from + i * size, size);
   }
+}
+
+// The scales of a matmul come after its factors, and have no layout to choose.
+Layout layout_of_operand(const Problem& problem, std::size_t operand, Layout layout) {
+  return operand < problem.operation->operands.size() ? layout : Layout::contiguous;
+}
+
+// Copies `elements`, which are in C's order, to a view of the device's memory that may be a small part of a
+// huge array. `filler` is what that array holds between the view's rows.
+void upload_to_view(const Backend& backend, const std::string& elements, const ulpgate_view& view, Type type,
+                    Bits filler) {
+  const std::size_t size = size_of(type);
+  auto* const first = static_cast<std::byte*>(view.data);
+  // One row of a transposed matrix is spread over the whole array, with the other rows in its gaps.
+  if (view.rank == 2 && view.shape[0] == 1 && view.strides[1] != 1) {
+    for (std::int64_t i = 0; i < view.shape[1]; ++i)
+      backend.upload(first + i * view.strides[1] * size, &elements[i * size], size);
+    return;
+  }
+  std::vector<std::byte> image(span_of(view) * size);
+  fill_with(image.data(), image.size(), type, filler);
+  scatter(elements, view, size, image.data());
+  backend.upload(first, image.data(), image.size());
 }
 
 std::uint64_t elements_changed(const std::byte* now, const std::byte* before, std::size_t bytes,
@@ -146,8 +164,7 @@ CallOutput DeviceCaller::call(const Operands& operands, Layout layout) {
     places.push_back({type, view, start, guard, start + 2 * guard + aligned_bytes(span_of(view), type)});
   };
   for (std::size_t i = 0; i < operands.size(); ++i)
-    add_place(problem_.types[i], operands[i].shape,
-              i < problem_.operation->operands.size() ? layout : Layout::contiguous);
+    add_place(problem_.types[i], operands[i].shape, layout_of_operand(problem_, i, layout));
   const Shape output_shape = problem_.output_shape(operands);
   add_place(problem_.result, output_shape, Layout::contiguous);
 
@@ -191,8 +208,8 @@ CallOutput DeviceCaller::call(const Operands& operands, Layout layout) {
   return output;
 }
 
-CallOutput DeviceCaller::call_at_places(const Operands& operands, std::int64_t extent, const Shape& places,
-                                        bool among_zeros) {
+CallOutput DeviceCaller::call_at_places(const Operands& operands, Layout layout, std::int64_t extent,
+                                        const Shape& places, bool among_zeros) {
   const std::vector<OperandForm> forms = problem_.operands();
   const auto arrays = std::make_shared<std::vector<tensor::Guarded>>();
   arrays->reserve(operands.size() + 1);
@@ -203,15 +220,23 @@ CallOutput DeviceCaller::call_at_places(const Operands& operands, std::int64_t e
     const bool is_spread = forms[i].axes[0] == problem_.operation->extents[0];
     Shape shape = operands[i].shape;
     if (is_spread) shape[0] = extent;
-    const tensor::Guarded& array = arrays->emplace_back(backend_, size_of(type), elements_in(shape),
-                                                        among_zeros ? 0 : poison_of_inputs(problem_, type));
+    ulpgate_view view =
+        strided_view(nullptr, type, shape, layout_of_operand(problem_, i, layout), problem_.kind());
+    const Bits filler = among_zeros ? 0 : poison_of_inputs(problem_, type);
+    const tensor::Guarded& array = arrays->emplace_back(backend_, size_of(type), span_of(view), filler);
+    view.data = array.at(0);
+    inputs.push_back(view);
     const std::string elements = encoded(type, operands[i].values);
-    const std::int64_t length = std::ssize(operands[i].values) / (is_spread ? std::ssize(places) : 1);
-    for (std::int64_t part = 0; part < (is_spread ? std::ssize(places) : 1); ++part) {
-      backend_.upload(array.at(is_spread ? places[part] * length : 0),
-                      &elements[part * length * size_of(type)], length * size_of(type));
+    if (is_spread) {
+      const std::size_t bytes = elements.size() / places.size();
+      view.shape[0] = 1;
+      for (std::size_t part = 0; part < places.size(); ++part) {
+        view.data = array.at(places[part] * view.strides[0]);
+        upload_to_view(backend_, elements.substr(part * bytes, bytes), view, type, filler);
+      }
+    } else {
+      upload_to_view(backend_, elements, view, type, filler);
     }
-    inputs.push_back(strided_view(array.at(0), type, shape, Layout::contiguous, problem_.kind()));
     output.input_digest = XXH3_64bits_withSeed(elements.data(), elements.size(), output.input_digest);
   }
 

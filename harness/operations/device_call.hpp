@@ -36,7 +36,7 @@ class DeviceCaller {
 
   // For arrays too large for the host. On the device their first axis has `extent` places. The operands give
   // the data at `places` of those, and the output is fetched from there. The rest holds NaNs, or else zeros.
-  CallOutput call_at_places(const Operands& operands, std::int64_t extent, const Shape& places,
+  CallOutput call_at_places(const Operands& operands, Layout layout, std::int64_t extent, const Shape& places,
                             bool among_zeros);
 
  private:

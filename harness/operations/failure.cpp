@@ -98,9 +98,9 @@ void describe_failure(const Specification& specification, const std::deque<Shape
   // This is the call of the first sample that the result shows.
   reports::Tensor& tensor = result.tensor.value();
   const Trial& trial = first->failed.front();
-  if (!first->is_held_whole()) {
+  if (!first->is_judged_whole()) {
     if (shapes.size() == 1) return;
-    tensor.likely_cause = is_held_whole(*specification.problem.operation, first->shape())
+    tensor.likely_cause = fits_the_host(*specification.problem.operation, first->shape())
                               ? "it stops after so many rows or heads, as a grid does that is too small"
                               : "an index into so large an array overflows 32 bits";
     return;

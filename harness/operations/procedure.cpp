@@ -181,12 +181,12 @@ class OperationProcedure : public tensor::WholeTensor {
                                           std::vector<std::string>& warnings) const {
     const std::optional<Shape> shape =
         shape_past_32_bits(*specification_.problem.operation, specification_.shapes);
-    const auto fits_the_host = [&](const ShapeTrials& each) {
-      return is_held_whole(*specification_.problem.operation, each.shape());
+    const auto is_small_enough = [&](const ShapeTrials& each) {
+      return fits_the_host(*specification_.problem.operation, each.shape());
     };
     if (!shape || request.effort == Effort::quick || request.mutation != Mutation::none || !saved_.empty() ||
         backend.platform().runs_in_process || backend.emulator() != nullptr ||
-        !std::ranges::all_of(shapes, fits_the_host))
+        !std::ranges::all_of(shapes, is_small_enough))
       return std::nullopt;
     try {
       shapes.emplace_back(bench, *shape, 0, noise.split(shapes.size())).run();

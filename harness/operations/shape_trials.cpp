@@ -46,11 +46,12 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
       problem_(bench.specification.problem),
       shape_(std::move(shape)),
       held_(shape_),
-      entries_(tensor::terms_in(bench.budget, region_of_shape(bench.budget, *problem_.operation, shape_))),
+      region_(region_of_shape(bench.budget, *problem_.operation, shape_)),
+      entries_(tensor::terms_in(bench.budget, region_)),
       precision_(declared(), problem_),
       noise_(noise) {
   const Operation& operation = *problem_.operation;
-  if (coverage == Coverage::few_places || !operations::is_held_whole(operation, shape_)) {
+  if (coverage == Coverage::few_places || !fits_the_host(operation, shape_)) {
     places_ = places_to_try(operation, shape_);
     held_[0] = std::ssize(places_);
   }
@@ -58,7 +59,7 @@ ShapeTrials::ShapeTrials(const Bench& bench, Shape shape, std::int64_t spare_wor
   runs_ = runs_for(problem_, precision_, held_, false, calls, noise_);
   peaks_ = runs_for(problem_, precision_, held_, true, calls, noise_);
   rounds_ = std::clamp<std::int64_t>(calls / 8 / std::ssize(data_kinds_for(operation.kind)), 1, 16);
-  findings.region = region_of_shape(bench.budget, operation, shape_);
+  findings.region = region_;
   findings.lower_precision = lower_precision_for(precision_);
 }
 
@@ -82,9 +83,9 @@ Operands ShapeTrials::operands_for(const Trial& trial) const {
 
 CallOutput ShapeTrials::call(const Operands& operands, Layout layout) const {
   if (bench_.stop.stop_requested()) throw Stopped();
-  return is_held_whole()
-             ? bench_.caller.call(operands, layout)
-             : bench_.caller.call_at_places(operands, shape_[0], places_, bench_.specification.only_finite);
+  return is_judged_whole() ? bench_.caller.call(operands, layout)
+                           : bench_.caller.call_at_places(operands, layout, shape_[0], places_,
+                                                          bench_.specification.only_finite);
 }
 
 CallComparison ShapeTrials::compare(const Operands& operands, const CallOutput& output, bool in_ulps) const {
@@ -100,7 +101,7 @@ CallOutput ShapeTrials::attempt(const Trial& trial, const Operands& operands, co
   Shape output_shape = problem_.output_shape(operands);
   const std::int64_t length = elements_in(output_shape) / output_shape[0];
   for (std::optional<Element>* element : {&comparison.failed, &comparison.excused, &comparison.worst}) {
-    if (*element && !is_held_whole())
+    if (*element && !is_judged_whole())
       (*element)->index = places_[(*element)->index / length] * length + (*element)->index % length;
   }
   output_shape[0] = shape_[0];
@@ -157,7 +158,7 @@ void ShapeTrials::repeat(const Trial& trial, const Operands& operands, const Cal
 void ShapeTrials::try_data(std::size_t data, std::int64_t number) {
   const DataRole role = data_kinds_for(problem_.kind())[data].role;
   const std::vector<Layout>& layouts = bench_.specification.layouts;
-  const bool in_each_layout = role == DataRole::plain && number == 0 && is_held_whole();
+  const bool in_each_layout = role == DataRole::plain && number == 0 && is_judged_whole();
   for (const Layout layout : std::span(layouts).first(in_each_layout ? layouts.size() : 1)) {
     const Trial trial{data, number, layout};
     const Operands operands = operands_for(trial);
@@ -172,15 +173,15 @@ void ShapeTrials::try_data(std::size_t data, std::int64_t number) {
 void ShapeTrials::run() {
   const std::span<const DataKind> kinds = data_kinds_for(problem_.kind());
   // A call that is judged at a few places is costly, and is there for its indices.
-  for (std::size_t data = 0; data < (is_held_whole() ? kinds.size() : plain_data + 1); ++data) {
+  for (std::size_t data = 0; data < (is_judged_whole() ? kinds.size() : plain_data + 1); ++data) {
     const DataRole role = kinds[data].role;
-    const std::int64_t calls = !is_held_whole()          ? 1
+    const std::int64_t calls = !is_judged_whole()        ? 1
                                : role == DataRole::runs  ? runs_.calls
                                : role == DataRole::peaks ? peaks_.calls
                                                          : rounds_;
     for (std::int64_t number = 0; number < calls; ++number) try_data(data, number);
   }
-  if (!is_held_whole()) findings.builder.tensor.covered = 0;
+  if (!is_judged_whole()) findings.builder.tensor.covered = 0;
 }
 
 void ShapeTrials::run_on(const Operands& operands) {

@@ -49,7 +49,8 @@ class ShapeTrials {
 
   const Shape& shape() const { return shape_; }
   const budgets::Arithmetic& declared() const { return entries_.promise.arithmetic; }
-  bool is_held_whole() const { return places_.empty(); }
+  // Otherwise only a few places along the first axis are.
+  bool is_judged_whole() const { return places_.empty(); }
 
   ShapeFindings findings;
   std::vector<Trial> failed;
@@ -68,6 +69,7 @@ class ShapeTrials {
   Shape shape_;
   Shape places_;  // along the first axis, if only those are tried
   Shape held_;    // the shape of what the host holds
+  budgets::Region region_;
   tensor::BudgetEntries entries_;
   Precision precision_;
   tensor::Noise noise_;

@@ -36,6 +36,12 @@ Shape fitted_to(const ShapePattern& pattern, Shape shape) {
   return shape;
 }
 
+// A kernel that names none supports the one pattern that every shape fits.
+std::vector<ShapePattern> supported_patterns(const Operation& operation, const ShapeChoice& choice) {
+  if (choice.patterns.empty()) return {ShapePattern(operation.extents.size())};
+  return choice.patterns;
+}
+
 // In a double, since a product of a user's extents may overflow.
 double largest_array(const Operation& operation, const Shape& shape) {
   std::vector<OperandForm> forms = operation.operands;
@@ -54,7 +60,7 @@ double largest_array(const Operation& operation, const Shape& shape) {
 bool can_be_tried(const Operation& operation, const Shape& shape) {
   Shape few_places = shape;
   few_places[0] = std::min<std::int64_t>(shape[0], 8);
-  return is_held_whole(operation, few_places) && largest_array(operation, shape) <= largest_extent;
+  return fits_the_host(operation, few_places) && largest_array(operation, shape) <= largest_extent;
 }
 
 std::vector<Shape> shapes_of_rows(bool few, Effort effort, Random& random) {
@@ -182,16 +188,14 @@ std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& c
                       : operation.kind == Kind::attention ? Shape{67, 40, 5, 16}
                                                           : Shape{4507, 64};
   const std::int64_t tallest = std::ranges::max(chosen, {}, [](const Shape& shape) { return shape[0]; })[0];
-  const ShapePattern any(operation.extents.size());
-  for (const ShapePattern& pattern :
-       choice.patterns.empty() ? std::vector<ShapePattern>{any} : choice.patterns) {
+  for (const ShapePattern& pattern : supported_patterns(operation, choice)) {
     // Large extents that the pattern fixes leave room for fewer rows.
     for (Shape wanted = usual; wanted[0] > tallest; wanted[0] /= 2) {
       const Shape shape = fitted_to(pattern, wanted);
       Shape judged = shape;
       judged[0] = 1;
-      if (shape[0] > tallest && largest_array(operation, shape) <= most_elements_held &&
-          work_of(operation, shape) <= most_work && work_of(operation, judged) <= most_work / 64)
+      if (shape[0] > tallest && fits_the_host(operation, shape) && work_of(operation, shape) <= most_work &&
+          work_of(operation, judged) <= most_work / 64)
         return shape;
     }
   }
@@ -199,9 +203,7 @@ std::optional<Shape> tall_shape(const Operation& operation, const ShapeChoice& c
 }
 
 std::optional<Shape> shape_past_32_bits(const Operation& operation, const ShapeChoice& choice) {
-  const ShapePattern any(operation.extents.size());
-  for (const ShapePattern& pattern :
-       choice.patterns.empty() ? std::vector<ShapePattern>{any} : choice.patterns) {
+  for (const ShapePattern& pattern : supported_patterns(operation, choice)) {
     Shape shape = fitted_to(pattern, operation.kind == Kind::matmul      ? Shape{1, 4096, 16}
                                      : operation.kind == Kind::attention ? Shape{1, 8, 256, 64}
                                                                          : Shape{1, 4096});
@@ -225,7 +227,7 @@ std::int64_t work_of(const Operation& operation, const Shape& shape) {
   return 2 * arrays + static_cast<std::int64_t>(std::min(products / 32, 0x1p48));
 }
 
-bool is_held_whole(const Operation& operation, const Shape& shape) {
+bool fits_the_host(const Operation& operation, const Shape& shape) {
   return largest_array(operation, shape) <= most_elements_held;
 }
 

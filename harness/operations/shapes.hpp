@@ -41,6 +41,6 @@ std::int64_t work_of(const Operation& operation, const Shape& shape);
 
 // The host holds no larger array. Of a call that has one, only a few places along the first axis are tried.
 constexpr std::int64_t most_elements_held = std::int64_t{1} << 26;
-bool is_held_whole(const Operation& operation, const Shape& shape);
+bool fits_the_host(const Operation& operation, const Shape& shape);
 
 }  // namespace ulpgate::harness::operations

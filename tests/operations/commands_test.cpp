@@ -63,6 +63,39 @@ void row_sums(const float* x, float* y, long long rows, long long n, long long r
   EXPECT_EQ(ulpgate("judge sum f32 " + saved + "/x.npy " + saved + "/got.npy").status, 1);
 }
 
+// The tall shape and the huge ones are judged at a few places, and reach the device by a path of their own.
+TEST_F(Operations, EveryShapeComesInADeclaredLayout) {
+  write("kernels.hpp", R"(
+using Index = long long;
+inline void sums(const float* x, float* y, Index rows, Index n, Index row_stride, Index stride) {
+  for (Index row = 0; row < rows; ++row) {
+    y[row] = 0;
+    for (Index i = 0; i < n; ++i) y[row] += x[row * row_stride + i * stride];
+  }
+}
+inline void product_by_columns(const float* a, const float* b, float* c, Index m, Index k, Index n) {
+  for (Index i = 0; i < m * n; ++i) {
+    c[i] = 0;
+    for (Index j = 0; j < k; ++j) c[i] += a[i / n + j * m] * b[j + i % n * k];
+  }
+})");
+  write("checks.json", R"json({"schema": "ulpgate.checks/1", "include": "kernels.hpp", "checks": [
+    {"name": "columns", "truth": "sum", "type": "f32", "shapes": "few", "layouts": "transposed",
+     "expr": "sums(x, out, rows, n, 1, rows)"},
+    {"name": "padded", "truth": "sum", "type": "f32", "shapes": "few", "layouts": "padded",
+     "expr": "sums(x, out, rows, n, n + 16, 1)"},
+    {"name": "product", "truth": "matmul", "type": "f32", "shapes": "few", "layouts": "transposed",
+     "expr": "product_by_columns(a, b, out, m, k, n)"},
+    {"name": "stops", "truth": "sum", "type": "f32", "shapes": "few", "layouts": "transposed",
+     "expr": "sums(x, out, rows < 1000 ? rows : 1000, n, 1, rows)"}]})json");
+  const Outcome outcome = in_own_cache("check checks.json --platform host --effort quick --out r.json");
+  ASSERT_EQ(outcome.status, 1) << outcome.err;
+  json cases = cases_in("r.json");
+  for (const std::string name : {"columns", "padded", "product"})
+    EXPECT_EQ(cases["check/user/" + name + "/f32"]["status"], "pass") << name;
+  EXPECT_THAT(cases["check/user/stops/f32"]["worst"][0]["check"], HasSubstr("4507x64, transposed"));
+}
+
 TEST_F(Operations, AUsersBackendServesThemAndMayDeclineALayout) {
   write("module.c", R"(
 #include <math.h>
