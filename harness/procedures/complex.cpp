@@ -79,6 +79,23 @@ double modulus_of(const std::array<double, 2>& parts) {
   return std::min(std::hypot(parts[0], parts[1]), largest_figure);
 }
 
+// A known failure whose `gives` is only the infinities describes an overflow, and one part's overflow can
+// spoil the other part without making it infinite. The logarithm of an overflowed number has an infinite real
+// part, and an angle that is finite but wrong. This returns what such an entry admits of a part that is
+// finite: a zero of the wrong sign, if it lists that, and an error up to its `max_abs`, but only if the other
+// part has overflowed. No infinity meets a `max_abs`, so that key has no other use in such an entry.
+Limit ceiling_for_finite_part(const Limit& overflow, bool other_part_overflowed) {
+  Limit ceiling;
+  if (overflow.allows(Mismatch::zero_sign)) ceiling.allow(Mismatch::zero_sign);
+  if (other_part_overflowed) ceiling.max_abs = overflow.max_abs;
+  return ceiling;
+}
+
+// An infinity that is right, or a NaN that is, excuses nothing.
+bool has_overflowed(Format format, Bits got, const Judgement& part) {
+  return part.verdict == Verdict::known && format.unsigned_part(got) >= format.infinity();
+}
+
 BothParts judge_whole(const ComplexFunction& function, const Case& subject, const budgets::Budget& budget,
                       const Point& point, const ComplexTruth& truth, std::span<const Bits> got) {
   const Type type = subject.signature.result;
@@ -102,14 +119,24 @@ BothParts judge_whole(const ComplexFunction& function, const Case& subject, cons
   const bool has_zeros = magnitude(decode(type, point[0])) >= zeros.from && is_finite(zeros.from);
   const std::array<double, 2> errors =
       in_ulps_of_modulus(format, whole.exact, parts, has_zeros ? std::ilogb(zeros.size) : format.emin());
+  const auto judge_again = [&](std::size_t i, const Rule& rule) {
+    const Bits expected = parts.at(i).expected;
+    return verdict_on(rule, parts.at(i).error,
+                      {decode(type, point[0]), decode(type, got[i]), decode(type, expected)}, expected);
+  };
+  for (std::size_t i = 0; i < got.size(); ++i) {
+    if (parts.at(i).error.ulp == 0) continue;
+    parts.at(i).error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? modulus_of(errors) : errors.at(i);
+    parts.at(i) = judge_again(i, task.rule);
+  }
+  const bool describes_overflow = got.size() == 2 && task.rule.ceiling.least_output == inf;
   std::size_t worse = 0;
   for (std::size_t i = 0; i < got.size(); ++i) {
     Judgement& part = parts.at(i);
-    if (part.error.ulp != 0) {
-      part.error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? modulus_of(errors) : errors.at(i);
-      part = verdict_on(task.rule, part.error,
-                        {decode(type, point[0]), decode(type, got[i]), decode(type, part.expected)},
-                        part.expected);
+    if (describes_overflow && part.verdict == Verdict::fail && is_finite(decode(type, got[i]))) {
+      const bool other_overflowed = has_overflowed(format, got[1 - i], parts.at(1 - i));
+      part =
+          judge_again(i, {task.rule.promise, ceiling_for_finite_part(task.rule.ceiling, other_overflowed)});
     }
     if (is_worse(part, parts.at(worse))) worse = i;
   }
