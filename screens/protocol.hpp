@@ -18,7 +18,7 @@
 namespace ulpgate::screen {
 
 // Renamed whenever a structure here changes, so that a screen from another release is refused.
-constexpr const char* job_attribute = "job.5";
+constexpr const char* job_attribute = "job.6";
 
 // A cell is the inputs that share their top nine bits: for f32, a sign and an exponent.
 constexpr int cell_bits = 23;

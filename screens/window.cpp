@@ -72,7 +72,7 @@ struct WindowWriter {
   }
 };
 
-// Finds each slice's worst input.
+// Finds the worst input of each part of each slice.
 template <class Value>
 struct WindowScanner {
   Slices all;
@@ -85,7 +85,8 @@ struct WindowScanner {
     const std::uint32_t visited = all.for_each(group, lane, [&](std::size_t place, std::uint32_t index) {
       worst = std::max(worst, bit_cast<Bits>(window.error_at(index, results[place])) >> 32 << 32 | index);
     });
-    platform::raise_together(&slice.worst, worst);
+    const std::uint32_t part = static_cast<std::uint32_t>(group) % all.groups_each() % parts_of_a_window;
+    platform::raise_together(&slice.worst_of_parts[part], worst);
     // Whole groups are counted by one lane, since an atomic for each warp would hold up the scan.
     if (all.length % window_group_share != 0) {
       platform::add_together(&slice.compared, visited);
@@ -95,8 +96,8 @@ struct WindowScanner {
   }
 };
 
-// Runs after WindowScanner, when the worst inputs are final, and fetches their outputs for the reference to
-// judge.
+// Runs after WindowScanner, when the parts' worst inputs are final. It takes the worst of those, and fetches
+// its output for the reference to judge.
 template <class Value>
 struct WindowOutputFetcher {
   Slices all;
@@ -105,6 +106,10 @@ struct WindowOutputFetcher {
   ULPGATE_DEVICE void operator()(std::int64_t /*group*/, int lane) const {
     for (std::int64_t i = lane; i < all.count; i += platform::group_size) {
       Slice& slice = all.slices[i];
+      std::uint64_t worst = 0;
+      for (std::uint32_t part = 0; part < parts_of_a_window; ++part)
+        worst = std::max(worst, slice.worst_of_parts[part]);
+      slice.worst = worst;
       const std::uint64_t place = (slice.worst_index() - slice.offset) & (slice.window.count - 1);
       slice.output = bit_cast<WordOf<Value>>(results[i * all.length + place]);
     }

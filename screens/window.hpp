@@ -53,12 +53,18 @@ struct Window {
   }
 };
 
-// The part of a window that one call covers, from the index `offset` on, and what the scan found there. The
+constexpr std::uint32_t parts_of_a_window = 16;
+
+// For a key such as Slice::worst.
+ULPGATE_PORTABLE double error_in(std::uint64_t key) { return bit_cast<double>(key >> 32 << 32); }
+
+// The piece of a window that one call covers, from the index `offset` on, and what the scan found there. The
 // kernels window/prepare and window/scan/TYPE get an array of these, and arrays that hold the same number of
 // inputs for each.
 //
 // `worst` has the high 32 bits of the largest error above the index of its input, so that one atomic maximum
 // keeps both. A NaN's encoding is greater than any number's, so an output that is NaN is always the worst.
+// `worst_of_parts` has the same for each of the parts into which the scan deals out the inputs.
 // `compared` counts the outputs that were read, which lets the harness tell a scan that did nothing from one
 // that found no error.
 struct Slice {
@@ -66,10 +72,11 @@ struct Slice {
   std::uint64_t offset = 0;
   std::uint64_t compared = 0;
   std::uint64_t worst = 0;
+  std::array<std::uint64_t, parts_of_a_window> worst_of_parts{};
   Bits output = 0;  // the kernel's, at the worst input
 
   constexpr std::uint32_t worst_index() const { return static_cast<std::uint32_t>(worst); }
-  ULPGATE_PORTABLE double worst_error() const { return bit_cast<double>(worst >> 32 << 32); }
+  ULPGATE_PORTABLE double worst_error() const { return error_in(worst); }
 };
 
 }  // namespace ulpgate::screen

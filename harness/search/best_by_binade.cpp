@@ -22,7 +22,7 @@ double share_of(const Limit& limit, const Error& error) {
 
 }  // namespace
 
-void BestByBinade::add(const JudgedOutput& find) {
+void BestByBinade::add(const JudgedOutput& find, double typical_share) {
   const Judgement& judgement = find.judgement;
   if (judgement.error.steps == 0 || judgement.verdict == Verdict::flushed || !find.truth) return;
   // A window that is placed near a parent may contain it, and find it again. That says nothing new about the
@@ -37,12 +37,17 @@ void BestByBinade::add(const JudgedOutput& find) {
   const Scored scored{share_of(budget_.rule_for(find.region).promise, judgement.error), find.point};
   BinadeBest& binade_best = binades_[key];
   binade_best.best = std::max(binade_best.best, scored);
-  binade_best.latest.push_back(scored);
+  binade_best.latest.push_back({scored.score * typical_share, find.point});
 }
 
 Parents BestByBinade::select(std::size_t count) {
-  std::map<budgets::Region, std::vector<BinadeBest*>> by_region;
-  for (auto& [key, binade_best] : binades_) by_region[std::get<budgets::Region>(key)].push_back(&binade_best);
+  // A subnormal result is often rounded twice. That gives hundreds of groups the same error at once, and they
+  // would crowd out a group whose error is larger but takes some rounds to find.
+  const bool subnormals_apart = count >= 8;
+  std::map<std::pair<budgets::Region, bool>, std::vector<BinadeBest*>> by_region;
+  for (auto& [key, binade_best] : binades_)
+    by_region[{std::get<budgets::Region>(key), subnormals_apart && std::get<bool>(key)}].push_back(
+        &binade_best);
   for (auto& [region, ranked] : by_region) std::ranges::sort(ranked, std::greater{}, &BinadeBest::best);
 
   Parents parents;

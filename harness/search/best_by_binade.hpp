@@ -23,12 +23,16 @@ class BestByBinade {
   BestByBinade(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
 
   // Only misrounded results count, and each once.
-  void add(const JudgedOutput& find);
+  //
+  // A window's largest error owes much to luck, more than good places differ. The mean of the largest errors
+  // of its parts is much steadier, so that ranks the latest finds. It is `typical_share` of the find's error.
+  void add(const JudgedOutput& find, double typical_share = 1);
   bool empty() const { return binades_.empty(); }
 
   // The `count` best groups, taken from the budget's regions in turn. A turn is always completed, so there
   // may be a few more, and no region is left out. Each gives its best find so far, and the best sixteenth of
-  // its finds since the last call.
+  // its finds since the last call. While `count` is large, a region's subnormal results take a turn of their
+  // own.
   Parents select(std::size_t count);
 
  private:

@@ -18,16 +18,17 @@ Bits moved(Format format, Bits value, std::int64_t steps) {
   return (value & format.sign_bit()) | static_cast<Bits>(size + std::clamp(steps, -size, last - size));
 }
 
-std::int64_t any_distance(Format format, Bits closest, Random& random) {
-  const std::int64_t farthest = format.precision - 1;
-  const std::int64_t reach =
-      std::int64_t{1} << random.between(std::min<std::int64_t>(std::bit_width(closest), farthest), farthest);
+std::int64_t any_distance(Format format, Distances distances, Random& random) {
+  const std::int64_t binade = format.precision - 1;
+  const std::int64_t closest = std::min<std::int64_t>(std::bit_width(distances.closest), binade);
+  const std::int64_t farthest = std::max(closest, binade - distances.halvings_of_reach);
+  const std::int64_t reach = std::int64_t{1} << random.between(closest, farthest);
   return random.between(-reach, reach);
 }
 
 }  // namespace
 
-Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Bits closest,
+Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Distances distances,
                     Random& random) {
   Point point = any_of_these(parents[turn % parents.size()], random);
   const std::int64_t chosen = random.between(1, (1 << signature.arity) - 1);
@@ -38,7 +39,7 @@ Point near_a_parent(const Signature& signature, const Parents& parents, std::siz
     if ((chosen >> i & 1) == 0 || is_integer(signature.arguments[i])) continue;
     const Format format = format_of(signature.arguments[i]);
     if (in_step) random = shared;
-    point[i] = moved(format, point[i], any_distance(format, closest, random));
+    point[i] = moved(format, point[i], any_distance(format, distances, random));
   }
   return point;
 }
@@ -52,7 +53,7 @@ Point anywhere(const Signature& signature, std::span<const JudgedOutput> fixed, 
   const Bits sign = random.coin() ? format.sign_bit() : 0;
   const Bits edge =
       sign | static_cast<Bits>(format.emax() + random.between(-reach, reach)) * format.min_normal();
-  point[argument] = random.coin() ? moved(format, edge, any_distance(format, 1 << 16, random))
+  point[argument] = random.coin() ? moved(format, edge, any_distance(format, {1 << 16}, random))
                                   : edge | random.bits() % format.min_normal();
   return point;
 }

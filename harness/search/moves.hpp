@@ -9,9 +9,15 @@
 
 namespace ulpgate::harness {
 
-// A place near one of the parents of the group whose turn it is. The scale of the distance is anything from
-// `closest` representable values up to a whole binade, and each power of two between those is as likely.
-Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Bits closest,
+// The scale of a move is anything from `closest` representable values up to a binade that has been halved
+// `halvings_of_reach` times, and each power of two between those is as likely.
+struct Distances {
+  Bits closest;
+  int halvings_of_reach = 0;
+};
+
+// A place near one of the parents of the group whose turn it is.
+Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Distances distances,
                     Random& random);
 
 // One of the fixed inputs, which cluster at the zeros, poles and ends of the range; or a place beside the

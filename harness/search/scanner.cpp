@@ -13,7 +13,7 @@ namespace {
 
 // Between the arrays, so that each is aligned and a write just past one harms no other.
 constexpr std::size_t gap = 1024;
-constexpr std::size_t table_size = 8 * gap;
+constexpr std::size_t table_size = 16 * gap;
 static_assert(Scanner::most_windows * sizeof(screen::Slice) + gap <= table_size);
 
 const Kernel* scan_kernel(const Backend& backend, const Signature& signature) {
@@ -46,7 +46,7 @@ std::size_t Scanner::windows_per_call(std::uint32_t length) const {
   return std::clamp<std::size_t>(capacity_ / length, 1, most_windows);
 }
 
-void Scanner::scan_part(std::byte* memory, std::span<screen::Slice> slices, std::size_t length) const {
+void Scanner::scan_piece(std::byte* memory, std::span<screen::Slice> slices, std::size_t length) const {
   const std::size_t arity = signature_.arity;
   std::array<ulpgate_view, max_arity + 1> storage{};
   for (std::size_t i = 0; i <= arity; ++i) {
@@ -78,16 +78,18 @@ void Scanner::scan(std::span<screen::Slice> slices) {
   const auto give_back = [this](std::byte* used) { idle_.push(used); };
   const std::unique_ptr<std::byte, decltype(give_back)> held(memory, give_back);
 
-  std::vector<screen::Slice> parts(slices.size());
+  std::vector<screen::Slice> pieces(slices.size());
   for (std::size_t offset = 0; offset < longest; offset += length) {
-    std::ranges::transform(slices, parts.begin(),
+    std::ranges::transform(slices, pieces.begin(),
                            [&](const screen::Slice& whole) { return screen::Slice{whole.window, offset}; });
-    scan_part(memory, parts, length);
+    scan_piece(memory, pieces, length);
     for (std::size_t i = 0; i < slices.size(); ++i) {
-      slices[i].compared += parts[i].compared;
-      if (parts[i].worst < slices[i].worst) continue;
-      slices[i].worst = parts[i].worst;
-      slices[i].output = parts[i].output;
+      slices[i].compared += pieces[i].compared;
+      for (std::size_t k = 0; k < screen::parts_of_a_window; ++k)
+        slices[i].worst_of_parts[k] = std::max(slices[i].worst_of_parts[k], pieces[i].worst_of_parts[k]);
+      if (pieces[i].worst < slices[i].worst) continue;
+      slices[i].worst = pieces[i].worst;
+      slices[i].output = pieces[i].output;
     }
   }
 }

@@ -29,7 +29,7 @@ class Scanner {
   void scan(std::span<screen::Slice> slices);
 
  private:
-  void scan_part(std::byte* memory, std::span<screen::Slice> slices, std::size_t length) const;
+  void scan_piece(std::byte* memory, std::span<screen::Slice> slices, std::size_t length) const;
 
   const Backend& backend_;
   const Kernel& kernel_;

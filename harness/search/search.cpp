@@ -9,8 +9,10 @@
 
 #include "harness/backend/evaluate.hpp"
 #include "harness/inputs/orders.hpp"
+#include "harness/search/binade_top.hpp"
 #include "harness/search/fit.hpp"
 #include "harness/search/moves.hpp"
+#include "harness/search/quarter_turns.hpp"
 #include "harness/search/scanner.hpp"
 #include "reports/combine.hpp"
 
@@ -23,10 +25,13 @@ struct Generation {
   std::size_t binades;
   double share_of_windows;
   double share_of_length;
+  int halvings_of_reach = 0;  // see Distances
 };
 
 // The early rounds have many short windows, to find the places where errors are large. The late rounds have a
 // few long ones, since it takes many inputs to show which of those places has the largest of the rare errors.
+// The last rounds stay close to the places that have won, since a new place would have no time to be
+// improved.
 constexpr auto generations = std::to_array<Generation>({
     {256, 1, 0.25},
     {256, 0.25, 1},
@@ -42,9 +47,9 @@ constexpr auto generations = std::to_array<Generation>({
     {4, 0.0625, 8},
     {4, 0.03125, 16},
     {3, 0.03125, 16},
-    {2, 0.03125, 16},
-    {2, 0.03125, 16},
-    {1, 0.03125, 16},
+    {2, 0.03125, 16, 4},
+    {2, 0.03125, 16, 8},
+    {1, 0.03125, 16, 8},
 });
 
 struct Plan {
@@ -77,6 +82,24 @@ bool reference_confirms(const Case& subject, const JudgedOutput& find, const Fit
   return magnitude(slice.worst_error() - error.ulp) <= fit.bound + direction + error.ulp * 0x1p-19;
 }
 
+// The mean of the largest errors of the window's parts, as a share of the largest of all.
+double typical_share_in(const screen::Slice& slice) {
+  const double worst = slice.worst_error();
+  if (worst == 0 || !is_finite(worst)) return 1;
+  double sum = 0;
+  int parts = 0;
+  for (const std::uint64_t key : slice.worst_of_parts) {
+    sum += screen::error_in(key) / worst;
+    parts += key == 0 ? 0 : 1;  // a short window has fewer parts
+  }
+  return parts == 0 ? 1 : sum / parts;
+}
+
+struct Find {
+  JudgedOutput judged;
+  double typical_share = 1;  // see BestByBinade::add
+};
+
 class Searcher {
  public:
   Searcher(const Backend& backend, const Kernel& kernel, const Case& subject, const Request& request,
@@ -100,7 +123,8 @@ class Searcher {
       seeds.push_back(parse_point(subject_.signature, seed));
     record_finds(judge_alone(seeds), first);
     if (request_.starts == 0) return conclude(0);
-    // Every shard judges the seeds, and only the first counts them.
+    record_finds(judge_alone(hard_angles(subject_)), first);
+    // Every shard judges these inputs, and only the first counts them.
     if (request_.first_start != 0) certified_ = 0;
 
     // Each start is concluded alone, as it would be in a shard of its own.
@@ -133,6 +157,11 @@ class Searcher {
     return static_cast<std::uint32_t>(plan_.length * generation.share_of_length);
   }
 
+  Point spread_place(Random& random) const {
+    const Point point = anywhere(subject_.signature, fixed_, random);
+    return subject_.signature.arity > 1 && random.coin() ? under_any_power(subject_, point, random) : point;
+  }
+
   void run_start(std::uint64_t start, BestByBinade binades) {
     for (std::size_t round = 0; round < generations.size(); ++round) {
       const Generation& generation = generations[round];
@@ -141,12 +170,16 @@ class Searcher {
       if (binades.empty() && !(opening && scanner_)) return;
       const Parents parents = binades.select(generation.binades);
       const std::uint32_t length = length_in(generation);
+      const Distances distances{Bits{length} * 4, generation.halvings_of_reach};
       const Placer place = [&](std::size_t turn, Random& random) {
-        const bool spreading = opening && scanner_;
-        return spreading && (turn % 4 != 0 || parents.empty())
-                   ? anywhere(subject_.signature, fixed_, random)
-                   : near_a_parent(subject_.signature, parents, spreading ? turn / 4 : turn, Bits{length} * 4,
-                                   random);
+        if (!scanner_) return near_a_parent(subject_.signature, parents, turn, distances, random);
+        const Point point =
+            opening && (turn % 4 != 0 || parents.empty())
+                ? spread_place(random)
+                : near_a_parent(subject_.signature, parents, opening ? turn / 4 : turn, distances, random);
+        // Only half, since some functions are at their worst elsewhere, as at the end of a polynomial's
+        // range.
+        return random.coin() ? under_nearest_power(subject_, point, random) : point;
       };
       const auto turns =
           static_cast<std::size_t>(static_cast<double>(plan_.windows) * generation.share_of_windows);
@@ -157,10 +190,10 @@ class Searcher {
 
   // Returns a find for each turn: the worst input of the window around its place or, where no window fits,
   // the place itself.
-  std::vector<JudgedOutput> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
-                                       std::uint64_t first_item) {
+  std::vector<Find> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
+                               std::uint64_t first_item) {
     const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
-    std::vector<std::optional<JudgedOutput>> scanned(turns);
+    std::vector<std::optional<Find>> scanned(turns);
     std::vector<Point> places(turns);
     const std::size_t per_call = scanner_ ? scanner_->windows_per_call(length) : turns;
     tbb::parallel_for(
@@ -187,41 +220,44 @@ class Searcher {
     for (std::size_t turn = 0; turn < turns; ++turn) {
       if (!scanned[turn]) alone.push_back(places[turn]);
     }
-    std::vector<JudgedOutput> finds = judge_alone(alone);
-    for (const std::optional<JudgedOutput>& find : scanned) {
+    std::vector<Find> finds = judge_alone(alone);
+    for (const std::optional<Find>& find : scanned) {
       if (find) finds.push_back(*find);
     }
     return finds;
   }
 
-  JudgedOutput certify_worst(const Fit& fit, const screen::Slice& slice) {
+  Find certify_worst(const Fit& fit, const screen::Slice& slice) {
     JudgedOutput find;
     find.point = fit.point_at(slice.worst_index() % fit.window.count);
     find.truth = subject_.truth_at(find.point);
     judge_output(subject_, request_.budget, slice.output, find);
-    if (reference_confirms(subject_, find, fit, slice)) {
-      scanned_ += fit.window.count;
-    } else {
+    if (!reference_confirms(subject_, find, fit, slice)) {
       ++refuted_;
+      return {find};
     }
-    return find;
+    scanned_ += fit.window.count;
+    return {find, typical_share_in(slice)};
   }
 
-  std::vector<JudgedOutput> judge_alone(std::vector<Point> points) {
+  std::vector<Find> judge_alone(std::vector<Point> points) {
     std::erase_if(points, [&](const Point& point) { return !subject_.may_try(point); });
     if (points.empty()) return {};
     const Outputs outputs =
         evaluate(backend_, kernel_, subject_.signature, points, {.whole_packets = subject_.whole_packets});
     builder_->add_broken_guards(outputs.broken_guards);
-    return certify(subject_, request_.budget, points, outputs.values);
+    std::vector<Find> finds;
+    for (const JudgedOutput& judged : certify(subject_, request_.budget, points, outputs.values))
+      finds.push_back({judged});
+    return finds;
   }
 
-  void record_finds(const std::vector<JudgedOutput>& finds, BestByBinade& binades) {
-    for (const JudgedOutput& find : finds) {
+  void record_finds(const std::vector<Find>& finds, BestByBinade& binades) {
+    for (const auto& [find, typical_share] : finds) {
       if (find.judgement.verdict == Verdict::undecided || find.judgement.verdict == Verdict::left_out)
         continue;
       ++certified_;
-      binades.add(find);
+      binades.add(find, typical_share);
       const bool counted = std::ranges::binary_search(fixed_, find.point, {}, &JudgedOutput::point);
       if (!counted) builder_->add_find(find);
     }
