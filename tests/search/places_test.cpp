@@ -53,8 +53,8 @@ reports::CaseResult with_reduction_to(int bits, const std::string& name, std::ui
     const auto* x = static_cast<const Bits*>(call.inputs[0].data);
     auto* y = static_cast<double*>(call.outputs[0].data);
     for (std::int64_t i = 0; i < call.inputs[0].shape[0]; ++i) {
-      const double right =
-          name == "sin" ? std::sin(bit_cast<double>(x[i])) : std::cos(bit_cast<double>(x[i]));
+      // Not from glibc, whose own reduction keeps about 93 bits.
+      const double right = decode(f64_format, round_to(f64_format, subject.truth_at({x[i]}).value()));
       y[i] = std::ldexp(std::rint(std::ldexp(right, bits)), -bits);
     }
   });
