@@ -25,7 +25,13 @@ const CellGrid& CellGrid::named(std::string_view name) {
 }
 
 std::size_t CellGrid::cell_of(double value) const {
-  const std::size_t outward = std::ranges::upper_bound(edges_, magnitude(value)) - edges_.begin();
+  // Where every exponent has a cell, the exponent gives it at once.
+  const double size = magnitude(value);
+  const auto field = [](double x) { return static_cast<std::size_t>(bit_cast<Bits>(x) >> 52); };
+  std::size_t outward = field(size) - field(edges_[1]) + 2;
+  const bool is_right =
+      outward > 0 && outward < edges_.size() && edges_[outward - 1] <= size && size < edges_[outward];
+  if (!is_right) outward = std::ranges::upper_bound(edges_, size) - edges_.begin();
   return ulpgate::is_negative(value) ? edges_.size() - outward : edges_.size() - 1 + outward;
 }
 

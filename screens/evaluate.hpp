@@ -6,16 +6,12 @@
 
 #include "screens/domain.hpp"
 #include "screens/enclosure.hpp"
+#include "screens/ends.hpp"
 
 namespace ulpgate::screen {
 
 template <class T>
 using Batch = std::array<T, platform::batch_size>;
-
-struct Ends {
-  double one;
-  double other;
-};
 
 template <Type type>
 ULPGATE_DEVICE double first_argument(std::uint32_t index) {
@@ -70,29 +66,6 @@ ULPGATE_DEVICE void enclose_batch(std::uint32_t first, Batch<double>& one, Batch
     other[k] = enclosure.other;
   }
 #endif
-}
-
-namespace detail {
-
-// An odd end stands for the whole gap between its two even neighbours (enclosure.hpp), but `judge` needs a
-// definite value. This gives the value in that gap that is farthest from the opposite end: just inside the
-// even neighbour.
-ULPGATE_PORTABLE Exact outermost(double end, double opposite) {
-  const Bits bits = bit_cast<Bits>(end);
-  if ((bits & 1) == 0) return exactly(end);
-  const bool outer = magnitude(end) > magnitude(opposite);
-  Exact exact = exactly(outer ? end : bit_cast<double>(bits - 1));
-  const double tail = outer ? 0x1p-52 - 0x1p-105 : 0x1p-105;
-  exact.tail = is_negative(end) ? -tail : tail;
-  return exact;
-}
-
-}  // namespace detail
-
-ULPGATE_PORTABLE Bracket bracket_of(Ends ends) {
-  if (is_nan(ends.one)) return {true, {not_a_number}, {not_a_number}};
-  return {is_negative(ends.one) == is_negative(ends.other), detail::outermost(ends.one, ends.other),
-          detail::outermost(ends.other, ends.one)};
 }
 
 }  // namespace ulpgate::screen

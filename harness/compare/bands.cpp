@@ -29,17 +29,19 @@ Bands::Bands(const Signature& signature)
   }
 }
 
-reports::Band& Bands::band_of(const Point& point, int argument) {
-  std::vector<reports::Band>& bands = bands_[argument];
+// This runs for every row of a file, so it is flattened, and its bisection does not branch on the value.
+[[gnu::flatten]] std::size_t Bands::band_of(const Point& point, int argument) const {
   const double value = decode(signature_.arguments[argument], point[argument]);
-  if (!is_finite(value)) return bands.back();
-  const std::size_t outward = std::ranges::upper_bound(edges_, magnitude(value)) - edges_.begin();
-  return bands[is_negative(value) ? edges_.size() - 1 - outward : edges_.size() - 2 + outward];
+  if (!is_finite(value)) return bands_[argument].size() - 1;
+  std::size_t outward = 1;  // how many edges it is at or past
+  for (std::size_t left = edges_.size(); left > 1; left -= left / 2)
+    outward += left / 2 * static_cast<std::size_t>(edges_[outward - 1 + left / 2] <= magnitude(value));
+  return is_negative(value) ? edges_.size() - 1 - outward : edges_.size() - 2 + outward;
 }
 
 void Bands::add(const Point& point, const Error& error, std::uint64_t times) {
   for (int argument = 0; argument < listed_arguments_; ++argument) {
-    reports::Band& band = band_of(point, argument);
+    reports::Band& band = bands_[argument][band_of(point, argument)];
     band.inputs += times;
     band.mismatches += error.mismatch == Mismatch::none ? 0 : times;
     band.max_ulp = std::max(band.max_ulp, error.ulp);
@@ -51,7 +53,7 @@ void Bands::add(const Point& point, const Error& error, std::uint64_t times) {
 
 void Bands::add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mismatches) {
   listed_arguments_ = 1;
-  reports::Band& band = band_of(first, 0);
+  reports::Band& band = bands_[0][band_of(first, 0)];
   band.inputs += inputs;
   band.mismatches += mismatches;
 }
@@ -69,6 +71,16 @@ void Bands::merge(const Bands& other) {
       band.max_abs = std::max(band.max_abs, more.max_abs);
     }
   }
+}
+
+bool Bands::would_rise(const Point& point, const Error& error) const {
+  for (int argument = 0; argument < listed_arguments_; ++argument) {
+    const reports::Band& band = bands_[argument][band_of(point, argument)];
+    if (error.ulp > band.max_ulp || error.nearby_ulp > band.max_nearby_ulp.value_or(0) ||
+        error.absolute > band.max_abs)
+      return true;
+  }
+  return false;
 }
 
 std::vector<reports::Band> Bands::list() const {

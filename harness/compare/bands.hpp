@@ -21,10 +21,12 @@ class Bands {
   void add_cell(const Point& first, std::uint64_t inputs, std::uint64_t mismatches);
   void merge(const Bands& other);
 
+  // Whether `add` would raise a largest error.
+  bool would_rise(const Point& point, const Error& error) const;
   std::vector<reports::Band> list() const;
 
  private:
-  reports::Band& band_of(const Point& point, int argument);
+  std::size_t band_of(const Point& point, int argument) const;
 
   Signature signature_;
   int listed_arguments_;

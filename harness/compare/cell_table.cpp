@@ -15,6 +15,8 @@ namespace {
 
 // Of a whole case. The keys let two reports show that a set of mismatches only shrank.
 constexpr std::size_t most_listed_keys = 256;
+// Most exponents have errors far below a rounding, and their digits would fill the report.
+constexpr double least_listed_ulp = 1e-4;
 
 }  // namespace
 
@@ -28,7 +30,7 @@ CellTable::CellTable(const Signature& signature)
   totals_.resize(grid_->size());
 }
 
-std::size_t CellTable::cell_of(const Point& point) const {
+[[gnu::flatten]] std::size_t CellTable::cell_of(const Point& point) const {
   return grid_->cell_of(decode(signature_.arguments[0], point[0]));
 }
 
@@ -40,10 +42,16 @@ void CellTable::add(const JudgedOutput& judged, std::uint64_t times) {
   cells_.max_steps = std::max(cells_.max_steps, judgement.error.steps);
   if (times == 0) return;
 
-  Counts counts;
-  counts.inputs = times;
-  count_exceptions(counts, judgement, [&](std::uint64_t& counter) { counter += times; });
-  add_counts(cell, counts);
+  // The usual output, which adds to no other count.
+  if (judgement.verdict <= Verdict::unbounded && judgement.error.mismatch == Mismatch::none) {
+    cells_.inputs += times;
+    totals_[cell].inputs += times;
+  } else {
+    Counts counts;
+    counts.inputs = times;
+    count_exceptions(counts, judgement, [&](std::uint64_t& counter) { counter += times; });
+    add_counts(cell, counts);
+  }
   if (judgement.error.steps != 0) add_steps(cell, judgement.error.steps, times);
   if (judgement.error.mismatch != Mismatch::none) {
     Totals& totals = totals_[cell];
@@ -118,13 +126,18 @@ void CellTable::name_mismatched_inputs(reports::Cells& cells) const {
   }
 }
 
+bool CellTable::would_rise(const JudgedOutput& judged) const {
+  const double ulp = judged.judgement.error.ulp;
+  return ulp >= least_listed_ulp && ulp > cells_.max_ulp[cell_of(judged.point)];
+}
+
 reports::Cells CellTable::conclude() const {
   reports::Cells cells = cells_;
   for (const Totals& totals : totals_) cells.digests += fmt::format("{:08x}", scramble(totals.digest) >> 32);
   for (double& ulp : cells.max_ulp) {
-    // Most exponents have errors far below a rounding, and their digits would fill the report.
-    ulp = ulp < 1e-4 ? 0
-                     : std::strtod(fmt::format("{:.{}g}", ulp, reports::Cells::ulp_digits).c_str(), nullptr);
+    ulp = ulp < least_listed_ulp
+              ? 0
+              : std::strtod(fmt::format("{:.{}g}", ulp, reports::Cells::ulp_digits).c_str(), nullptr);
   }
   name_mismatched_inputs(cells);
   for (std::size_t cell = 0; cell < totals_.size() && !cells.failed.empty(); ++cell) {

@@ -22,6 +22,8 @@ class CellTable {
   // What the screen counted in the point's cell, and the sum of its mismatches' keys.
   void add_screened(const Point& point, const Counts& counts, Bits mismatch_keys);
 
+  // Whether `add` would raise a largest error in ulps that a report shows.
+  bool would_rise(const JudgedOutput& judged) const;
   const reports::StepsByCell& steps() const { return cells_.steps.value(); }
   reports::Cells conclude() const;
 

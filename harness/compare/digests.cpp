@@ -9,7 +9,8 @@
 
 namespace ulpgate::harness {
 
-void Digests::add(const JudgedOutput& judged, std::span<const Bits> parts, std::uint64_t times) {
+[[gnu::flatten]] void Digests::add(const JudgedOutput& judged, std::span<const Bits> parts,
+                                   std::uint64_t times) {
   Bits digest = 0;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     const Bits weight = times * (1 + 2 * part);  // tells the parts apart

@@ -15,27 +15,34 @@ constexpr std::size_t kept_samples = reports::Figures::kept_samples;
 
 bool has_size(const JudgedOutput& judged) { return judged.judgement.error.mismatch == Mismatch::none; }
 
-// Mismatches first, then by size. The input breaks ties, so that no order of arrival shows.
+// Mismatches first, then by size. The input and the output break ties, so that no order of arrival shows.
 bool is_worse(const JudgedOutput& a, const JudgedOutput& b) {
   const auto order = [](const JudgedOutput& judged) {
     return std::tuple(has_size(judged), -judged.judgement.error.ulp);
   };
-  return order(a) != order(b) ? order(a) < order(b) : a.point < b.point;
+  return order(a) != order(b) ? order(a) < order(b) : std::tie(a.point, a.got) < std::tie(b.point, b.got);
 }
 
+bool is_among_worst(const std::vector<JudgedOutput>& list, const JudgedOutput& judged) {
+  return list.size() < kept_samples || is_worse(judged, list.back());
+}
+
+// A file may have several outputs for one input. The input is then listed once, with the worst of them.
 void keep_if_among_worst(std::vector<JudgedOutput>& list, const JudgedOutput& judged) {
-  if (list.size() == kept_samples && !is_worse(judged, list.back())) return;
-  const auto place = std::ranges::lower_bound(list, judged, is_worse);
-  if (place != list.end() && place->point == judged.point) return;
-  list.insert(place, judged);
+  if (!is_among_worst(list, judged)) return;
+  if (const auto same = std::ranges::find(list, judged.point, &JudgedOutput::point); same != list.end()) {
+    if (!is_worse(judged, *same)) return;
+    list.erase(same);
+  }
+  list.insert(std::ranges::lower_bound(list, judged, is_worse), judged);
   if (list.size() > kept_samples) list.pop_back();
 }
 
-void keep_if_worst_by(double Error::* measure, std::optional<JudgedOutput>& kept,
-                      const JudgedOutput& judged) {
+bool is_worst_by(double Error::* measure, const std::optional<JudgedOutput>& kept,
+                 const JudgedOutput& judged) {
   const double size = judged.judgement.error.*measure;
   const double most = kept ? kept->judgement.error.*measure : 0;
-  if (size > most || (kept && size == most && is_worse(judged, *kept))) kept = judged;
+  return size > most || (kept && size == most && is_worse(judged, *kept));
 }
 
 reports::Sample to_sample(const Signature& signature, const JudgedOutput& judged) {
@@ -67,8 +74,25 @@ void ResultBuilder::RegionOutputs::consider(const JudgedOutput& judged) {
   if (verdict == Verdict::known || verdict == Verdict::allowed) keep_if_among_worst(excused, judged);
   if (!has_size(judged)) return;
   keep_if_among_worst(worst, judged);
-  keep_if_worst_by(&Error::absolute, worst_absolute, judged);
-  keep_if_worst_by(&Error::relative, worst_relative, judged);
+  if (is_worst_by(&Error::absolute, worst_absolute, judged)) worst_absolute = judged;
+  if (is_worst_by(&Error::relative, worst_relative, judged)) worst_relative = judged;
+}
+
+// Whether `consider` could change anything that a report shows. That has relative errors only under a limit
+// on them.
+bool ResultBuilder::RegionOutputs::could_keep(const JudgedOutput& judged, const Limit& limit) const {
+  const Verdict verdict = judged.judgement.verdict;
+  const Error& error = judged.judgement.error;
+  const Error& largest = tally.largest;
+  if (error.steps > largest.steps || error.nearby_ulp > largest.nearby_ulp ||
+      error.out_of_range > largest.out_of_range)
+    return true;
+  if (verdict == Verdict::fail && is_among_worst(failed, judged)) return true;
+  if ((verdict == Verdict::known || verdict == Verdict::allowed) && is_among_worst(excused, judged))
+    return true;
+  return has_size(judged) &&
+         (is_among_worst(worst, judged) || is_worst_by(&Error::absolute, worst_absolute, judged) ||
+          (limit.max_rel >= 0 && is_worst_by(&Error::relative, worst_relative, judged)));
 }
 
 void ResultBuilder::RegionOutputs::merge(const RegionOutputs& other) {
@@ -91,9 +115,12 @@ void ResultBuilder::count(Tally& tally, const JudgedOutput& judged, std::uint64_
   if (out_of_reach || verdict == Verdict::undecided) tally.note_unjudged(x_of(judged.point));
 }
 
+bool ResultBuilder::is_unpromised(const JudgedOutput& judged) const {
+  return judged.judgement.verdict <= Verdict::unbounded && !budget_.has_promise_for(judged.region);
+}
+
 void ResultBuilder::add_if_unpromised(const JudgedOutput& judged, std::uint64_t times) {
-  if (judged.judgement.verdict <= Verdict::unbounded && !budget_.has_promise_for(judged.region))
-    unpromised_.add(judged.point, judged.judgement.error, times);
+  if (is_unpromised(judged)) unpromised_.add(judged.point, judged.judgement.error, times);
 }
 
 void ResultBuilder::add(const JudgedOutput& judged, std::uint64_t times) {
@@ -104,6 +131,22 @@ void ResultBuilder::add(const JudgedOutput& judged, std::uint64_t times) {
   outputs.consider(judged);
   bands_.add(judged.point, judged.judgement.error, times);
   add_if_unpromised(judged, times);
+}
+
+bool ResultBuilder::could_set_a_record(const JudgedOutput& judged) const {
+  const auto outputs = regions_.find(judged.region);
+  const Error& error = judged.judgement.error;
+  return outputs == regions_.end() ||
+         outputs->second.could_keep(judged, budget_.rule_for(judged.region).promise) ||
+         bands_.would_rise(judged.point, error) ||
+         (is_unpromised(judged) && unpromised_.would_rise(judged.point, error));
+}
+
+void ResultBuilder::add_without_record(const JudgedOutput& judged) {
+  count(regions_[judged.region].tally, judged, 1);
+  const Error sizeless{judged.judgement.error.mismatch};
+  bands_.add(judged.point, sizeless, 1);
+  if (is_unpromised(judged)) unpromised_.add(judged.point, sizeless, 1);
 }
 
 void ResultBuilder::add_find(const JudgedOutput& judged) {

@@ -37,6 +37,10 @@ class ResultBuilder {
   // A search picks its inputs for their errors, so they would skew every count and band. One counts only
   // where it bears on the status.
   void add_find(const JudgedOutput& judged);
+  // Whether an output with this verdict, and with errors no larger than these, could be listed or raise a
+  // largest error. If not, `add_without_record` leaves the same result as `add` would.
+  bool could_set_a_record(const JudgedOutput& judged) const;
+  void add_without_record(const JudgedOutput& judged);
   void add_broken_guards(std::uint64_t count) { broken_guards_ += count; }
   void merge(const ResultBuilder& other);
 
@@ -53,10 +57,12 @@ class ResultBuilder {
     std::optional<JudgedOutput> worst_relative;
 
     void consider(const JudgedOutput& judged);
+    bool could_keep(const JudgedOutput& judged, const Limit& limit) const;
     void merge(const RegionOutputs& other);
   };
 
   void count(Tally& tally, const JudgedOutput& judged, std::uint64_t times) const;
+  bool is_unpromised(const JudgedOutput& judged) const;
   void add_if_unpromised(const JudgedOutput& judged, std::uint64_t times);
   std::vector<reports::Sample> samples_of(const RegionOutputs& outputs, const Limit& limit) const;
   double x_of(const Point& point) const { return decode(subject_.signature.arguments[0], point[0]); }

@@ -1,7 +1,6 @@
 #include "harness/outputs/judge_rows.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
+#include <fmt/format.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
@@ -9,20 +8,24 @@
 #include <optional>
 
 #include "harness/compare/digests.hpp"
-#include "harness/compare/result_builder.hpp"
+#include "harness/outputs/batch_judge.hpp"
 
 namespace ulpgate::harness {
 namespace {
 
-std::vector<OutputRow> next_batch(Rows& rows, Format result) {
-  constexpr std::size_t batch_size = 1 << 15;
-  std::vector<OutputRow> batch;
-  batch.reserve(batch_size);
+constexpr std::size_t batch_size = 1 << 13;  // a batch then stays in a core's cache
+
+struct Batch {
+  std::vector<OutputRow> rows;
+  std::vector<Judgement> judgements;
+};
+
+void read_batch(Rows& rows, Format result, std::vector<OutputRow>& batch) {
+  batch.clear();
   for (OutputRow row; batch.size() < batch_size && rows.read(row); batch.push_back(row)) {
     // Nobody poisoned this output, so no NaN in it means that it was not written.
     if (result.is_nan(row.got)) row.got = result.quiet_nan();
   }
-  return batch;
 }
 
 // Whether the rows are all the inputs of a narrow type, each once.
@@ -65,55 +68,48 @@ class WorstFailure {
 reports::CaseResult judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows) {
   const auto start = std::chrono::steady_clock::now();
   const Format format = format_of(subject.signature.result);
-  tbb::enumerable_thread_specific<ResultBuilder> shares([&] { return ResultBuilder(subject, budget); });
   Digests digests(subject.signature, nullptr);
   InputCoverage coverage(subject.signature);
   WorstFailure worst;
-
-  const auto judge_batch = [&](const std::vector<OutputRow>& batch) {
-    std::vector<Judgement> judgements(batch.size());
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batch.size()), [&](const auto& range) {
-      ResultBuilder& share = shares.local();
-      for (std::size_t i = range.begin(); i != range.end(); ++i) {
-        JudgedOutput judged{batch[i].point, 0, {}, {}, subject.truth_at(batch[i].point)};
-        judge_output(subject, budget, batch[i].got, judged);
-        share.add(judged);
-        judgements[i] = judged.judgement;
-      }
-    });
-    return judgements;
-  };
-  const auto record = [&](const std::vector<OutputRow>& batch, const std::vector<Judgement>& judgements) {
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      const Error& error = judgements[i].error;
-      if (batch[i].may_be_header && (error.steps != 0 || error.mismatch != Mismatch::none))
-        rows.refuse_as_ambiguous(batch[i]);
-      digests.add({batch[i].point, batch[i].got, {}, judgements[i], {}});
-      coverage.add(batch[i].point);
-      worst.add(batch[i], judgements[i]);
+  const auto record = [&](const Batch& batch) {
+    JudgedOutput judged;
+    for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+      const OutputRow& row = batch.rows[i];
+      const Error& error = batch.judgements[i].error;
+      if (row.may_be_header && (error.steps != 0 || error.mismatch != Mismatch::none))
+        rows.refuse_as_ambiguous(row);
+      judged.point = row.point;
+      judged.got = row.got;
+      judged.judgement = batch.judgements[i];
+      digests.add(judged);
+      coverage.add(row.point);
+      worst.add(row, judged.judgement);
     }
   };
 
-  // While one batch is judged, one core records the last and reads the next.
-  std::vector<OutputRow> last;
-  std::vector<Judgement> last_judgements;
-  for (std::vector<OutputRow> batch = next_batch(rows, format); !batch.empty() || !last.empty();) {
-    std::vector<OutputRow> next;
-    std::vector<Judgement> judgements;
-    tbb::parallel_invoke([&] { judgements = judge_batch(batch); },
-                         [&] {
-                           record(last, last_judgements);
-                           next = next_batch(rows, format);
-                         });
-    last = std::exchange(batch, std::move(next));
-    last_judgements = std::move(judgements);
+  Batch current;
+  Batch other;
+  read_batch(rows, format, current.rows);
+  // For a short file, loading the screen would take longer than it saves.
+  BatchJudge judge(subject, budget,
+                   current.rows.size() == batch_size ? RowScreen::of_the_host(subject) : nullptr);
+  try {
+    // While one batch is judged, one core records the last and reads the next in its place.
+    for (; !current.rows.empty(); std::swap(current, other)) {
+      tbb::parallel_invoke([&] { judge.add(current.rows, current.judgements); },
+                           [&] {
+                             record(other);
+                             read_batch(rows, format, other.rows);
+                           });
+    }
+  } catch (const FailedAudit& failure) {
+    return reports::without_figures(subject.id, reports::NotRunCause::fault,
+                                    fmt::format("the screen failed its audit: {}", failure.what()));
   }
+  record(other);
 
-  ResultBuilder builder(subject, budget);
-  for (const ResultBuilder& share : shares) builder.merge(share);
-  reports::CaseResult result = builder.conclude(coverage.is_exhaustive());
+  reports::CaseResult result = judge.conclude(coverage.is_exhaustive());
   digests.write_to(result);
-  result.certified = result.figures.inputs;
   if (result.exhaustive) result.input_digest.clear();
   if (worst.place())
     result.observations.locations.push_back("the worst is " + rows.place_text(*worst.place()));

@@ -8,7 +8,8 @@
 
 namespace ulpgate::harness {
 
-// Throws BadInput.
+// Unless the case forbids it, the host's screen spares the reference most rows of a long file. Throws
+// BadInput.
 reports::CaseResult judge_rows(const Case& subject, const budgets::Budget& budget, Rows& rows);
 
 }  // namespace ulpgate::harness
