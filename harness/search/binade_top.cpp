@@ -25,7 +25,7 @@ std::optional<Height> height_at(const Case& subject, const Point& point) {
 
 // By the secant method. `start` is the height at `place`.
 Point under_power(const Case& subject, const Point& place, const Height& start, int power, Random& random) {
-  constexpr int most_steps = 6;
+  constexpr int most_steps = 9;
   const Format result = format_of(subject.signature.result);
   const auto argument = static_cast<int>(random.between(0, subject.signature.arity - 1));
   // Subnormal results all have one ulp, and so no teeth.
@@ -37,6 +37,8 @@ Point under_power(const Case& subject, const Point& place, const Height& start, 
   const double deepest = power_of_two(-static_cast<int>(random.between(4, 10)));
   const double depth = deepest * random.fraction();
 
+  // The function may turn before it is that deep. Any point that was close under the power then serves.
+  Point settled_for = place;
   double last_x = decode(format, place[argument]);
   double last_miss = start.over(power) + depth;
   double x = last_x * (1 + power_of_two(-format.precision * 3 / 4));
@@ -48,11 +50,12 @@ Point under_power(const Case& subject, const Point& place, const Height& start, 
     if (!height) break;
     const double miss = height->over(power) + depth;
     if (magnitude(miss) < depth / 2) return point;
+    if (miss > 0 && miss < depth) settled_for = point;
     if (miss == last_miss) break;
     last_x = std::exchange(x, x - miss * (x - last_x) / (miss - last_miss));
     last_miss = miss;
   }
-  return place;
+  return settled_for;
 }
 
 }  // namespace
