@@ -178,8 +178,9 @@ class Searcher {
                 ? spread_place(random)
                 : near_a_parent(subject_.signature, parents, opening ? turn / 4 : turn, distances, random);
         // Only half, since some functions are at their worst elsewhere, as at the end of a polynomial's
-        // range.
-        return random.coin() ? under_nearest_power(subject_, point, random) : point;
+        // range. And none in the last rounds, which it could take far from the places that have won.
+        const bool to_a_tip = generation.halvings_of_reach == 0 && random.coin();
+        return to_a_tip ? under_nearest_power(subject_, point, random) : point;
       };
       const auto turns =
           static_cast<std::size_t>(static_cast<double>(plan_.windows) * generation.share_of_windows);
