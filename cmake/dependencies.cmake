@@ -35,7 +35,7 @@ find_cmake_package(libtbb-dev TBB 2021)
 find_c_library(libmpc-dev MPC mpc.h mpc)
 find_c_library(libcsv-dev CSV csv.h csv)
 find_c_library(libminizip-dev MINIZIP minizip/unzip.h minizip)
-find_c_library(zlib1g-dev ZLIB zlib.h z)  # whose header minizip's includes
+find_c_library(zlib1g-dev ZLIB zlib.h z)  # minizip needs it, and conda's linker does not look for it unasked
 find_c_library(libsleef-dev SLEEF sleef.h sleef)
 find_c_library(libflint-dev FLINT flint/fmpq.h flint)
 # Arb is part of FLINT from version 3.
@@ -82,7 +82,7 @@ target_include_directories(ulpgate_dependencies SYSTEM INTERFACE
 target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${ARB_INCLUDE_DIR}" "${FLINT_INCLUDE_DIR}")
 target_link_libraries(ulpgate_dependencies INTERFACE "${ARB_LIBRARY}" "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
 target_include_directories(ulpgate_dependencies SYSTEM INTERFACE "${MINIZIP_INCLUDE_DIR}" "${ZLIB_INCLUDE_DIR}")
-target_link_libraries(ulpgate_dependencies INTERFACE "${MINIZIP_LIBRARY}")
+target_link_libraries(ulpgate_dependencies INTERFACE "${MINIZIP_LIBRARY}" "${ZLIB_LIBRARY}")
 target_compile_definitions(ulpgate_dependencies INTERFACE XXH_INLINE_ALL)
 target_link_libraries(ulpgate_dependencies INTERFACE
   "${MPC_LIBRARY}" "${CSV_LIBRARY}" PkgConfig::MPFR Boost::headers fmt::fmt nlohmann_json::nlohmann_json TBB::tbb

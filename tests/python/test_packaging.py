@@ -79,7 +79,7 @@ def test_the_wheel_holds_its_types_and_licences_and_no_second_copies(wheel):
         names = archive.namelist()
     assert {"ulpgate/py.typed", "ulpgate/_native.pyi", "ulpgate/_native.abi3.so"} <= set(names)
     assert "ulpgate/lib/ulpgate/selftest/host/faulty.so" in names
-    for library in ("mpfr", "gmp", "flint", "tbb", "sleef", "dlpack", "minizip"):
+    for library in ("mpfr", "gmp", "flint", "tbb", "sleef", "dlpack", "minizip", "zlib"):
         assert any(re.search(f"/licences/[^/]*{library}", name) for name in names), library
     assert [name for name in names if "libulpgate" in name] == ["ulpgate/lib/ulpgate/libulpgate.so.1"]
     assert not [name for name in names if re.search(r"/eigen\w*\.so$|\.pyc$", name)]
