@@ -1,9 +1,13 @@
 // From the words on the command line to a command, and the text of --help.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "cli/commands.hpp"
 #include "cli/notice.hpp"
+#include "harness/build/build.hpp"
 
 namespace ulpgate::cli {
 namespace {
@@ -294,8 +298,8 @@ void declare_build(CLI::App& app, Options& options) {
   add_repeated(building, "--library", options.own_libraries, "FILE",
                "Test only the standard functions that this .so or .a defines");
   add_list(building, "--only", options.recipe.only, "LIBRARY,...",
-           "Of libm, intrinsic, eigen, boost, cub, rocprim, blas, dnn, mma and screen; by default all that "
-           "are found, but the screen");
+           fmt::format("Of {}; by default all that are found, but the screen",
+                       fmt::join(harness::buildable_libraries, ", ")));
   add_optional(building, "--out", options.output.path, "DIR", "The backend's folder")->required();
 }
 
