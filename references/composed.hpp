@@ -10,6 +10,20 @@ Truth sinpi(double x);
 Truth cospi(double x);
 Truth sigmoid(double x);
 
+Truth tanpi(double x);
+Truth asinpi(double x);
+Truth acospi(double x);
+Truth atanpi(double x);
+Truth atan2pi(double y, double x);
+
+Truth exp2m1(double x);
+Truth exp10m1(double x);
+Truth log2p1(double x);
+Truth log10p1(double x);
+Truth powr(double x, double y);
+Truth rootn(double x, double n);
+Truth compoundn(double x, double n);
+
 // MPFR has erf and erfc, but is slow for these sizes.
 inline bool is_middling(double x) { return magnitude(x) >= 1 && magnitude(x) <= 64; }
 Truth middling_erf(double x);

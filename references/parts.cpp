@@ -55,6 +55,17 @@ bool ilogb_accepts(const Question& question, double got) {
   return (x == 0 && got == -largest) || (is_nan(x) && got == largest);
 }
 
+// No double equals LONG_MAX. It stands as the nearest one, as it does for lrint.
+Truth llogb(double x) {
+  if (x == 0 || is_nan(x)) return exactly(-end_of_long);
+  return exactly(is_finite(x) ? exactly(x).exponent : end_of_long);
+}
+
+// FP_LLOGBNAN is LONG_MIN or LONG_MAX. The two values that FP_LLOGB0 may have round to one double.
+bool llogb_accepts(const Question& question, double got) {
+  return is_nan(question.arguments[0]) && got == end_of_long;
+}
+
 Truth lrint(double x) { return rounded_to_long(x, mpfr_roundeven); }
 Truth lround(double x) { return rounded_to_long(x, mpfr_round); }
 

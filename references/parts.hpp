@@ -15,6 +15,8 @@ Truth frexp_exponent(double x);
 bool frexp_exponent_accepts(const Question& question, double got);
 Truth ilogb(double x);
 bool ilogb_accepts(const Question& question, double got);
+Truth llogb(double x);
+bool llogb_accepts(const Question& question, double got);
 Truth lrint(double x);
 Truth lround(double x);
 bool long_result_accepts(const Question& question, double got);  // for both

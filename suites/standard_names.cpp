@@ -4,40 +4,34 @@
 #include <fmt/ranges.h>
 
 #include <map>
-#include <sstream>
 
 #include "numbers/names.hpp"
 #include "references/several_results.hpp"
+#include "reports/table/names.hpp"
 #include "suites/catalogue.hpp"
 #include "text/matching.hpp"
 
 namespace ulpgate::suites {
 namespace {
 
-struct CaseIdParts {
-  std::string suite, library, operation, type, variant;
+using reports::table::IdParts;
+using reports::table::parts_of;
 
-  explicit CaseIdParts(const std::string& id) {
-    std::istringstream text(id);
-    for (std::string* part : {&suite, &library, &operation, &type, &variant}) std::getline(text, *part, '/');
-  }
-
-  bool is_complex() const { return type == "c64" || type == "c128"; }
-};
+bool has_complex_type(const IdParts& id) { return id.type == "c64" || id.type == "c128"; }
 
 // As in "f32(f32,i32)". A complex case's signature counts each argument as two real ones.
-std::string c_type_of(const CaseIdParts& id, const Signature& signature) {
+std::string c_type_of(const IdParts& id, const Signature& signature) {
   std::vector<std::string> arguments;
-  for (int i = 0; i < signature.arity; i += id.is_complex() ? 2 : 1)
-    arguments.emplace_back(id.is_complex() ? id.type : name_of(signature.arguments.at(i)));
-  const bool gives_complex = id.is_complex() && id.operation != "abs" && id.operation != "arg";
+  for (int i = 0; i < signature.arity; i += has_complex_type(id) ? 2 : 1)
+    arguments.emplace_back(has_complex_type(id) ? id.type : name_of(signature.arguments.at(i)));
+  const bool gives_complex = has_complex_type(id) && id.operation != "abs" && id.operation != "arg";
   return fmt::format("{}({})", gives_complex ? id.type : name_of(signature.result),
                      fmt::join(arguments, ","));
 }
 
 // For a function whose type is not that of its cases, which have one real result and at most an int argument.
 // Otherwise it is empty.
-std::string unusual_c_type_of(const CaseIdParts& id) {
+std::string unusual_c_type_of(const IdParts& id) {
   static const std::map<std::string, std::string> types{{"sincos", "void({0},{0}*,{0}*)"},
                                                         {"sincospi", "void({0},{0}*,{0}*)"},
                                                         {"frexp", "{0}({0},i32*)"},
@@ -48,7 +42,11 @@ std::string unusual_c_type_of(const CaseIdParts& id) {
                                                         {"lround", "long({0})"},
                                                         {"llrint", "i64({0})"},
                                                         {"llround", "i64({0})"},
-                                                        {"scalbln", "{0}({0},long)"}};
+                                                        {"llogb", "LongExponent({0})"},
+                                                        {"scalbln", "{0}({0},long)"},
+                                                        {"pown", "{0}({0},i64)"},
+                                                        {"rootn", "{0}({0},i64)"},
+                                                        {"compoundn", "{0}({0},i64)"}};
   const auto found = types.find(id.operation);
   return found == types.end() ? "" : fmt::format(fmt::runtime(found->second), id.type);
 }
@@ -57,17 +55,18 @@ std::string unusual_c_type_of(const CaseIdParts& id) {
 
 std::string c_name_of(const std::string& case_id) {
   static const std::vector<std::string> not_functions{"add", "sub", "mul", "div", "rcp", "to_*"};
-  const CaseIdParts id(case_id);
-  if (matches_any(not_functions, id.operation) || !(id.is_complex() || id.type == "f32" || id.type == "f64"))
+  const IdParts id = parts_of(case_id);
+  if (matches_any(not_functions, id.operation) ||
+      !(has_complex_type(id) || id.type == "f32" || id.type == "f64"))
     return "";
-  const char* prefix = id.is_complex() ? "c" : id.operation.starts_with("bessel_") ? "cyl_" : "";
+  const char* prefix = has_complex_type(id) ? "c" : id.operation.starts_with("bessel_") ? "cyl_" : "";
   return prefix + id.operation + (id.type == "f32" || id.type == "c64" ? "f" : "");
 }
 
 std::vector<harness::StandardFunction> standard_functions() {
   std::vector<harness::StandardFunction> functions;
   for (const harness::Case& each : catalogue()) {
-    const CaseIdParts id(each.id);
+    const IdParts id = parts_of(each.id);
     const std::string name = c_name_of(each.id);
     // CUDA's norm takes an array. Elsewhere that name is likely to be some other function's.
     if (id.library != "libm" || name.empty() || id.operation == "norm" || id.operation == "rnorm") continue;

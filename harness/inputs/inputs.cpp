@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "harness/inputs/hard_places.hpp"
 #include "harness/inputs/landmarks.hpp"
 #include "harness/inputs/orders.hpp"
 #include "harness/inputs/ranges.hpp"
@@ -80,6 +81,7 @@ std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_
   }
   append(points, samples);
   append(points, draw_related_arguments(subject, effort, seed));
+  append(points, inputs_at_hard_places(subject, effort, seed));
   return points;
 }
 

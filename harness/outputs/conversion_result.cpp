@@ -43,7 +43,8 @@ std::string_view converted_type(const references::Function& function) {
 }
 
 ConversionResult conversion_result_of(const references::Function& function) {
-  if (function.integer_result) return {.largest_integer = ~std::uint64_t{0} >> 1};
+  if (function.integer_result)
+    return {.largest_integer = ~std::uint64_t{0} >> 1, .admits_minus_largest = function.name == "llogb"};
   const std::string_view name = converted_type(function);
   if (function.widens_result) {
     const std::uint64_t bits = whole_number("an integer's width", name.substr(1));
@@ -56,6 +57,7 @@ ConversionResult conversion_result_of(const references::Function& function) {
 }
 
 Numeral read_result_numeral(Type type, const ConversionResult& conversion, std::string_view text) {
+  if (conversion.admits_minus_largest && text == "-9223372036854775807") return read_numeral(type, text);
   if (conversion.largest_integer) return integer_as_float(type, *conversion.largest_integer, text);
   const Numeral numeral = read_numeral(type, text);
   // The f16 that equals an fp8 is zero, or has an encoding above 0xff. So neither is taken for the other.

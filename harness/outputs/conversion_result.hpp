@@ -20,10 +20,12 @@ struct Fp8Format {
   Bits as_f16(Bits byte) const;
 };
 
-// Both are empty for any other function.
+// These are empty for any other function.
 struct ConversionResult {
   std::optional<Fp8Format> fp8{};
   std::optional<std::uint64_t> largest_integer{};
+  // llogb(0) may be -LONG_MAX, which no float equals. It is read as the nearest, which is LONG_MIN.
+  bool admits_minus_largest = false;
 };
 
 // The type that a conversion's name gives, such as "e4m3" or "u32". Empty for any other function.

@@ -80,6 +80,7 @@ constexpr auto definition_table = std::to_array<Definition>({
     {"_log_edge", 1, "x == 0 ? -inf : nan"},
     {"log", 1, "x > 0 ? _log(x) : _log_edge(x)"},
     {"log1p", 1, "x > -1 ? _log1p(x) : x == -1 ? -inf : nan"},
+    {"logp1", 1, "log1p(x)"},
     {"log2", 1, "x > 0 ? _log2(x) : _log_edge(x)", "log(x) / log(2)"},
     {"log10", 1, "x > 0 ? _log10(x) : _log_edge(x)", "log(x) / log(10)"},
 

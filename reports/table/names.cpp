@@ -65,6 +65,10 @@ CalledName math_library_name(const IdParts& id, const std::string& platform) {
   if (operators().contains(operation)) return {operators().at(operation), ""};
   if (operation == "rcp" && !is_16_bit(id)) return {"1 / x", ""};
   if (operation == "pown" && platform == "hip") return {id.type == "f32" ? "powif" : "powi", ""};
+  // HIP's header has no name for these.
+  constexpr std::array only_in_ocml{"tanpi", "asinpi", "acospi", "atanpi", "atan2pi", "powr", "rootn"};
+  if (platform == "hip" && std::ranges::count(only_in_ocml, operation) != 0)
+    return {fmt::format("__ocml_{}_{}", operation, id.type), ""};
   if (is_complex(id)) return {(platform == "cuda" ? "cuda::std::" : "std::") + operation, ""};
   if (is_16_bit(id) && is_gpu(platform))
     return {spelled({{"abs", "__habs"}, {"fma", "__hfma"}, {"fmin", "__hmin"}, {"fmax", "__hmax"}}, operation,

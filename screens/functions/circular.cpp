@@ -37,6 +37,17 @@ ULPGATE_SCREEN(cospi) {
   return sine_or_exact(split(x + 0.5), 0);
 }
 
+ULPGATE_SCREEN(tanpi) {
+  if (f64::abs(x) == inf) return undefined();
+  const HalfTurns angle = split(x);
+  const Real size = f64::abs(angle.fraction);
+  if (size == 0) return exact(f64::copysign(0, modulo_two(angle.whole) == 0 ? x : -x));
+  // A tie was split at the even integer, so the sign of the half is that of the pole.
+  if (size == 0.5) return exact(angle.fraction * inf);
+  if (size == 0.25) return exact(angle.fraction * 4);
+  return around(sine({0, angle.fraction}) / sine({0, 0.5 - size}));
+}
+
 ULPGATE_MONOTONE_SCREEN(asin) {
   if (f64::abs(x) < second_order) return just_over(x);
   return f64::abs(x) > 1 ? undefined() : around(f64::asin(x));
@@ -50,6 +61,26 @@ ULPGATE_MONOTONE_SCREEN(acos) {
 ULPGATE_SCREEN(atan) {
   if (f64::abs(x) < second_order) return just_under(x);
   return around(f64::abs(x) > 1 / second_order ? f64::copysign(pi / 2, x) - 1 / x : f64::atan(x));
+}
+
+ULPGATE_MONOTONE_SCREEN(asinpi) {
+  if (f64::abs(x) < second_order / 4) return around(x * (1 / pi));
+  if (f64::abs(x) >= 1) return f64::abs(x) == 1 ? exact(x / 2) : undefined();
+  return around(f64::asin(x) * (1 / pi));
+}
+
+ULPGATE_MONOTONE_SCREEN(acospi) {
+  if (f64::abs(x) < first_order) return beside(0.5, -x);
+  if (f64::abs(x) < second_order) return around(0.5 - x * (1 / pi));
+  if (f64::abs(x) >= 1) return f64::abs(x) == 1 ? exact((1 - x) / 2) : undefined();
+  return around(f64::acos(x) * (1 / pi));
+}
+
+ULPGATE_MONOTONE_SCREEN(atanpi) {
+  if (f64::abs(x) < second_order / 4) return around(x * (1 / pi));
+  const Real limit = f64::copysign(0.5, x);
+  if (f64::abs(x) > 1 / first_order) return f64::abs(x) == inf ? exact(limit) : just_under(limit);
+  return around(f64::abs(x) > 1 / second_order ? limit - (1 / pi) / x : f64::atan(x) * (1 / pi));
 }
 
 }  // namespace

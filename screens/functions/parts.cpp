@@ -45,6 +45,10 @@ ULPGATE_TOTAL_SCREEN(ilogb, -0x1p31) {
   if (is_zero_or_infinite(x)) return exact(x == 0 ? -0x1p31 : 0x1p31 - 1);
   return exact(exponent_of(x));
 }
+ULPGATE_TOTAL_SCREEN(llogb, -0x1p63) {
+  if (is_zero_or_infinite(x)) return exact(x == 0 ? -0x1p63 : 0x1p63);
+  return exact(exponent_of(x));
+}
 ULPGATE_TOTAL_SCREEN(lrint, 0) { return as_long(f64::rint(x)); }
 ULPGATE_TOTAL_SCREEN(lround, 0) { return as_long(f64::trunc(x + f64::copysign(0.5, x))); }
 ULPGATE_SCREEN(nextup) { return exact(next_f32(x)); }

@@ -112,8 +112,10 @@ TEST_P(CodeObjects, HoldEveryKernel) {
   if (target.platform != "cuda") return;
   // CUDA has every one of these cases but those of HIP's own types and C23's additions, so none is
   // untested for want of a kernel.
-  const std::vector<std::string> absent{"*fnuz*",       "*/hip_bf16", "*/roundeven/*", "*/nextup/*",
-                                        "*/nextdown/*", "*/pown/*",   "*/fmaximum*",   "*/fminimum*"};
+  const std::vector<std::string> absent{
+      "*fnuz*",      "*/hip_bf16",  "*/roundeven/*", "*/nextup/*", "*/nextdown/*", "*/pown/*",
+      "*/fmaximum*", "*/fminimum*", "*/tanpi/*",     "*/a*pi/*",   "*/exp2m1/*",   "*/exp10m1/*",
+      "*/log*p1/*",  "*/llogb/*",   "*/powr/*",      "*/rootn/*",  "*/compoundn/*"};
   for (const harness::Case* each : suites::select({"*/libm/*", "*/intrinsic/*"}))
     EXPECT_NE(offered.contains(each->id), matches_any(absent, each->id)) << each->id;
 }

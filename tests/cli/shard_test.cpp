@@ -166,7 +166,7 @@ TEST_F(Shards, AJobScriptOrAnInteractiveShellRunsEverything) {
                   shell_word(ULPGATE_PYTHON));
   for (const std::string& command : {task + run, step + in_terminal, step + run + " --shard 1/1"}) {
     EXPECT_EQ(shell("rm -f r.json; " + command).status, 0);
-    EXPECT_EQ(results_in("r.json")["cases"].size(), 4) << command;
+    EXPECT_EQ(results_in("r.json")["cases"].size(), 6) << command;
   }
 }
 

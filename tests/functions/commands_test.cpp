@@ -61,6 +61,10 @@ TEST_F(MoreFunctions, JudgeHoldsEverythingElseExactly) {
   EXPECT_FALSE(is_right("lrint f32", "0x1p60,1152921504606846977"));
   EXPECT_FALSE(is_right("lround f64", "-0x1p63,0"));
   EXPECT_FALSE(is_right("frexp_exponent f32", "0,1"));
+  EXPECT_TRUE(
+      is_right("llogb f64", "0,-9223372036854775807\nnan,9223372036854775807\ninf,9223372036854775807"));
+  EXPECT_FALSE(is_right("llogb f64", "inf,2147483647"));
+  EXPECT_FALSE(is_right("llogb f64", "0,9223372036854775807"));
   EXPECT_FALSE(is_right("ilogb f64", "0,2147483647"));
   EXPECT_FALSE(is_right("ilogb f64", "inf,-2147483648"));
   EXPECT_FALSE(is_right("ilogb f64", "nan,0"));

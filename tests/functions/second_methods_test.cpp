@@ -73,6 +73,7 @@ const std::map<std::string, Plain> plain_methods{
        return where(!std::isnan(remainder), quotient % 8);
      }},
     {"ilogb/f64", [](double x, double) { return where(x != 0 && !std::isnan(x), std::ilogb(x)); }},
+    {"llogb/f64", [](double x, double) { return where(x != 0 && std::isfinite(x), std::ilogb(x)); }},
     {"lrint/f64",
      [](double x, double) { return where(std::abs(x) < 0x1p63, static_cast<double>(std::llrint(x))); }},
     {"lround/f64",

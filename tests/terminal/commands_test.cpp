@@ -143,7 +143,7 @@ TEST_F(ReportDate, IsTheDayInUtcAndChangesNoComparison) {
   }
   EXPECT_EQ(nlohmann::json::parse(read_text(folder / "d.json"))["toolchain"], nlohmann::json::array());
 
-  EXPECT_THAT(ulpgate(run + "--out old.json --resume").err, HasSubstr("after 4 of 4"));
+  EXPECT_THAT(ulpgate(run + "--out old.json --resume").err, HasSubstr("after 6 of 6"));
   EXPECT_EQ(date_of("old.json"), "2001-02-03");
   ulpgate(run + "--shard 1/2 --out a.json");
   ulpgate(run + "--shard 2/2 --out b.json");

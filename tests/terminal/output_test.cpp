@@ -16,7 +16,8 @@ using testing::Not;
 class TerminalOutput : public Program {
  protected:
   // The host lacks cuDNN, so these are hundreds of cases that take no time.
-  const std::string many = "run --backend host 'elementwise/libm/exp*/f32' 'convolution/dnn/*'";
+  const std::string many =
+      "run --backend host 'elementwise/libm/exp*/f32' 'convolution/dnn/*' --skip '*/exp[12]*m1/*'";
 
   std::string printed(const std::string& arguments, int status) {
     last = ulpgate(arguments);

@@ -7,17 +7,14 @@
 #define ULPGATE_C_TO_INTEGER(name)                     \
   ULPGATE_UNARY(name, f32, carried<f32>(::name##f(x))) \
   ULPGATE_UNARY(name, f64, carried<f64>(::name(x)))
-#define ULPGATE_C_SCALING(name)                           \
-  ULPGATE_ROW(name, f32, (f32 x, i32 y), ::name##f(x, y)) \
-  ULPGATE_ROW(name, f64, (f64 x, i32 y), ::name(x, y))
 
 namespace ulpgate::kernels {
 namespace {
 
 ULPGATE_C_UNARY(fabs)
 ULPGATE_C_UNARY(nearbyint)
-ULPGATE_C_SCALING(scalbn)
-ULPGATE_C_SCALING(scalbln)
+ULPGATE_C_WITH_INTEGER(scalbn)
+ULPGATE_C_WITH_INTEGER(scalbln)
 ULPGATE_C_TO_INTEGER(lrint)
 ULPGATE_C_TO_INTEGER(llrint)
 ULPGATE_C_TO_INTEGER(lround)
@@ -34,6 +31,8 @@ ULPGATE_BINARY(fdivide, f32, ::fdividef(x, y))
 ULPGATE_C_UNARY(roundeven)
 ULPGATE_C_UNARY(nextup)
 ULPGATE_C_UNARY(nextdown)
+ULPGATE_UNARY(llogb, f32, carried_ilogb(x, ::llogbf(x)))
+ULPGATE_UNARY(llogb, f64, carried_ilogb(x, ::llogb(x)))
 #endif
 #if !ULPGATE_PLATFORM_GPU && ULPGATE_GLIBC_SINCE(35)
 ULPGATE_C_BINARY(fmaximum)

@@ -12,6 +12,9 @@
 #define ULPGATE_C_BINARY(name)               \
   ULPGATE_BINARY(name, f32, ::name##f(x, y)) \
   ULPGATE_BINARY(name, f64, ::name(x, y))
+#define ULPGATE_C_WITH_INTEGER(name)                      \
+  ULPGATE_ROW(name, f32, (f32 x, i32 y), ::name##f(x, y)) \
+  ULPGATE_ROW(name, f64, (f64 x, i32 y), ::name(x, y))
 
 #define ULPGATE_OPERATORS(T)      \
   ULPGATE_BINARY(add, T, x + y)   \

@@ -51,6 +51,15 @@ struct OwnKernels<function, i32(T)> : AdaptedKernel<OwnKernels<function>> {
   static T apply(T x) { return carried_ilogb(x, LibraryCall<function>::apply(x)); }
 };
 
+// llogb has the type of lrint, and so is told from it by a type of its own, which is passed as a long is.
+enum class LongExponent : long {};
+
+template <auto function, class T>
+struct OwnKernels<function, LongExponent(T)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x) { return carried_ilogb(x, static_cast<long>(LibraryCall<function>::apply(x))); }
+};
+
 template <auto function, class T>
 struct OwnKernels<function, long(T)> : AdaptedKernel<OwnKernels<function>> {
   using AdaptedKernel<OwnKernels>::AdaptedKernel;
@@ -66,6 +75,13 @@ struct OwnKernels<function, i64(T)> : AdaptedKernel<OwnKernels<function>> {
 // scalbln
 template <auto function, class T>
 struct OwnKernels<function, T(T, long)> : AdaptedKernel<OwnKernels<function>> {
+  using AdaptedKernel<OwnKernels>::AdaptedKernel;
+  static T apply(T x, i32 n) { return LibraryCall<function>::apply(x, n); }
+};
+
+// pown, rootn and compoundn
+template <auto function, class T>
+struct OwnKernels<function, T(T, i64)> : AdaptedKernel<OwnKernels<function>> {
   using AdaptedKernel<OwnKernels>::AdaptedKernel;
   static T apply(T x, i32 n) { return LibraryCall<function>::apply(x, n); }
 };
