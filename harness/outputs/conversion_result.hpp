@@ -12,10 +12,12 @@
 
 namespace ulpgate::harness {
 
-// Both are empty for any other function.
+// These are empty for any other function.
 struct ConversionResult {
   std::optional<Type> narrow{};
   std::optional<std::uint64_t> largest_integer{};
+  // llogb(0) may be -LONG_MAX, which no float equals. It is read as the nearest, which is LONG_MIN.
+  bool admits_minus_largest = false;
 };
 
 ConversionResult conversion_result_of(const references::Function& function);
