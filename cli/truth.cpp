@@ -24,6 +24,7 @@ struct Answer {
   std::vector<Exact> parts;  // none if undecided
   references::SecondOpinion second_opinion = references::SecondOpinion::none;
   bool has_several_results = false;  // its parts are those, and not a complex number's
+  std::optional<Type> type_of_second{};  // of those, which may be an integer's
 };
 
 Answer truth_of(const references::Function& function, const Options& options, Type type) {
@@ -64,6 +65,7 @@ Answer real_truth(const Options& options, Type type) {
   if (!answer.parts.empty()) answer.parts.push_back(second.parts.front());
   if (second.second_opinion != answer.second_opinion) answer.second_opinion = references::SecondOpinion::none;
   answer.has_several_results = true;
+  answer.type_of_second = second.signature.result;
   return answer;
 }
 
@@ -94,8 +96,8 @@ ExitStatus print_truth(const Options& options) {
   std::vector<std::string> expected;
   std::vector<std::string> exact;
   for (const Exact& part : answer.parts) {
-    const Bits rounded = round_to(format_of(signature.result), part);
-    expected.push_back((options.json ? value_text : with_decimal)(signature.result, rounded));
+    const Type result = expected.empty() ? signature.result : answer.type_of_second.value_or(signature.result);
+    expected.push_back((options.json ? value_text : with_decimal)(result, round_to(format_of(result), part)));
     exact.push_back(decimal_text(part));
   }
   const char* second_opinion =

@@ -181,7 +181,7 @@ ComplexTruth complex_power(const Parts& parts) {
     if (mirror < 0) truth.parts[1] = opposite_of(truth.parts[1]);
   }
   truth.any_sign = {true, true};
-  truth.any_infinity = true;
+  truth.any_infinity = truth.may_lose_phase = true;
   return truth;
 }
 

@@ -86,6 +86,12 @@ ULPGATE_DEVICE std::uint32_t f32_encoding_of<{}>(std::uint8_t bits) {{
                      type_code(type), fmt::join(floats, ", "), floats.size());
 }
 
+// A function of prelude.hpp.
+const char* conversion_of_result(const Case& subject) {
+  if (is_narrow(subject.signature.result)) return "encoded_as";
+  return subject.function->gives_narrow_values() ? "widened_to" : "rounded_to";
+}
+
 std::string kernel_for(const Check& check, std::size_t number) {
   const Case subject = case_of(check);
   if (const auto operation = operation_of(check))
@@ -113,9 +119,7 @@ const ::ulpgate::abi::KernelRegistration row{number}("{id}", ::ulpgate::kernels:
 )",
                      fmt::arg("number", number),
                      fmt::arg("result", gives_complex ? check.type : type_in_code(signature.result)),
-                     fmt::arg("conversion", gives_complex                 ? "static_cast"
-                                            : is_narrow(signature.result) ? "encoded_as"
-                                                                          : "rounded_to"),
+                     fmt::arg("conversion", gives_complex ? "static_cast" : conversion_of_result(subject)),
                      fmt::arg("parameters", fmt::join(parameters, ", ")), fmt::arg("id", subject.id),
                      fmt::arg("expr", check.expr));
 }

@@ -12,6 +12,7 @@
 #include "harness/inputs/ranges.hpp"
 #include "harness/inputs/samples.hpp"
 #include "harness/inputs/special_values.hpp"
+#include "harness/inputs/narrow_steps.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -58,25 +59,6 @@ std::vector<Point> draw_related_arguments(const Case& subject, Effort effort, st
   return points;
 }
 
-// A narrow format's numbers and the ties between them have five bits at most, as they do after any scale that
-// is a power of two. Far from 1, only e8m0 has any.
-std::vector<Point> around_short_numbers(const Case& subject) {
-  const Signature& signature = subject.signature;
-  const bool is_narrowing = is_narrow(signature.result) || subject.function->gives_narrow_values();
-  if (subject.input_edition < 2 || !is_narrowing || signature.arity != 1 || !is_real(signature.arguments[0]))
-    return {};
-  const Format format = format_of(signature.arguments[0]);
-  std::vector<Point> points;
-  for (int exponent = -130; exponent <= 128; ++exponent) {
-    for (int sixteenths = 16; sixteenths < 32; sixteenths += std::abs(exponent) <= 24 ? 1 : 8) {
-      const Bits size = round_to(format, scaled(sixteenths, exponent - 4));
-      for (const Bits near : {size - 1, size, size + 1})
-        points.insert(points.end(), {{near}, {near | format.sign_bit()}});
-    }
-  }
-  return points;
-}
-
 // The usual inputs are made as if every type had a sign.
 void drop_absent_signs(const Signature& signature, std::vector<Point>& points) {
   for (int i = 0; i < signature.arity; ++i) {
@@ -109,7 +91,7 @@ std::vector<Point> usual_inputs(const Case& subject, Effort effort, std::uint64_
   append(points, samples);
   append(points, draw_related_arguments(subject, effort, seed));
   append(points, inputs_at_hard_places(subject, effort, seed));
-  append(points, around_short_numbers(subject));
+  append(points, inputs_at_narrow_steps(subject));
   drop_absent_signs(signature, points);
   return points;
 }

@@ -26,6 +26,13 @@ std::vector<Point> inputs_by_order(const Case& subject, Effort effort, std::uint
     }
     for (const Point& value : values) points.push_back({static_cast<Bits>(order), value[0]});
   }
+  // An odd order changes the sign at a negative x. This one is tried only well past x = n, since the others cover
+  // the rest.
+  constexpr Bits large_odd_order = 33;
+  for (int i = 0; i < 64; ++i) {
+    const double size = 50 + 50 * random.fraction();
+    points.push_back({large_odd_order, round_to(format_of(type), i % 2 == 0 ? size : -size)});
+  }
   return points;
 }
 

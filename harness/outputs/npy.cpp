@@ -67,16 +67,21 @@ std::string npy_file(ElementType element, std::span<const Bits> values, std::vec
 
 class NpyColumn {
  public:
-  // The values of a narrow type may be saved as its bytes, or as the floats that equal them. `narrow` is that
-  // type, for the result of a conversion to it.
-  NpyColumn(const NpyFile& file, ElementType element, std::optional<Type> narrow)
+  // The values of a narrow type may be saved as its bytes, or as the floats that equal them. Integer results may
+  // be saved as integers. `conversion` is empty but for the results' column.
+  NpyColumn(const NpyFile& file, ElementType element, const ConversionResult& conversion)
       : file_(file), wanted_(element.type), stored_(element.type) {
     try {
       header_ = read_npy_header(file.stream);
     } catch (const BadInput& error) {
       refuse(error.what());
     }
-    if (is_narrow(wanted_)) narrow = wanted_;
+    for (const Type integer : {Type::i32, Type::i64}) {
+      if (!conversion.largest_integer || !ElementType{integer}.is_held_by(header_.dtype)) continue;
+      element = {stored_ = integer};
+      conversion_ = conversion;
+    }
+    const std::optional<Type> narrow = is_narrow(wanted_) ? wanted_ : conversion.narrow;
     if (narrow && !element.is_held_by(header_.dtype)) {
       element = {*narrow};
       for (const Type wider : {Type::f16, Type::f32, Type::f64}) {
@@ -167,6 +172,7 @@ class NpyColumn {
   }
 
   Bits as_wanted(Bits stored) const {
+    if (is_integer(stored_)) return read_result_numeral(wanted_, conversion_, std::to_string(integer_in(stored_, stored))).bits;
     if (stored > format_of(stored_).last_encoding()) {
       refuse(fmt::format("it holds the byte {:#x}, and {} has only {} bits; unpack the values, one to a byte",
                          stored, name_of(stored_), width_of(stored_)));
@@ -213,6 +219,7 @@ class NpyColumn {
   NpyFile file_;
   Type wanted_;
   Type stored_;
+  ConversionResult conversion_;  // where it holds integer results
   std::size_t size_ = 0;  // of an element
   std::size_t parts_ = 1;
   NpyHeader header_;
@@ -236,7 +243,7 @@ class NpyRows final : public Rows {
     } else {
       for (std::size_t i = 0; i < elements.size(); ++i) {
         columns_.emplace_back(files.at(i), elements[i],
-                              i + 1 == elements.size() ? conversion.narrow : std::nullopt);
+                              i + 1 == elements.size() ? conversion : ConversionResult{});
         for (const NpyColumn& other : columns_) check_pairing(other, columns_.back());
       }
     }
@@ -280,7 +287,7 @@ class NpyRows final : public Rows {
     }
     elements_per_row_ = elements.size();
     has_columns_first_ =
-        columns_.emplace_back(file, elements.front(), std::nullopt).arrange_as_table(elements_per_row_);
+        columns_.emplace_back(file, elements.front(), ConversionResult{}).arrange_as_table(elements_per_row_);
   }
 
   // A flat array pairs with any other of its length, as NumPy's ravel would make it.

@@ -43,6 +43,13 @@ bool is_left_open(const ComplexTruth& truth, Format format, std::span<const Bits
   const auto infinite = [&](Bits part) { return format.is_infinite(part); };
   const bool overflows =
       infinite(round_to(format, truth.parts[0])) || infinite(round_to(format, truth.parts[1]));
+  // Annex G is lenient about operands that are infinite, and divisors that are zero. What overflows from finite
+  // ones must do so in a part that is really too large, and with its sign.
+  const bool is_finite_number = !truth.any_nan && std::ranges::all_of(truth.parts, is_finite, &Exact::head);
+  if (truth.any_infinity && is_finite_number && !truth.may_lose_phase) {
+    const auto overflows_rightly = [&](std::size_t i) { return infinite(got[i]) && got[i] == round_to(format, truth.parts.at(i)); };
+    return overflows_rightly(0) || overflows_rightly(1);
+  }
   // Annex G's own code makes an infinity of a NaN operand whose other part overflows.
   if (truth.any_infinity && (overflows || truth.any_nan) && std::ranges::any_of(got, infinite)) return true;
   return truth.any_nan && std::ranges::any_of(got, [&](Bits part) { return format.is_nan(part); });
@@ -125,7 +132,10 @@ BothParts judge_whole(const ComplexFunction& function, const Case& subject, cons
                       {decode(type, point[0]), decode(type, got[i]), decode(type, expected)}, expected);
   };
   for (std::size_t i = 0; i < got.size(); ++i) {
-    if (parts.at(i).error.ulp == 0) continue;
+    // An infinity counts as a number just past the largest, which is small against a modulus that overflows.
+    const bool overflows_wrong_way = format.is_infinite(got[i]) && is_ordinary(whole.exact.at(i)) &&
+                                     format.is_negative(got[i]) != is_negative(whole.exact.at(i).head);
+    if (parts.at(i).error.ulp == 0 || overflows_wrong_way) continue;
     parts.at(i).error.nearby_ulp = errors.at(i) >= errors.at(1 - i) ? modulus_of(errors) : errors.at(i);
     parts.at(i) = judge_again(i, task.rule);
   }

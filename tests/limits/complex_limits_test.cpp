@@ -54,6 +54,7 @@ TEST(ComplexLimits, AnEarlyOverflowKeepsItsSign) {
   for (const budgets::Toolchain& toolchain : {cuda_13, hip_6}) {
     EXPECT_EQ(complex_verdict(toolchain, "sinh/c64", {"90", "1e-20"}, {"inf", "inf"}), Verdict::known);
     EXPECT_EQ(complex_verdict(toolchain, "sinh/c64", {"90", "1e-20"}, {"inf", "-inf"}), Verdict::fail);
+    EXPECT_EQ(complex_verdict(toolchain, "sinh/c64", {"100", "1e-20"}, {"inf", "-inf"}), Verdict::fail);
   }
 }
 

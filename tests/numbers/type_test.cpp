@@ -64,6 +64,15 @@ TEST(Types, TheLastNumberIsNoErrorPastAFormatsEnd) {
   EXPECT_EQ(measure(e2m1, 0x17, exactly(6.0)).mismatch, Mismatch::bits);
 }
 
+TEST(Types, NoLimitInUlpsAdmitsAFarScaleOrAnOverflow) {
+  constexpr Format e8m0 = format_of(Type::e8m0);
+  EXPECT_EQ(measure(e8m0, 126, exactly(1.0)).ulp, 1);
+  EXPECT_EQ(measure(e8m0, 0, exactly(1.0)).ulp, 127);
+  constexpr Format e5m2 = format_of(Type::e5m2);
+  EXPECT_EQ(measure(e5m2, e5m2.infinity(), exactly(57344.0)).mismatch, Mismatch::infinity);
+  EXPECT_EQ(measure(e5m2, e5m2.max_finite(), exactly(61440.0)).mismatch, Mismatch::infinity);
+}
+
 TEST(Types, WhatIsTooLargeBecomesWhatTheFormatHasForIt) {
   constexpr Format e4m3 = format_of(Type::e4m3);
   EXPECT_EQ(round_to(e4m3, 464.0), 0x7e);  // a tie, and 448 is even

@@ -103,11 +103,31 @@ np.save('next', np.array([0.25, 1.375, -2.5, 5, 96], 'f2'))
   expect_same_rows("to_e2m1 f32 --max-steps 0", {"x.npy bytes.npy", "x.npy values.npy", "rows.csv"});
   EXPECT_EQ(judged("to_e2m1 f32 --max-steps 0 x.npy up.npy", 1)["max_steps"], 1);
   EXPECT_EQ(judged("to_e4m3 f32 --max-steps 0 x.npy next.npy", 1)["max_steps"], 1);
+  EXPECT_THAT(ulpgate("judge to_e2m1 f32 x.npy bytes.npy").out, testing::HasSubstr("--max-steps 0"));
   expect_refusal("judge to_e2m1 f32 x.npy packed.npy", 2, {"0x77", "unpack"});
   expect_refusal("judge to_e2m1 f32 x.npy between.npy", 2, {"1.25", "--result f32"});
   judged("to_e2m1 f32 --result f32 --max-steps 9 x.npy between.npy", 1);
   write("printed.csv", "0.00195312,0.00195312\n");
   judged("abs e4m3 --max-steps 0 printed.csv", 0);
+}
+
+TEST_F(SavedArrays, IntegerResultsMayBeIntegers) {
+  numpy(R"(x = np.array([0.75, 1024, -3e-300]); np.save('x', x); np.save('e', np.frexp(x)[1])
+np.save('big', np.array([2.0**60], 'f4')); np.save('off', np.array([2**60 + 1])); np.save('on', np.array([2**60]))
+)");
+  judged("frexp_exponent f64 --max-steps 0 x.npy e.npy", 0);
+  judged("llrint f32 --max-steps 0 big.npy on.npy", 0);
+  judged("llrint f32 --max-steps 0 big.npy off.npy", 1);
+  EXPECT_THAT(ulpgate("truth frexp e5m2 1024").out, testing::HasSubstr("(11)"));
+}
+
+TEST_F(SavedArrays, AFiniteProductMustOverflowInTheRightPart) {
+  for (const auto& [result, status] : {std::pair("inf,0", 0), {"inf,nan", 0}, {"-inf,42", 1}, {"nan,-inf", 1}}) {
+    write("product.csv", std::string("0x1p127,0,4,0,") + result + "\n");
+    judged("mul c64 --max-steps 0 product.csv", status);
+  }
+  write("product.csv", "inf,0,4,0,nan,-inf\n");
+  judged("mul c64 --max-steps 0 product.csv", 0);
 }
 
 TEST_F(SavedArrays, TheSpellingsOfCAreRead) {

@@ -90,6 +90,14 @@ TEST(Conversions, Fp4HasTiesToEvenAndSaturates) {
     EXPECT_EQ(converted("to_e2m1", Type::f32, text), value) << text;
 }
 
+TEST(Conversions, TheNextValueStopsAtANarrowFormatsEnds) {
+  EXPECT_EQ(converted("nextup", Type::e2m1, "6"), 6);
+  EXPECT_EQ(converted("nextdown", Type::e2m1, "-6"), -6);
+  EXPECT_TRUE(is_nan(converted("nextdown", Type::e4m3fnuz, "-240")));
+  EXPECT_EQ(converted("nextdown", Type::e8m0, "0x1p-126"), 0x1p-127);
+  EXPECT_TRUE(is_nan(converted("nextdown", Type::e8m0, "0x1p-127")));
+}
+
 TEST(Conversions, E8m0TakesTheSize) {
   EXPECT_EQ(converted("to_e8m0", Type::f32, "-5"), 4);
   EXPECT_EQ(converted("to_e8m0", Type::f32, "0"), 0x1p-127);

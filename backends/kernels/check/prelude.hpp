@@ -56,6 +56,11 @@ ULPGATE_DEVICE Result encoded_as(Value value) {
       "a narrow result is its encoding, as an integer or a one-byte object; for a float, give --result f32");
   Result result{};
   __builtin_memcpy(&result.bits, &value, 1);
+  // An integer that no byte holds must not pass for its low byte.
+  if constexpr (std::is_integral_v<Value> && sizeof(Value) > 1) {
+    const auto whole = static_cast<long long>(value);
+    if (whole < -128 || whole > 255) result.bits = static_cast<std::uint8_t>(~result.bits);
+  }
   return result;
 }
 
@@ -70,6 +75,13 @@ ULPGATE_DEVICE Result rounded_to(Value value) {
     static_assert(sizeof(Value) <= sizeof(float), "cast the expression to the result's type");
     return static_cast<Result>(static_cast<float>(value));
   }
+}
+
+// For a conversion to a narrow type whose result is the wider number that equals it.
+template <class Result, class Value>
+ULPGATE_DEVICE Result widened_to(Value value) {
+  static_assert(!std::is_integral_v<Value>, "for a result that is an encoding, give its narrow type as --result");
+  return rounded_to<Result>(value);
 }
 
 template <class Value>
