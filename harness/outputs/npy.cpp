@@ -67,8 +67,8 @@ std::string npy_file(ElementType element, std::span<const Bits> values, std::vec
 
 class NpyColumn {
  public:
-  // The values of a narrow type may be saved as its bytes, or as the floats that equal them. Integer results may
-  // be saved as integers. `conversion` is empty but for the results' column.
+  // The values of a narrow type may be saved as its bytes, or as the floats that equal them. Integer results
+  // may be saved as integers. `conversion` is empty but for the results' column.
   NpyColumn(const NpyFile& file, ElementType element, const ConversionResult& conversion)
       : file_(file), wanted_(element.type), stored_(element.type) {
     try {
@@ -172,7 +172,8 @@ class NpyColumn {
   }
 
   Bits as_wanted(Bits stored) const {
-    if (is_integer(stored_)) return read_result_numeral(wanted_, conversion_, std::to_string(integer_in(stored_, stored))).bits;
+    if (is_integer(stored_))
+      return read_result_numeral(wanted_, conversion_, std::to_string(integer_in(stored_, stored))).bits;
     if (stored > format_of(stored_).last_encoding()) {
       refuse(fmt::format("it holds the byte {:#x}, and {} has only {} bits; unpack the values, one to a byte",
                          stored, name_of(stored_), width_of(stored_)));
@@ -220,7 +221,7 @@ class NpyColumn {
   Type wanted_;
   Type stored_;
   ConversionResult conversion_;  // where it holds integer results
-  std::size_t size_ = 0;  // of an element
+  std::size_t size_ = 0;         // of an element
   std::size_t parts_ = 1;
   NpyHeader header_;
   std::vector<std::uint64_t> extents_;
@@ -334,7 +335,7 @@ std::unique_ptr<std::istream> open_array(const std::string& path) {
 
 NpyArray read_npy_array(const std::string& path, Type type, std::uint64_t most_elements) {
   const std::unique_ptr<std::istream> stream = open_array(path);
-  NpyColumn column({*stream, path}, {type}, std::nullopt);
+  NpyColumn column({*stream, path}, {type}, ConversionResult{});
   const std::uint64_t count = column.header().elements();
   if (count > most_elements)
     throw BadInput(fmt::format("{}: it has {} elements, and may have {}; judge it in parts", path, count,

@@ -176,6 +176,7 @@ TEST(StandardNames, FollowFromTheCases) {
   EXPECT_EQ(types["ldexpf"], "f32(f32,i32)");
   EXPECT_EQ(types["cexpf"], "c64(c64)");
   EXPECT_EQ(types["cabs"], "f64(c128)");
+  EXPECT_EQ(types["conjf"], "c64(c64)");
   EXPECT_EQ(types["cyl_bessel_i0f"], "f32(f32)");
   EXPECT_FALSE(types.contains("div"));  // which in C is a function of integers
 }
