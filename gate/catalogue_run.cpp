@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "gate/fingerprint.hpp"
-#include "gate/jobs.hpp"
 #include "gate/journal.hpp"
 #include "gate/shards.hpp"
 #include "harness/backend/file_digest.hpp"
@@ -100,8 +99,6 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   if (gated.writes_a_file()) journal.emplace(*options.output.path, observer);
   if (long_run.resume && !journal) throw BadInput("--resume needs --out, with the run's report file");
 
-  const std::optional<std::size_t> jobs = jobs_asked_for(long_run.jobs);
-
   harness::Client client = open_backend(backend, options.emulation);
   Session session(options, client);
   reports::Report& report = session.report;
@@ -124,14 +121,9 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   gated.begin(session);
   files.explain(cases, report.backend, observer);
   if (journal) journal->begin(report);
-  {
-    harness::WorkerPool pool(client, order_groups_of(plan), jobs.value_or(usual_jobs(client)),
-                             options.effort.timeout);
-    session.run_through(std::bind_front(&harness::WorkerPool::run, &pool));
-    gated.run(session, plan, cases, [&](const reports::CaseResult& result) {
-      if (journal) journal->add(result, report.backend);
-    });
-  }
+  gated.run(session, plan, cases, [&](const reports::CaseResult& result) {
+    if (journal) journal->add(result, report.backend);
+  });
   const RunOutcome outcome = gated.finish(report, may_be_idle);
   if (journal) journal->discard();
   return outcome;

@@ -9,7 +9,6 @@ namespace ulpgate::gate {
 struct LongRunOptions {
   std::optional<std::string> shard;  // "I/N", or "auto"
   bool resume = false;
-  std::optional<std::string> jobs{};
 };
 
 // `backend` is a platform or a folder; by default a GPU if there is one. Throws BadInput, Unavailable, and

@@ -66,21 +66,15 @@ Session::Session(const GateOptions& options, reports::BackendDescription backend
 }
 
 Session::Session(const GateOptions& options, harness::Client& client)
-    : Session(options, client.backend(), nullptr) {
-  run_through([&client, timeout = options.effort.timeout](const harness::Order& order) -> harness::Reply {
-    return {client.run(order, timeout), client.backend().opened_later};
-  });
+    : Session(options, client.backend(),
+              [this, &client, timeout = options.effort.timeout](const harness::Order& order) {
+                reports::CaseResult result = client.run(order, timeout);
+                add_opened_later(report.backend, client.backend().opened_later);
+                return result;
+              }) {
   report.options.backend = client.name();
   notes.gpu = client.gpu();
   notes.passed_over = client.passed_over();
-}
-
-void Session::run_through(std::function<harness::Reply(const harness::Order&)> workers) {
-  runner_ = [this, workers = std::move(workers)](const harness::Order& order) {
-    harness::Reply reply = workers(order);
-    add_opened_later(report.backend, reply.opened_later);
-    return std::move(reply.result);
-  };
 }
 
 harness::Order Session::order_for(const std::string& id, budgets::Budget budget) const {

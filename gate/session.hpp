@@ -32,8 +32,6 @@ class Session {
   }
   // Later orders are for this model of the emulator alone, or with none for them all.
   void keep_to_model(std::optional<emulator::Model> model) { request_.model = model; }
-  // Later orders go to this, in place of the one worker.
-  void run_through(std::function<harness::Reply(const harness::Order&)> workers);
   // The result has the status that it earns by itself. It is not added to the report.
   reports::CaseResult run(const harness::Order& order);
 

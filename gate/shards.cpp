@@ -17,6 +17,19 @@ bool will_search(const PlannedCase& planned, const harness::Client& backend) {
          !backend.has(own_screen_of(subject));
 }
 
+// Variants that share their inputs stay together, so that the truth is computed once.
+std::vector<std::span<PlannedCase>> families_of(std::span<PlannedCase> plan) {
+  std::vector<std::span<PlannedCase>> families;
+  while (!plan.empty()) {
+    const auto end = std::ranges::find_if(plan, [&](const PlannedCase& planned) {
+      return planned.subject->inputs_id != plan.front().subject->inputs_id;
+    });
+    families.emplace_back(plan.begin(), end);
+    plan = {end, plan.end()};
+  }
+  return families;
+}
+
 // Families of one kind take about as long as each other.
 auto kind_of(std::span<const PlannedCase> family, const harness::Client& backend) {
   const harness::Case& first = *family.front().subject;
@@ -38,18 +51,6 @@ bool take_starts(harness::Request& request, std::uint64_t turn, std::uint64_t sh
 }
 
 }  // namespace
-
-std::vector<std::span<PlannedCase>> families_of(std::span<PlannedCase> plan) {
-  std::vector<std::span<PlannedCase>> families;
-  while (!plan.empty()) {
-    const auto end = std::ranges::find_if(plan, [&](const PlannedCase& planned) {
-      return planned.subject->inputs_id != plan.front().subject->inputs_id;
-    });
-    families.emplace_back(plan.begin(), end);
-    plan = {end, plan.end()};
-  }
-  return families;
-}
 
 std::optional<reports::Shard> shard_of(const std::optional<std::string>& choice, RunObserver& observer) {
   reports::Shard shard;

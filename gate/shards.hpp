@@ -12,9 +12,6 @@ inline bool is_by_rank(const std::optional<std::string>& choice) { return choice
 // "r.json" gives "r.shard-2-of-4.json".
 std::string report_of_shard(const std::string& path, const reports::Shard& shard);
 
-// Variants that share their inputs stay together, so that the truth is computed once.
-std::vector<std::span<PlannedCase>> families_of(std::span<PlannedCase> plan);
-
 // Depends only on the plan and on which kernels the backend has, so that every shard divides it alike.
 std::vector<PlannedCase> plan_for_shard(std::vector<PlannedCase> plan, const reports::Shard& shard,
                                         const harness::Client& backend);

@@ -43,8 +43,6 @@ class Client {
   const std::vector<std::string>& modules() const { return worker_description_.modules; }
   // Which of the node's GPUs it took, under srun or mpirun.
   const std::string& gpu() const { return gpu_; }
-  std::int64_t gpu_memory() const { return worker_description_.gpu_memory; }
-  const Emulation& emulation() const { return emulation_; }
   const std::vector<std::string>& kernels() const { return worker_description_.kernels; }
   bool has(const std::string& kernel) const;
 

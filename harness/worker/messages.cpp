@@ -14,8 +14,7 @@ std::string line_of(const Json& json) { return reports::json_text(json, -1); }
 std::string to_line(const WorkerDescription& worker_description) {
   return line_of({{"backend", reports::to_json(worker_description.backend)},
                   {"kernels", worker_description.kernels},
-                  {"modules", worker_description.modules},
-                  {"gpu_memory", worker_description.gpu_memory}});
+                  {"modules", worker_description.modules}});
 }
 
 std::string to_line(const Unavailable& refusal) {
@@ -56,7 +55,7 @@ WorkerDescription read_worker_description(const std::string& line) {
   if (json.contains("unavailable"))
     throw Unavailable(json["unavailable"].get<std::string>(), json["absent"].get<bool>());
   return {reports::backend_from_json(json["backend"]), json["kernels"].get<std::vector<std::string>>(),
-          json["modules"].get<std::vector<std::string>>(), json["gpu_memory"].get<std::int64_t>()};
+          json["modules"].get<std::vector<std::string>>()};
 }
 
 Order read_order(const std::string& line) {

@@ -15,7 +15,6 @@ struct WorkerDescription {
   reports::BackendDescription backend;
   std::vector<std::string> kernels;
   std::vector<std::string> modules;  // their files
-  std::int64_t gpu_memory = 0;       // in bytes; 0 unless its kernels run on a real GPU that states it
 };
 
 struct Order {

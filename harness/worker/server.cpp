@@ -61,8 +61,6 @@ void serve(const std::function<void(std::deque<Backend>&)>& load, std::span<cons
       channel.send(to_line(whole));
     };
     WorkerDescription worker_description{backend.description(), backend.kernel_names(), backend.files()};
-    if (emulator == nullptr && !backend.platform().runs_in_process)
-      worker_description.gpu_memory = backend.device_facts().memory;
     worker_description.backend.arithmetic = probe_arithmetic(backend);
     channel.send(to_line(worker_description));
     Runner runner(backend);
