@@ -3,7 +3,11 @@
 #include "backends/kernels/pointwise.hpp"
 
 #if ULPGATE_PLATFORM_CUDA && __has_include(<cuda_fp4.h>)
+// NVIDIA's header names a parameter that it does not use, and nvcc does not take it for a system header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 #include <cuda_fp4.h>
+#pragma GCC diagnostic pop
 #include <cuda_fp6.h>
 #include <cuda_fp8.h>
 
