@@ -278,7 +278,9 @@ CalledName called_name(const CaseResult& result, const std::string& platform) {
   const IdParts id = parts_of(result.id);
   if (is_users_own(result.id)) return own_name(id, result);
   if (id.suite == "packet") return {id.operation == "coverage" ? "packet_traits" : id.operation, id.variant};
-  if (id.library == "libm" && id.variant.empty()) return math_library_name(id, platform);
+  const bool is_directed_conversion = is_conversion(id) && !rounding_of(id).empty();
+  if (id.library == "libm" && (id.variant.empty() || is_directed_conversion))
+    return math_library_name(id, platform);
   if (id.library == "libm" && id.variant == "hip_bf16") return hip_bf16_name(id);
   if (is_ptx(id)) return ptx_name(id);
   if ((id.library == "libm" || id.library == "intrinsic") && !lane_of(id).empty()) return paired_name(id);

@@ -95,6 +95,8 @@ TEST(TableNames, AreThoseThatUsersCall) {
   EXPECT_EQ(name("elementwise/libm/exp/c64", "hip"), "std::exp");
   EXPECT_EQ(name("elementwise/libm/to_f16/f32"), "(__half)x");
   EXPECT_EQ(name("elementwise/libm/to_e4m3/bf16"), "__nv_cvt_bfloat16raw_to_fp8");
+  EXPECT_EQ(name("elementwise/libm/to_e2m1/f32/rz"), "__nv_cvt_float_to_fp4");
+  EXPECT_EQ(name("elementwise/intrinsic/to_f32/f64/ru"), "__double2float_ru");
   EXPECT_EQ(name("special/libm/bessel_i0/f32"), "cyl_bessel_i0f");
   EXPECT_EQ(name("elementwise/intrinsic/cos/f32"), "__cosf");
   EXPECT_EQ(name("elementwise/intrinsic/div/f32"), "__fdividef");
