@@ -143,7 +143,7 @@ TEST(SecondMethods, AgreeOnBesselFunctionsOfEachOrder) {
       }));
       return true;
     };
-    EXPECT_GT(compare_at_inputs("special/libm/" + name + "/f64", 1100, compare), 500) << name;
+    EXPECT_GT(compare_at_inputs("special/libm/" + name + "/f64", 2000, compare), 500) << name;
   }
 }
 

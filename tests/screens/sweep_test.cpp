@@ -28,7 +28,7 @@ budgets::Budget budget_of(const std::string& entries) {
 const Kernel* kernel_for(const Case& subject) {
   const Kernel* own = host().find(subject.kernel);
   const Signature& signature = subject.signature;
-  if (own != nullptr || signature.result == Type::bf16) return own;
+  if (own != nullptr || signature.result == Type::bf16 || is_narrow(signature.result)) return own;
   if (signature.arity == 2) return host().find("elementwise/libm/div/f16");
   return host().find(signature.result == Type::f16 ? "elementwise/libm/to_f16/f32"
                                                    : "elementwise/libm/tanh/f32");

@@ -26,27 +26,27 @@ ULPGATE_DEVICE To widened(std::uint8_t bits) {
   return value.operator To();
 }
 
-#define ULPGATE_NARROWING(name, From, mode, variant, Result, encoding)                                \
-  ULPGATE_KERNEL(to_##name##_##From##_##mode, "elementwise/libm/to_" #name "/" #From variant, Result, \
+#define ULPGATE_NARROWING(name, From, suffix, variant, Result, encoding)                             \
+  ULPGATE_KERNEL(to_##name##_##From##suffix, "elementwise/libm/to_" #name "/" #From variant, Result, \
                  (From x), Result{encoding})
 #define ULPGATE_WIDENING(To, From, CudasType)                                          \
   ULPGATE_KERNEL(to_##To##_##From, "elementwise/libm/to_" #To "/" #From, To, (From x), \
                  (widened<To, CudasType>(x.bits)))
 
-#define ULPGATE_ELEMENT_ROWS(T, Narrow, convert, format, CudasType)                  \
-  ULPGATE_NARROWING(Narrow, T, rn, "", Narrow, convert(x, format, cudaRoundNearest)) \
-  ULPGATE_NARROWING(Narrow, T, rz, "/rz", Narrow, convert(x, format, cudaRoundZero)) \
+#define ULPGATE_ELEMENT_ROWS(T, Narrow, convert, format, CudasType)                   \
+  ULPGATE_NARROWING(Narrow, T, , "", Narrow, convert(x, format, cudaRoundNearest))    \
+  ULPGATE_NARROWING(Narrow, T, _rz, "/rz", Narrow, convert(x, format, cudaRoundZero)) \
   ULPGATE_WIDENING(T, Narrow, CudasType)
 #define ULPGATE_ELEMENTS(T, cudas_name)                                                   \
   ULPGATE_ELEMENT_ROWS(T, e2m3, __nv_cvt_##cudas_name##_to_fp6, __NV_E2M3, __nv_fp6_e2m3) \
   ULPGATE_ELEMENT_ROWS(T, e3m2, __nv_cvt_##cudas_name##_to_fp6, __NV_E3M2, __nv_fp6_e3m2) \
   ULPGATE_ELEMENT_ROWS(T, e2m1, __nv_cvt_##cudas_name##_to_fp4, __NV_E2M1, __nv_fp4_e2m1) \
   ULPGATE_WIDENING(T, e8m0, __nv_fp8_e8m0)
-#define ULPGATE_SCALES(T, convert)                                                                  \
-  ULPGATE_NARROWING(e8m0, T, rz, "/rz", e8m0, convert(x, __NV_NOSAT, cudaRoundZero))                \
-  ULPGATE_NARROWING(e8m0, T, ru, "/ru", e8m0, convert(x, __NV_NOSAT, cudaRoundPosInf))              \
-  ULPGATE_NARROWING(e8m0_saturating, T, rz, "/rz", e8m0, convert(x, __NV_SATFINITE, cudaRoundZero)) \
-  ULPGATE_NARROWING(e8m0_saturating, T, ru, "/ru", e8m0, convert(x, __NV_SATFINITE, cudaRoundPosInf))
+#define ULPGATE_SCALES(T, convert)                                                                   \
+  ULPGATE_NARROWING(e8m0, T, _rz, "/rz", e8m0, convert(x, __NV_NOSAT, cudaRoundZero))                \
+  ULPGATE_NARROWING(e8m0, T, _ru, "/ru", e8m0, convert(x, __NV_NOSAT, cudaRoundPosInf))              \
+  ULPGATE_NARROWING(e8m0_saturating, T, _rz, "/rz", e8m0, convert(x, __NV_SATFINITE, cudaRoundZero)) \
+  ULPGATE_NARROWING(e8m0_saturating, T, _ru, "/ru", e8m0, convert(x, __NV_SATFINITE, cudaRoundPosInf))
 
 ULPGATE_ELEMENTS(f16, halfraw)
 ULPGATE_ELEMENTS(bf16, bfloat16raw)
