@@ -222,7 +222,8 @@ void declare_file_commands(CLI::App& app, Options& options) {
 
   CLI::App& writing = add_command("inputs", "Write the inputs that are worth trying, for judge",
                                   "A .npy file for each argument");
-  writing.add_option("--result", options.result_type, "The result's type, if it is another")->type_name("TYPE");
+  writing.add_option("--result", options.result_type, "The result's type, if it is another")
+      ->type_name("TYPE");
   add_optional(writing, "--effort", options.effort_name, "quick|full", "full takes a larger sample");
   add_optional(writing, "--seed", options.seed_text, "N", "For the samples; 0 by default");
 }

@@ -23,7 +23,7 @@ struct Answer {
   Point point;
   std::vector<Exact> parts;  // none if undecided
   references::SecondOpinion second_opinion = references::SecondOpinion::none;
-  bool has_several_results = false;  // its parts are those, and not a complex number's
+  bool has_several_results = false;      // its parts are those, and not a complex number's
   std::optional<Type> type_of_second{};  // of those, which may be an integer's
 };
 
@@ -96,7 +96,8 @@ ExitStatus print_truth(const Options& options) {
   std::vector<std::string> expected;
   std::vector<std::string> exact;
   for (const Exact& part : answer.parts) {
-    const Type result = expected.empty() ? signature.result : answer.type_of_second.value_or(signature.result);
+    const Type result =
+        expected.empty() ? signature.result : answer.type_of_second.value_or(signature.result);
     expected.push_back((options.json ? value_text : with_decimal)(result, round_to(format_of(result), part)));
     exact.push_back(decimal_text(part));
   }

@@ -95,12 +95,14 @@ ULPGATE_PORTABLE Error measure(Format format, Bits got, const Exact& exact, Bits
   const bool infinite = !is_finite(exact.head);
   if (got == expected && (infinite || format.is_infinite(got) || exact.exponent > format.emax())) return {};
   // Conversions to a narrow format differ in just this: whether they overflow or saturate.
-  const bool overflows_otherwise = format.width() <= 8 && format.is_infinite(got) != format.is_infinite(expected);
+  const bool overflows_otherwise =
+      format.width() <= 8 && format.is_infinite(got) != format.is_infinite(expected);
   if (infinite || exact.exponent >= format.emax() + 2 || overflows_otherwise) return {Mismatch::infinity};
   if (got != expected && format.is_zero(got) && format.is_zero(expected)) return {Mismatch::zero_sign};
   Error error = detail::size_of_error(format, got, exact, expected);
   // With a precision of one bit, an ulp is as large as the value, and every smaller number lies within it.
-  if (format.precision == 1) error.ulp = error.nearby_ulp = std::max(error.ulp, static_cast<double>(error.steps));
+  if (format.precision == 1)
+    error.ulp = error.nearby_ulp = std::max(error.ulp, static_cast<double>(error.steps));
   const bool is_last_number = !format.has_nan() && format.unsigned_part(got) == format.max_finite();
   const bool is_least_number = !format.has_sign() && got == 0;
   // Where a format ends in a number, nothing is nearer to what lies past it, so that is no error.

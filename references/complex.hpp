@@ -21,7 +21,8 @@ struct ComplexTruth {
   // other.
   bool any_infinity = false;
   bool any_nan = false;
-  bool may_lose_phase = false;  // C lets a power be exp(y log x), whose angle has no digits left once it overflows
+  bool may_lose_phase =
+      false;  // C lets a power be exp(y log x), whose angle has no digits left once it overflows
   // Where C11 has a NaN, and C17 a number.
   std::array<bool, 2> may_be_nan{};
   bool is_unspecified = false;  // C says nothing of the result

@@ -109,7 +109,8 @@ Truth nextafter(const Question& question) {
   if (from == to) return exactly(to);
   const Format format = question.format;
   const std::int64_t rank = format.rank(round_to(format, from)) + (to > from ? 1 : -1);
-  // A narrow format may have no infinity, nor a zero. What lies past its ends is rounded like any other value.
+  // A narrow format may have no infinity, nor a zero. What lies past its ends is rounded like any other
+  // value.
   if (std::abs(rank) > format.rank(format.max_finite())) return exactly(rank < 0 ? -inf : inf);
   if (format.has_sign() ? rank == 0 : rank < 0) return exactly(from * 0);
   return exactly(decode(format, format.at_rank(rank)));

@@ -210,8 +210,10 @@ std::string proposed_flags(const CaseResult& result) {
   if (!is_users_own(result.id) || !result.ran() || result.figures.unbounded != result.figures.inputs)
     return "";
   // One ulp of a narrow result is so much that rounding toward zero would keep to it.
-  static const std::vector<std::string> with_narrow_results{"*/to_e[0-9]m*", "*/e[0-9]m[0-9]", "*/e[0-9]m[0-9]fnuz"};
-  if (matches_any(with_narrow_results, result.id)) return fmt::format("--max-steps {}", result.figures.max_steps);
+  static const std::vector<std::string> with_narrow_results{"*/to_e[0-9]m*", "*/e[0-9]m[0-9]",
+                                                            "*/e[0-9]m[0-9]fnuz"};
+  if (matches_any(with_narrow_results, result.id))
+    return fmt::format("--max-steps {}", result.figures.max_steps);
   CaseObservations seen;
   double max_ulp = 0;
   for (const CaseResult& each : distinct_results(result)) {

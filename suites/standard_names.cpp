@@ -59,7 +59,9 @@ std::string c_name_of(const std::string& case_id) {
   if (matches_any(not_functions, id.operation) ||
       !(has_complex_type(id) || id.type == "f32" || id.type == "f64"))
     return "";
-  const char* prefix = has_complex_type(id) && id.operation != "conj" ? "c" : id.operation.starts_with("bessel_") ? "cyl_" : "";
+  const char* prefix = has_complex_type(id) && id.operation != "conj" ? "c"
+                       : id.operation.starts_with("bessel_")          ? "cyl_"
+                                                                      : "";
   return prefix + id.operation + (id.type == "f32" || id.type == "c64" ? "f" : "");
 }
 

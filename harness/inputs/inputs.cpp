@@ -8,11 +8,11 @@
 
 #include "harness/inputs/hard_places.hpp"
 #include "harness/inputs/landmarks.hpp"
+#include "harness/inputs/narrow_steps.hpp"
 #include "harness/inputs/orders.hpp"
 #include "harness/inputs/ranges.hpp"
 #include "harness/inputs/samples.hpp"
 #include "harness/inputs/special_values.hpp"
-#include "harness/inputs/narrow_steps.hpp"
 
 namespace ulpgate::harness {
 namespace {

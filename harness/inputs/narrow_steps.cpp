@@ -17,8 +17,8 @@ std::vector<Bits> short_numbers(Format format) {
   return sizes;
 }
 
-// With another scale, as in x / 0.3, the edges lie anywhere, and are found by bisection. That ends after as many
-// as a staircase of 256 values has, since a formula such as sin(x) has steps without end.
+// With another scale, as in x / 0.3, the edges lie anywhere, and are found by bisection. That ends after as
+// many as a staircase of 256 values has, since a formula such as sin(x) has steps without end.
 void add_edges(const Case& subject, const std::vector<Bits>& sizes, Bits sign, std::vector<Point>& points) {
   const auto value_at = [&](Bits size) {
     return round_to(format_of(subject.signature.result), subject.truth_at({size | sign}).value_or(Exact{}));
@@ -47,14 +47,16 @@ void add_edges(const Case& subject, const std::vector<Bits>& sizes, Bits sign, s
 std::vector<Point> inputs_at_narrow_steps(const Case& subject) {
   const Signature& signature = subject.signature;
   const references::Function& function = *subject.function;
-  const bool is_narrowing = is_narrow(signature.result) || function.name.find("to_e") != std::string_view::npos;
+  const bool is_narrowing =
+      is_narrow(signature.result) || function.name.find("to_e") != std::string_view::npos;
   if (subject.input_edition < 2 || !is_narrowing || signature.arity != 1 || !is_real(signature.arguments[0]))
     return {};
   const Format format = format_of(signature.arguments[0]);
   const std::vector<Bits> sizes = short_numbers(format);
   std::vector<Point> points;
   for (const Bits sign : {Bits{0}, format.sign_bit()}) {
-    for (const Bits size : sizes) points.insert(points.end(), {{(size - 1) | sign}, {size | sign}, {(size + 1) | sign}});
+    for (const Bits size : sizes)
+      points.insert(points.end(), {{(size - 1) | sign}, {size | sign}, {(size + 1) | sign}});
     if (!function.gives_narrow_values()) add_edges(subject, sizes, sign, points);
   }
   return points;

@@ -5,8 +5,8 @@
 
 namespace ulpgate::harness {
 
-// The inputs on both sides of each edge. None unless the function has one real argument, and has a narrow result
-// or converts to a narrow type.
+// The inputs on both sides of each edge. None unless the function has one real argument, and has a narrow
+// result or converts to a narrow type.
 std::vector<Point> inputs_at_narrow_steps(const Case& subject);
 
 }  // namespace ulpgate::harness

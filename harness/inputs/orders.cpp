@@ -26,8 +26,8 @@ std::vector<Point> inputs_by_order(const Case& subject, Effort effort, std::uint
     }
     for (const Point& value : values) points.push_back({static_cast<Bits>(order), value[0]});
   }
-  // An odd order changes the sign at a negative x. This one is tried only well past x = n, since the others cover
-  // the rest.
+  // An odd order changes the sign at a negative x. This one is tried only well past x = n, since the others
+  // cover the rest.
   constexpr Bits large_odd_order = 33;
   for (int i = 0; i < 64; ++i) {
     const double size = 50 + 50 * random.fraction();

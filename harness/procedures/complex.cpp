@@ -43,11 +43,13 @@ bool is_left_open(const ComplexTruth& truth, Format format, std::span<const Bits
   const auto infinite = [&](Bits part) { return format.is_infinite(part); };
   const bool overflows =
       infinite(round_to(format, truth.parts[0])) || infinite(round_to(format, truth.parts[1]));
-  // Annex G is lenient about operands that are infinite, and divisors that are zero. What overflows from finite
-  // ones must do so in a part that is really too large, and with its sign.
+  // Annex G is lenient about operands that are infinite, and divisors that are zero. What overflows from
+  // finite ones must do so in a part that is really too large, and with its sign.
   const bool is_finite_number = !truth.any_nan && std::ranges::all_of(truth.parts, is_finite, &Exact::head);
   if (truth.any_infinity && is_finite_number && !truth.may_lose_phase) {
-    const auto overflows_rightly = [&](std::size_t i) { return infinite(got[i]) && got[i] == round_to(format, truth.parts.at(i)); };
+    const auto overflows_rightly = [&](std::size_t i) {
+      return infinite(got[i]) && got[i] == round_to(format, truth.parts.at(i));
+    };
     return overflows_rightly(0) || overflows_rightly(1);
   }
   // Annex G's own code makes an infinity of a NaN operand whose other part overflows.

@@ -158,12 +158,14 @@ TEST(NarrowInputs, HoldEveryTieAlsoWhereNothingIsSwept) {
 TEST(NarrowInputs, HoldBothSidesOfEachStepUnderAnyScale) {
   constexpr Format e4m3 = format_of(Type::e4m3);
   constexpr double scale = 0x1.333334p-2;
-  for (const Check& check : {Check{"x", "x / 0x1.333334p-2", "f32", "e4m3"}, Check{"x", "to_e4m3(x / 0x1.333334p-2)", "f32"}}) {
+  for (const Check& check :
+       {Check{"x", "x / 0x1.333334p-2", "f32", "e4m3"}, Check{"x", "to_e4m3(x / 0x1.333334p-2)", "f32"}}) {
     const std::vector<Point> points = fixed_inputs(case_of(check), Effort::quick, 0).points;
     for (Bits bits = 0; bits < e4m3.max_finite(); ++bits) {
       const double tie = (decode(e4m3, bits) + decode(e4m3, bits + 1)) / 2 * scale;
       for (const Rounding side : {Rounding::downward, Rounding::upward})
-        ASSERT_TRUE(std::ranges::binary_search(points, Point{round_to(format_of(Type::f32), -tie, side)})) << bits;
+        ASSERT_TRUE(std::ranges::binary_search(points, Point{round_to(format_of(Type::f32), -tie, side)}))
+            << bits;
     }
   }
 }

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <vector>
 
+#include "numbers/error.hpp"
 #include "numbers/exact.hpp"
 #include "numbers/names.hpp"
 #include "screens/poison.hpp"
-#include "numbers/error.hpp"
 
 namespace ulpgate::type_test {
 namespace {
@@ -46,7 +46,8 @@ TEST(Types, EachNarrowFormatHasItsPublishedEnds) {
 TEST(Types, FnuzHasOneZeroAndE8m0None) {
   constexpr Format fnuz = format_of(Type::e4m3fnuz);
   for (const double value : {-0.0, -1e-9}) EXPECT_EQ(round_to(fnuz, value), 0) << value;
-  for (const double value : {248.0, -248.0, -inf, not_a_number}) EXPECT_EQ(round_to(fnuz, value), 0x80) << value;
+  for (const double value : {248.0, -248.0, -inf, not_a_number})
+    EXPECT_EQ(round_to(fnuz, value), 0x80) << value;
   EXPECT_EQ(measure(fnuz, 0x80, exactly(-1e-9)).mismatch, Mismatch::nan);
   constexpr Format e8m0 = format_of(Type::e8m0);
   EXPECT_EQ(round_to(e8m0, 1e-60), 0);
@@ -83,7 +84,9 @@ TEST(Types, WhatIsTooLargeBecomesWhatTheFormatHasForIt) {
 }
 
 TEST(Types, EveryNarrowValueRoundsToItselfAndEveryTieToEven) {
-  for (const Format format : {format_of(Type::e4m3), format_of(Type::e5m2), format_of(Type::e4m3fnuz), format_of(Type::e5m2fnuz), format_of(Type::e2m3), format_of(Type::e3m2), e2m1}) {
+  for (const Format format :
+       {format_of(Type::e4m3), format_of(Type::e5m2), format_of(Type::e4m3fnuz), format_of(Type::e5m2fnuz),
+        format_of(Type::e2m3), format_of(Type::e3m2), e2m1}) {
     for (Bits bits = 0; bits < format.max_finite(); ++bits) {
       const double next = decode(format, bits + 1);
       EXPECT_EQ(round_to(format, next), bits + 1);

@@ -122,7 +122,8 @@ np.save('big', np.array([2.0**60], 'f4')); np.save('off', np.array([2**60 + 1]))
 }
 
 TEST_F(SavedArrays, AFiniteProductMustOverflowInTheRightPart) {
-  for (const auto& [result, status] : {std::pair("inf,0", 0), {"inf,nan", 0}, {"-inf,42", 1}, {"nan,-inf", 1}}) {
+  for (const auto& [result, status] :
+       {std::pair("inf,0", 0), {"inf,nan", 0}, {"-inf,42", 1}, {"nan,-inf", 1}}) {
     write("product.csv", std::string("0x1p127,0,4,0,") + result + "\n");
     judged("mul c64 --max-steps 0 product.csv", status);
   }

@@ -86,7 +86,8 @@ TEST(Conversions, FnuzGivesTheNearestOfItsValues) {
 }
 
 TEST(Conversions, Fp4HasTiesToEvenAndSaturates) {
-  for (const auto& [text, value] : {std::pair("0.25", 0.0), {"0.75", 1}, {"1.25", 1}, {"2.5", 2}, {"5", 4}, {"-inf", -6}})
+  for (const auto& [text, value] :
+       {std::pair("0.25", 0.0), {"0.75", 1}, {"1.25", 1}, {"2.5", 2}, {"5", 4}, {"-inf", -6}})
     EXPECT_EQ(converted("to_e2m1", Type::f32, text), value) << text;
 }
 

@@ -80,7 +80,8 @@ ULPGATE_DEVICE Result rounded_to(Value value) {
 // For a conversion to a narrow type whose result is the wider number that equals it.
 template <class Result, class Value>
 ULPGATE_DEVICE Result widened_to(Value value) {
-  static_assert(!std::is_integral_v<Value>, "for a result that is an encoding, give its narrow type as --result");
+  static_assert(!std::is_integral_v<Value>,
+                "for a result that is an encoding, give its narrow type as --result");
   return rounded_to<Result>(value);
 }
 
