@@ -54,7 +54,9 @@ def test_a_quantiser_is_tried_on_every_f32(name):
 
 
 def test_two_fp4_in_one_byte_are_not_taken_for_one():
-    result = ulpgate.measure(lambda x: cast_to("e2m1")(x).view("uint8") * numpy.uint8(17), "to_e2m1", "f16", max_steps=9)
+    result = ulpgate.measure(
+        lambda x: cast_to("e2m1")(x).view("uint8") * numpy.uint8(17), "to_e2m1", "f16", max_steps=9
+    )
     assert result.status == "fail" and result.worst[0].mismatch == "bits"
 
 
