@@ -371,6 +371,9 @@ void declare(CLI::App& app, Options& options) {
   add_optional(
       running, "--shard", options.long_run.shard, "I/N|auto",
       "Do only this share of the work, from 1; auto, the default under srun or mpirun, is the rank's");
+  add_optional(running, "--jobs", options.long_run.jobs, "N",
+               "How many cases run at once; by default up to 8 on a GPU, and 1 on the host")
+      ->check(CLI::Range(1, 64));
   running.add_flag("--resume", options.long_run.resume,
                    "Go on from where the run that wrote --out was stopped");
 

@@ -100,6 +100,9 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   if (long_run.resume && !journal) throw BadInput("--resume needs --out, with the run's report file");
 
   harness::Client client = open_backend(backend, options.emulation);
+  const std::size_t jobs = long_run.jobs.value_or(harness::usual_jobs(client));
+  if (jobs > 1 && !client.has_slots())
+    throw BadInput("--jobs must be 1 here: the emulator and the Python frameworks run one case at a time");
   Session session(options, client);
   reports::Report& report = session.report;
   std::vector<PlannedCase> plan;
@@ -121,7 +124,7 @@ RunOutcome run_shard(const GateOptions& options, const std::optional<std::string
   gated.begin(session);
   files.explain(cases, report.backend, observer);
   if (journal) journal->begin(report);
-  gated.run(session, plan, cases, [&](const reports::CaseResult& result) {
+  gated.run(session, plan, cases, jobs, [&](const reports::CaseResult& result) {
     if (journal) journal->add(result, report.backend);
   });
   const RunOutcome outcome = gated.finish(report, may_be_idle);

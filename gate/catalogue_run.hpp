@@ -9,6 +9,7 @@ namespace ulpgate::gate {
 struct LongRunOptions {
   std::optional<std::string> shard;  // "I/N", or "auto"
   bool resume = false;
+  std::optional<std::size_t> jobs;  // how many cases run at once
 };
 
 // `backend` is a platform or a folder; by default a GPU if there is one. Throws BadInput, Unavailable, and

@@ -25,12 +25,16 @@ void GatedRun::begin(Session& session) const {
 }
 
 void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const CaseList& cases,
-                   const std::function<void(const reports::CaseResult&)>& on_result) const {
+                   std::size_t jobs, const std::function<void(const reports::CaseResult&)>& on_result) const {
   reports::Report& report = session.report;
+  std::vector<harness::Scheduler::Job> orders;
+  orders.reserve(plan.size());
+  for (const PlannedCase& each : plan) orders.push_back({each.subject, each.order});
+  session.plan(std::move(orders), jobs);
   try {
     for (std::size_t done = 0; const auto& [subject, order, part] : plan) {
       observer_.case_begins(order.case_id, done++, plan.size());
-      reports::CaseResult result = session.run(order);
+      reports::CaseResult result = session.run_next();
       const reports::GateFacts facts =
           decide(*subject, result, {report, order, std::bind_front(&Session::run, &session)});
       if (part) result.part = {part->place, part->first_start, facts};

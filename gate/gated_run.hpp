@@ -20,9 +20,10 @@ class GatedRun {
 
   // Records the options in the session's report, and tells the observer that the run begins.
   void begin(Session& session) const;
-  // Adds each result to the session's report, and completes that unless the run is interrupted.
+  // Adds each result to the session's report, and completes that unless the run is interrupted. Up to `jobs`
+  // cases run at once.
   void run(Session& session, const std::vector<PlannedCase>& plan, const CaseList& cases,
-           const std::function<void(const reports::CaseResult&)>& on_result = {}) const;
+           std::size_t jobs = 1, const std::function<void(const reports::CaseResult&)>& on_result = {}) const;
   // Gives a result its final status, and returns the facts that went into it.
   reports::GateFacts decide(const harness::Case& subject, reports::CaseResult& result,
                             const Rerun& rerun) const;

@@ -46,7 +46,9 @@ harness::Client open_backend(const std::optional<std::string>& choice, const har
 }
 
 Session::Session(const GateOptions& options, reports::BackendDescription backend, OrderRunner runner)
-    : request_(request_of(options.effort)), runner_(std::move(runner)) {
+    : request_(request_of(options.effort)),
+      runner_(std::move(runner)),
+      timeout_seconds_(options.effort.timeout) {
   for (const std::string& path : options.effort.search_from) {
     for (const reports::CaseResult& earlier : reports::read_report(path).cases) {
       if (earlier.exhaustive || earlier.tensor) continue;
@@ -66,12 +68,10 @@ Session::Session(const GateOptions& options, reports::BackendDescription backend
 }
 
 Session::Session(const GateOptions& options, harness::Client& client)
-    : Session(options, client.backend(),
-              [this, &client, timeout = options.effort.timeout](const harness::Order& order) {
-                reports::CaseResult result = client.run(order, timeout);
-                add_opened_later(report.backend, client.backend().opened_later);
-                return result;
-              }) {
+    : Session(options, client.backend(), [this](const harness::Order& order) {
+        return scheduler_ ? scheduler_->run_alone(order) : client_->run(order, timeout_seconds_);
+      }) {
+  client_ = &client;
   report.options.backend = client.name();
   notes.gpu = client.gpu();
   notes.passed_over = client.passed_over();
@@ -86,8 +86,22 @@ harness::Order Session::order_for(const std::string& id, budgets::Budget budget)
   return order;
 }
 
-reports::CaseResult Session::run(const harness::Order& order) {
-  reports::CaseResult result = runner_(order);
+reports::CaseResult Session::run(const harness::Order& order) { return with_status(runner_(order), order); }
+
+void Session::plan(std::vector<harness::Scheduler::Job> jobs, std::size_t at_once) {
+  for (const harness::Scheduler::Job& job : jobs) planned_.push_back(job.order);
+  if (at_once > 1 && jobs.size() > 1)
+    scheduler_.emplace(*client_, std::move(jobs), at_once, timeout_seconds_);
+}
+
+reports::CaseResult Session::run_next() {
+  const harness::Order order = std::move(planned_.front());
+  planned_.pop_front();
+  return with_status(scheduler_ ? scheduler_->next_result() : runner_(order), order);
+}
+
+reports::CaseResult Session::with_status(reports::CaseResult result, const harness::Order& order) {
+  if (client_ != nullptr) add_opened_later(report.backend, client_->backend().opened_later);
   result.check = order.check;
   decide_status(result);
   return result;

@@ -5,7 +5,7 @@
 
 #include "gate/budget_files.hpp"
 #include "gate/case_toolchain.hpp"
-#include "harness/worker/client.hpp"
+#include "harness/worker/scheduler.hpp"
 
 namespace ulpgate::gate {
 
@@ -34,13 +34,24 @@ class Session {
   void keep_to_model(std::optional<emulator::Model> model) { request_.model = model; }
   // The result has the status that it earns by itself. It is not added to the report.
   reports::CaseResult run(const harness::Order& order);
+  // Gives the cases that `run_next` is to run, and how many of them may run at once. More than one is only
+  // for a session with a Client that has slots.
+  void plan(std::vector<harness::Scheduler::Job> jobs, std::size_t at_once);
+  // As `run`, for the next of those.
+  reports::CaseResult run_next();
 
   reports::Report report;
   RunNotes notes;
 
  private:
+  reports::CaseResult with_status(reports::CaseResult result, const harness::Order& order);
+
   harness::Request request_;
   OrderRunner runner_;
+  harness::Client* client_ = nullptr;
+  double timeout_seconds_;
+  std::deque<harness::Order> planned_;
+  std::optional<harness::Scheduler> scheduler_;
   std::map<std::string, std::vector<std::vector<std::string>>> search_seeds_;  // by case
 };
 

@@ -42,6 +42,9 @@ class Procedure {
   // Whether one input, given as arguments, takes the path that it takes in a run.
   virtual bool repeats_an_input() const { return true; }
 
+  // Whether it may take gigabytes, on the host or the device. No two such cases run at once.
+  virtual bool takes_much_memory(const Case& /*subject*/, const Request& /*request*/) const { return false; }
+
   // Runs in the worker, and may throw Refusal. Given arguments, it answers with them as the first of `worst`.
   virtual reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
                                   const Request& request) const = 0;

@@ -29,14 +29,15 @@ ULPGATE_DEVICE std::uint64_t reserve_together(std::uint64_t* length, std::uint64
                                               [[maybe_unused]] int lane) {
 #if ULPGATE_PLATFORM_GPU
   std::uint64_t ahead = 0;
-  for (int distance = 1; distance < warpSize; distance *= 2) {
+  for (int distance = 1; distance < platform::warp_size(); distance *= 2) {
     const std::uint64_t others = platform::exchange(places, distance);
     if ((lane & distance) != 0) ahead += others;
     places += others;
   }
   if (places == 0) return 0;
-  std::uint64_t first = lane % warpSize == 0 ? platform::add(length, places) : 0;
-  for (int distance = 1; distance < warpSize; distance *= 2) first += platform::exchange(first, distance);
+  std::uint64_t first = lane % platform::warp_size() == 0 ? platform::add(length, places) : 0;
+  for (int distance = 1; distance < platform::warp_size(); distance *= 2)
+    first += platform::exchange(first, distance);
   return first + ahead;
 #else
   return platform::add(length, places);
@@ -89,16 +90,20 @@ template <Type type>
 ULPGATE_DEVICE MeasuredChange weigh_quickly(const Task& task, double before, double after, Ends truth) {
   constexpr Format format = format_of(type);
   const auto is_plain = [&](double value) {
-    return value != 0 && magnitude(value) < power_of_two(format.emax()) && value >= task.conventions.lowest &&
+    return magnitude(value) < power_of_two(format.emax()) && value >= task.conventions.lowest &&
            value <= task.conventions.highest;
   };
+  // A zero may be a mismatch by its sign, but only where the truth rounds to zero.
+  const double least_truth =
+      before == 0 || after == 0 ? power_of_two(format.emin() - format.precision + 1) : 0;
   const double margin = 0x1p-49 * (magnitude(truth.one) + magnitude(before) + magnitude(after));
   const double one_side = (truth.one - before) + (truth.one - after);
   const double other_side = (truth.other - before) + (truth.other - after);
   const bool above = one_side > margin && other_side > margin;
   const bool below = one_side < -margin && other_side < -margin;
   if (task.rounding != Rounding::nearest || !is_plain(before) || !is_plain(after) || !is_plain(truth.one) ||
-      !is_plain(truth.other) || above == below) {
+      !is_plain(truth.other) || magnitude(truth.one) <= least_truth ||
+      magnitude(truth.other) <= least_truth || before == after || above == below) {
     return {ChangeDirection::undecided, 0};
   }
   const bool better = above == (after > before);
@@ -124,7 +129,7 @@ ULPGATE_DEVICE_COLD MeasuredChange weigh_closely(const Task& task, DeferredChang
 
 template <Type type>
 struct ChangeMeasurer {
-  static constexpr std::uint32_t per_group = 8 * platform::group_size;
+  static constexpr std::uint32_t per_group = 32 * platform::group_size;
 
   TwoResults<type> results;
   Task task;

@@ -7,7 +7,8 @@
 // Each batch takes the cheapest of four ways that can deal with it: as a plateau, by the fast path
 // (fast_path.hpp), by the second path (second_path.hpp), or by the slow path, which calls `judge` for each
 // output. Only where even `judge` cannot decide, because the enclosure is too wide, is an output deferred:
-// listed for the reference to judge on the host.
+// listed for the reference to judge on the host. On NVIDIA's GPUs a lane first tries all its batches as one
+// streak (streak.hpp).
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,7 @@
 #include "screens/evaluate.hpp"
 #include "screens/fast_path.hpp"
 #include "screens/second_path.hpp"
+#include "screens/streak.hpp"
 
 namespace ulpgate::screen {
 
@@ -174,9 +176,34 @@ struct SpanScreener {
     return summary;
   }
 
+#if ULPGATE_PLATFORM_CUDA
+  // Adds nothing to the tally unless the streaks of all the warp's lanes hold.
+  ULPGATE_DEVICE bool try_streak(std::uint32_t start) const {
+    Streak<type> streak(span.first + start);
+    bool holds = true;
+    for (std::uint32_t batch = start; holds && batch < start + per_group; batch += per_batch) {
+      const Storage<type>* results = span.results + batch;
+      Batch<std::uint32_t> got;
+      ULPGATE_UNROLL
+      for (std::size_t k = 0; k < platform::batch_size; ++k) got[k] = results[k * platform::group_size];
+      Batch<double> one;
+      Batch<double> other;
+      enclose_batch<Function, argument>(span.first + batch, one, other);
+      holds = !platform::any_lane(!streak.add(span.limits, span.first + batch, got, one, other));
+    }
+    if (holds) add_to_tally(*span.tally, streak.totals());
+    return holds;
+  }
+#endif
+
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
+#if ULPGATE_PLATFORM_CUDA
+    if constexpr (!directed && !is_narrow(type)) {
+      if (end - begin == per_group && try_streak(begin + lane)) return;
+    }
+#endif
     LaneTotals total;
     SecondPathTotals second;
     BatchOutcome outcome = BatchOutcome::accepted;

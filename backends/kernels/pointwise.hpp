@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "backends/kernels/fused_scan.hpp"
 #include "backends/kernels/types.hpp"
 #include "platform.hpp"
 
@@ -67,11 +68,12 @@ struct Pointwise<Operation, Result(Arguments...)> {
 
 // `tag` is the case's operation, type and variant joined by underscores; it names the kernel in the code
 // object.
-#define ULPGATE_KERNEL(tag, id, T, parameters, expression)            \
-  struct tag {                                                        \
-    static ULPGATE_DEVICE T apply parameters { return (expression); } \
-  };                                                                  \
-  const ::ulpgate::abi::KernelRegistration tag##_row(id, ::ulpgate::kernels::Pointwise<tag>::run);
+#define ULPGATE_KERNEL(tag, id, T, parameters, expression)                                         \
+  struct tag {                                                                                     \
+    static ULPGATE_DEVICE T apply parameters { return (expression); }                              \
+  };                                                                                               \
+  const ::ulpgate::abi::KernelRegistration tag##_row(id, ::ulpgate::kernels::Pointwise<tag>::run); \
+  ULPGATE_FUSED_SCAN(tag, id)
 
 // Rows for the cases ULPGATE_LIBRARY/operation/T. The expression is in x, y and z.
 #define ULPGATE_ROW(operation, T, parameters, expression) \

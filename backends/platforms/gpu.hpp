@@ -1,7 +1,7 @@
 // What CUDA and HIP share. The including platform defines ULPGATE_RUNTIME(Name), its spelling of a runtime
-// name, `exchange`, `any_lane` and `increment`. host/platform.hpp says what each function does. It also
-// defines `keep_last_error`, to follow a call whose error is not looked at, and `take_error`, which returns
-// and clears what was kept.
+// name, `warp_size`, `exchange`, `any_lane` and `increment`. host/platform.hpp says what each function does.
+// It also defines `keep_last_error`, to follow a call whose error is not looked at, and `take_error`, which
+// returns and clears what was kept.
 #pragma once
 
 #include <algorithm>
@@ -68,14 +68,14 @@ ULPGATE_DEVICE void raise(std::uint64_t* highest, std::uint64_t value) {
 
 ULPGATE_DEVICE void add_together(std::uint64_t* total, std::uint64_t amount) {
   if (!any_lane(amount != 0)) return;
-  for (int distance = warpSize / 2; distance > 0; distance /= 2) amount += exchange(amount, distance);
-  if (threadIdx.x % warpSize == 0 && amount != 0) add(total, amount);
+  for (int distance = warp_size() / 2; distance > 0; distance /= 2) amount += exchange(amount, distance);
+  if (threadIdx.x % warp_size() == 0 && amount != 0) add(total, amount);
 }
 
 ULPGATE_DEVICE void raise_together(std::uint64_t* highest, std::uint64_t value) {
-  for (int distance = warpSize / 2; distance > 0; distance /= 2)
+  for (int distance = warp_size() / 2; distance > 0; distance /= 2)
     value = std::max(value, exchange(value, distance));
-  if (threadIdx.x % warpSize == 0) raise(highest, value);
+  if (threadIdx.x % warp_size() == 0) raise(highest, value);
 }
 
 struct Probe {

@@ -8,37 +8,57 @@
 namespace ulpgate::platform {
 namespace {
 
-// The runtime stalls every stream to allocate or free, which would hold up a sweep for each small array that
-// another thread needs meanwhile. So small blocks are kept for the next use, in sizes that are powers of two.
-struct SmallBlocks {
-  static constexpr size_t largest = 1 << 20;
+// The runtime stalls every stream to allocate or free, which would hold up a sweep for each array that
+// another thread needs meanwhile. So all but the large blocks are kept for the next use, in sizes that are
+// powers of two.
+struct KeptBlocks {
+  static constexpr size_t largest = 1 << 25;
 
   std::mutex guard;
   std::map<void*, size_t> sizes;
   std::multimap<size_t, void*> idle;
-} small_blocks;
+} kept_blocks;
+
+void free_idle_blocks() {
+  const std::scoped_lock lock(kept_blocks.guard);
+  for (const auto& [size, data] : kept_blocks.idle) {
+    kept_blocks.sizes.erase(data);
+    static_cast<void>(ULPGATE_RUNTIME(Free)(data));
+  }
+  kept_blocks.idle.clear();
+}
+
+ulpgate_status allocate_anew(size_t bytes, void** data, ulpgate_message* message) {
+  const ulpgate_status status = check(ULPGATE_RUNTIME(Malloc)(data, bytes), message);
+  if (status != ULPGATE_OUT_OF_MEMORY) return status;
+  free_idle_blocks();
+  return check(ULPGATE_RUNTIME(Malloc)(data, bytes), message);
+}
 
 ulpgate_status allocate(size_t bytes, void** data, ulpgate_message* message) {
-  if (bytes == 0 || bytes > SmallBlocks::largest) return check(ULPGATE_RUNTIME(Malloc)(data, bytes), message);
+  if (bytes == 0 || bytes > KeptBlocks::largest) return allocate_anew(bytes, data, message);
   size_t size = 1 << 12;
   while (size < bytes) size *= 2;
-  const std::scoped_lock lock(small_blocks.guard);
-  if (const auto block = small_blocks.idle.extract(size)) {
+  std::unique_lock lock(kept_blocks.guard);
+  if (const auto block = kept_blocks.idle.extract(size)) {
     *data = block.mapped();
     return ULPGATE_OK;
   }
-  const ulpgate_status status = check(ULPGATE_RUNTIME(Malloc)(data, size), message);
-  if (status == ULPGATE_OK) small_blocks.sizes[*data] = size;
+  lock.unlock();
+  const ulpgate_status status = allocate_anew(size, data, message);
+  lock.lock();
+  if (status == ULPGATE_OK) kept_blocks.sizes[*data] = size;
   return status;
 }
 
 void release(void* data) {
-  const std::scoped_lock lock(small_blocks.guard);
-  if (const auto block = small_blocks.sizes.find(data); block != small_blocks.sizes.end()) {
-    small_blocks.idle.emplace(block->second, data);
-  } else {
-    static_cast<void>(ULPGATE_RUNTIME(Free)(data));
+  std::unique_lock lock(kept_blocks.guard);
+  if (const auto block = kept_blocks.sizes.find(data); block != kept_blocks.sizes.end()) {
+    kept_blocks.idle.emplace(block->second, data);
+    return;
   }
+  lock.unlock();
+  static_cast<void>(ULPGATE_RUNTIME(Free)(data));
 }
 
 // The driver stages ordinary memory one copy at a time. With a pinned buffer each, copies go side by side.

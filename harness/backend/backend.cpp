@@ -163,10 +163,21 @@ void Backend::adopt_versions(const std::map<std::string, std::string>& facts) {
   }
 }
 
+Kernel Backend::one_at_a_time_if_tensor(std::string_view name, Kernel kernel) {
+  if (!name.starts_with("reduction/") && !name.starts_with("contraction/") &&
+      !name.starts_with("convolution/"))
+    return kernel;
+  return Kernel([this, inner = std::move(kernel)](KernelCall& call) {
+    const std::scoped_lock lock(in_tensor_kernel_);
+    call.own_output = inner(call.inputs, call.outputs, call.attributes, std::move(call.input_memory));
+  });
+}
+
 void Backend::adopt_kernels(const Module& module) {
   const ulpgate_module& table = module.table();
   for (const ulpgate_kernel& kernel : std::span(table.kernels, table.kernel_count)) {
-    if (!kernels_.emplace(kernel.name, kernel_of(module, kernel)).second) {
+    if (!kernels_.emplace(kernel.name, one_at_a_time_if_tensor(kernel.name, kernel_of(module, kernel)))
+             .second) {
       throw Unavailable(fmt::format("two of its modules have a kernel for {}", kernel.name), false);
     }
   }
@@ -186,9 +197,16 @@ const Kernel* Backend::find(const std::string& name) const {
 
 bool Backend::shorten_chunks_for(const Refusal& refusal) const {
   constexpr std::size_t shortest = 1 << 12;
-  if (refusal.status != ULPGATE_OUT_OF_MEMORY || chunk_length_ <= shortest) return false;
-  chunk_length_ /= 2;
+  const std::size_t length = chunk_length_;
+  if (refusal.status != ULPGATE_OUT_OF_MEMORY || length <= shortest) return false;
+  chunk_length_ = length / 2;
   return true;
+}
+
+std::uint64_t Backend::memory_shortages() const {
+  std::uint64_t total = 0;
+  for (const Module& module : modules_) total += module.memory_shortages();
+  return total;
 }
 
 Buffer Backend::allocate(std::size_t bytes) const {

@@ -1,11 +1,13 @@
 // The kernels under test, with the device that they run on and its screen.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,12 +58,14 @@ class Backend {
   const DeviceFacts& device_facts() const { return device_facts_; }
   // The most elements that a call should hold: where they could be any number, and in a sweep.
   std::size_t chunk_length() const { return chunk_length_; }
-  std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length_); }
+  std::size_t span_length() const { return std::min<std::size_t>(device().span_length, chunk_length()); }
   // Whether its kernels write their own loops, and so must also be tried on lengths that leave a tail.
   bool needs_odd_lengths() const { return needs_odd_lengths_; }
   bool returns_arrays() const { return returns_arrays_; }
   // Halves those for good, if the refusal was for want of memory and they can be shorter.
   bool shorten_chunks_for(const Refusal& refusal) const;
+  // How often its modules have answered that they are out of memory.
+  std::uint64_t memory_shortages() const;
 
   Buffer allocate(std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
@@ -74,6 +78,7 @@ class Backend {
   void adopt_versions(const std::map<std::string, std::string>& facts);
   void adopt(const Module& module);
   void adopt_kernels(const Module& module);
+  Kernel one_at_a_time_if_tensor(std::string_view name, Kernel kernel);
   void adopt_device_and_screen(const std::filesystem::path& folder, bool with_screen_of_the_host);
   void note_emulated_target();
   void describe_emulated_device();
@@ -90,7 +95,9 @@ class Backend {
   std::vector<std::string> files_;
   bool needs_odd_lengths_ = false;
   bool returns_arrays_ = false;
-  mutable std::size_t chunk_length_ = std::size_t{1} << 24;
+  // A library's scratch memory, such as Eigen's, serves one tensor kernel at a time.
+  std::mutex in_tensor_kernel_;
+  mutable std::atomic<std::size_t> chunk_length_ = std::size_t{1} << 24;
 };
 
 ulpgate_view vector_view(void* data, ulpgate_type type, std::size_t length);

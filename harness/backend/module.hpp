@@ -1,6 +1,7 @@
 // One loaded shared library of a backend.
 #pragma once
 
+#include <atomic>
 #include <cfenv>
 #include <clocale>
 #include <filesystem>
@@ -32,6 +33,7 @@ class Module {
 
   const ulpgate_module& table() const { return *table_; }
   std::map<std::string, std::string> facts() const;
+  std::uint64_t memory_shortages() const { return memory_shortages_; }
 
   // Calls one of the module's functions in the module's own floating-point environment. Throws Refusal.
   template <class Function, class... Arguments>
@@ -42,12 +44,14 @@ class Module {
     const ulpgate_status status = function(arguments..., &message);
     std::fesetenv(FE_DFL_ENV);
     message.text[sizeof message.text - 1] = '\0';
+    if (status == ULPGATE_OUT_OF_MEMORY) ++memory_shortages_;
     if (status != ULPGATE_OK) throw Refusal(message.text, status);
   }
 
  private:
   const ulpgate_module* table_ = nullptr;
   std::fenv_t environment_{};
+  mutable std::atomic<std::uint64_t> memory_shortages_ = 0;
   // A module in another link namespace has a C library of its own, which has never seen the harness's
   // threads. Its uselocale gives a thread the tables that isdigit and the like read.
   locale_t (*use_locale_)(locale_t) = nullptr;

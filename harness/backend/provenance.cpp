@@ -107,7 +107,10 @@ LaterLibraries::LaterLibraries(const Loader& loader, const Platform& platform)
   loads_unaccounted_ = count_of_loads() - objects.size();
 }
 
-const std::map<std::string, std::string>& LaterLibraries::update() {
+bool LaterLibraries::is_up_to_date() const { return count_of_loads() == loads_at_update_; }
+
+void LaterLibraries::update() {
+  loads_at_update_ = count_of_loads();
   const std::vector<SharedObject> objects = loader_.objects();
   for (const SharedObject object : objects) {
     if (known_.contains(object) || !has_file(object) || fingerprints_.contains(object->l_name)) continue;
@@ -120,7 +123,6 @@ const std::map<std::string, std::string>& LaterLibraries::update() {
   // A GPU's driver opens and closes libraries of its own, and its version stands for those.
   if (runs_in_process_ && count_of_loads() - objects.size() != loads_unaccounted_)
     fingerprints_["a library that a kernel closed again"] = "unknown";
-  return fingerprints_;
 }
 
 }  // namespace ulpgate::harness

@@ -24,8 +24,11 @@ class LaterLibraries {
  public:
   LaterLibraries(const Loader& loader, const Platform& platform);
 
-  // Their fingerprints, by their files. What cannot be vouched for has one that no file will match.
-  const std::map<std::string, std::string>& update();
+  // Whether nothing has been loaded since the last update. Unlike that, this is safe while kernels run.
+  bool is_up_to_date() const;
+  void update();
+  // By their files. What cannot be vouched for has one that no file will match.
+  const std::map<std::string, std::string>& fingerprints() const { return fingerprints_; }
 
  private:
   const Loader& loader_;
@@ -33,6 +36,7 @@ class LaterLibraries {
   std::int64_t start_;  // in nanoseconds, as a file's times are
   std::set<SharedObject> known_;
   std::uint64_t loads_unaccounted_;
+  std::uint64_t loads_at_update_ = 0;
   std::map<std::string, std::string> fingerprints_;
 };
 

@@ -11,6 +11,7 @@
 #include "harness/inputs/orders.hpp"
 #include "harness/search/binade_top.hpp"
 #include "harness/search/fit.hpp"
+#include "harness/search/fused_scanner.hpp"
 #include "harness/search/moves.hpp"
 #include "harness/search/quarter_turns.hpp"
 #include "harness/search/scanner.hpp"
@@ -95,6 +96,17 @@ double typical_share_in(const screen::Slice& slice) {
   return parts == 0 ? 1 : sum / parts;
 }
 
+Point worst_point_in(const Fit& fit, const screen::Slice& slice) {
+  return fit.point_at(slice.worst_index() % fit.window.count);
+}
+
+// One place of a round and, if a window fits around it, what the scan found there.
+struct Turn {
+  Point place{};
+  std::optional<Fit> fit;
+  screen::Slice slice;
+};
+
 struct Find {
   JudgedOutput judged;
   double typical_share = 1;  // see BestByBinade::add
@@ -109,10 +121,9 @@ class Searcher {
         subject_(subject),
         request_(request),
         builder_(builder),
-        plan_(plan_for(backend, subject)) {
-    if (plan_.length != 0)
-      scanner_.emplace(backend, kernel, subject.signature, length_in(generations.back()));
-  }
+        plan_(plan_for(backend, subject)),
+        // A mutation changes the kernel, but not its fused scan.
+        fused_scan_(request.mutation == Mutation::none ? fused_scan_of(backend, subject.kernel) : nullptr) {}
 
   reports::CaseResult run(std::span<const JudgedOutput> fixed, std::span<const JudgedOutput> misrounded) {
     fixed_ = fixed;
@@ -153,6 +164,8 @@ class Searcher {
     return result;
   }
 
+  bool has_windows() const { return plan_.length != 0; }
+
   std::uint32_t length_in(const Generation& generation) const {
     return static_cast<std::uint32_t>(plan_.length * generation.share_of_length);
   }
@@ -167,12 +180,12 @@ class Searcher {
       const Generation& generation = generations[round];
       const bool opening = round == 0;
       // With everything correctly rounded, there is no slope to climb.
-      if (binades.empty() && !(opening && scanner_)) return;
+      if (binades.empty() && !(opening && has_windows())) return;
       const Parents parents = binades.select(generation.binades);
       const std::uint32_t length = length_in(generation);
       const Distances distances{Bits{length} * 4, generation.halvings_of_reach};
       const Placer place = [&](std::size_t turn, Random& random) {
-        if (!scanner_) return near_a_parent(subject_.signature, parents, turn, distances, random);
+        if (!has_windows()) return near_a_parent(subject_.signature, parents, turn, distances, random);
         const Point point =
             opening && (turn % 4 != 0 || parents.empty())
                 ? spread_place(random)
@@ -193,33 +206,19 @@ class Searcher {
   // the place itself.
   std::vector<Find> try_places(const Placer& place, std::size_t turns, std::uint32_t length,
                                std::uint64_t first_item) {
-    const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
+    std::vector<Turn> tried = scan_places(place, turns, length, first_item);
+    if (fused_scan_ != nullptr && !fetch_outputs(tried)) {
+      fused_scan_ = nullptr;
+      tried = scan_places(place, turns, length, first_item);
+    }
     std::vector<std::optional<Find>> scanned(turns);
-    std::vector<Point> places(turns);
-    const std::size_t per_call = scanner_ ? scanner_->windows_per_call(length) : turns;
-    tbb::parallel_for(
-        std::size_t{0}, turns, per_call,
-        [&](std::size_t first) {
-          std::vector<std::pair<std::size_t, Fit>> fits;
-          std::vector<screen::Slice> slices;
-          for (std::size_t turn = first; turn < std::min(first + per_call, turns); ++turn) {
-            Random random = streams.for_item(first_item + turn);
-            places[turn] = place(turn, random);
-            const std::optional<Fit> fit =
-                scanner_ ? fit_window(subject_, places[turn], length, random) : std::nullopt;
-            if (!fit) continue;
-            fits.emplace_back(turn, *fit);
-            slices.push_back({fit->window});
-          }
-          if (scanner_) scanner_->scan(slices);
-          for (std::size_t i = 0; i < fits.size(); ++i)
-            scanned[fits[i].first] = certify_worst(fits[i].second, slices[i]);
-        },
-        tbb::simple_partitioner());
+    tbb::parallel_for(std::size_t{0}, turns, [&](std::size_t turn) {
+      if (tried[turn].fit) scanned[turn] = certify_worst(*tried[turn].fit, tried[turn].slice);
+    });
 
     std::vector<Point> alone;
     for (std::size_t turn = 0; turn < turns; ++turn) {
-      if (!scanned[turn]) alone.push_back(places[turn]);
+      if (!scanned[turn]) alone.push_back(tried[turn].place);
     }
     std::vector<Find> finds = judge_alone(alone);
     for (const std::optional<Find>& find : scanned) {
@@ -228,9 +227,63 @@ class Searcher {
     return finds;
   }
 
+  std::vector<Turn> scan_places(const Placer& place, std::size_t turns, std::uint32_t length,
+                                std::uint64_t first_item) {
+    if (has_windows() && fused_scan_ == nullptr && !scanner_)
+      scanner_.emplace(backend_, kernel_, subject_.signature, length_in(generations.back()));
+    const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
+    std::vector<Turn> tried(turns);
+    const std::size_t per_call = scanner_ ? scanner_->windows_per_call(length) : Scanner::most_windows;
+    tbb::parallel_for(
+        std::size_t{0}, turns, per_call,
+        [&](std::size_t first) {
+          const std::span<Turn> own = std::span(tried).subspan(first, std::min(per_call, turns - first));
+          std::vector<screen::Slice> slices;
+          for (std::uint64_t item = first_item + first; Turn & turn : own) {
+            Random random = streams.for_item(item);
+            turn.place = place(item++ - first_item, random);
+            if (has_windows()) turn.fit = fit_window(subject_, turn.place, length, random);
+            if (turn.fit) slices.push_back({turn.fit->window});
+          }
+          if (fused_scan_ != nullptr) {
+            scan_fused(backend_, *fused_scan_, slices);
+          } else if (scanner_) {
+            scanner_->scan(slices);
+          }
+          for (auto slice = slices.begin(); Turn & turn : own) {
+            if (turn.fit) turn.slice = *slice++;
+          }
+        },
+        tbb::simple_partitioner());
+    return tried;
+  }
+
+  // Calls the kernel at the inputs that its fused scan has named. False if the two do not compute alike.
+  bool fetch_outputs(std::vector<Turn>& tried) {
+    std::vector<Point> points;
+    for (const Turn& turn : tried) {
+      if (turn.fit) points.push_back(worst_point_in(*turn.fit, turn.slice));
+    }
+    if (points.empty()) return true;
+    const Outputs outputs = evaluate_points(points);
+    auto output = outputs.values.begin();
+    return std::ranges::all_of(tried, [&](Turn& turn) {
+      if (!turn.fit) return true;
+      turn.slice.output = *output++;
+      return turn.slice.compared == turn.fit->window.count && output_bears_out_scan(turn.slice);
+    });
+  }
+
+  Outputs evaluate_points(std::span<const Point> points) {
+    Outputs outputs =
+        evaluate(backend_, kernel_, subject_.signature, points, {.whole_packets = subject_.whole_packets});
+    builder_->add_broken_guards(outputs.broken_guards);
+    return outputs;
+  }
+
   Find certify_worst(const Fit& fit, const screen::Slice& slice) {
     JudgedOutput find;
-    find.point = fit.point_at(slice.worst_index() % fit.window.count);
+    find.point = worst_point_in(fit, slice);
     find.truth = subject_.truth_at(find.point);
     judge_output(subject_, request_.budget, slice.output, find);
     if (!reference_confirms(subject_, find, fit, slice)) {
@@ -244,9 +297,7 @@ class Searcher {
   std::vector<Find> judge_alone(std::vector<Point> points) {
     std::erase_if(points, [&](const Point& point) { return !subject_.may_try(point); });
     if (points.empty()) return {};
-    const Outputs outputs =
-        evaluate(backend_, kernel_, subject_.signature, points, {.whole_packets = subject_.whole_packets});
-    builder_->add_broken_guards(outputs.broken_guards);
+    const Outputs outputs = evaluate_points(points);
     std::vector<Find> finds;
     for (const JudgedOutput& judged : certify(subject_, request_.budget, points, outputs.values))
       finds.push_back({judged});
@@ -270,7 +321,8 @@ class Searcher {
   const Request& request_;
   std::optional<ResultBuilder> builder_;  // of the start in hand
   Plan plan_;
-  std::optional<Scanner> scanner_;
+  const Kernel* fused_scan_;
+  std::optional<Scanner> scanner_;  // made when it is first needed
   std::span<const JudgedOutput> fixed_;
   std::uint64_t certified_ = 0;
   std::atomic<std::uint64_t> scanned_ = 0;

@@ -193,6 +193,13 @@ class ShapeChecker {
   TensorResultBuilder& builder_;
 };
 
+// A thread runs one case at a time.
+thread_local OperandStorage storage_of_this_thread;
+
+bool is_past_quick_effort(const std::vector<Problem>& problems) {
+  return std::ranges::any_of(problems, [](const Problem& each) { return each.work() > most_quick_work; });
+}
+
 std::int64_t bytes_for(const Problem& problem, Type type) {
   return (problem.lead.size() + problem.output.size() + (problem.other ? problem.other->array.size() : 0)) *
          static_cast<std::int64_t>(size_of(type));
@@ -204,9 +211,15 @@ void WholeTensor::check_arguments(const Case& subject, const std::vector<std::st
   throw BadInput(fmt::format("{} takes whole tensors; use ulpgate run", subject.id));
 }
 
+bool FourChecks::takes_much_memory(const Case& subject, const Request& request) const {
+  if (request.effort == Effort::quick) return false;
+  Random random(request.seed, subject.inputs_id, Purpose::samples);
+  return is_past_quick_effort(problems_(request.effort, random));
+}
+
 reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const Kernel& kernel,
                                     const Request& request) const {
-  static OperandStorage storage;  // a worker runs one case at a time
+  OperandStorage& storage = storage_of_this_thread;
   const Type type = subject.signature.result;
   Random random(request.seed, subject.inputs_id, Purpose::samples);
   const bool is_emulated = runner.backend().emulator() != nullptr;
@@ -215,9 +228,7 @@ reports::CaseResult FourChecks::run(Runner& runner, const Case& subject, const K
   const std::size_t shapes_left_out = std::erase_if(
       problems, [&](const Problem& each) { return is_emulated && each.work() > most_emulated_work; });
   if (problems.empty()) return too_large_to_emulate(subject.id);
-  if (effort == Effort::quick &&
-      std::ranges::any_of(problems, [](const Problem& each) { return each.work() > most_quick_work; }))
-    return for_full_effort(subject.id);
+  if (effort == Effort::quick && is_past_quick_effort(problems)) return for_full_effort(subject.id);
 
   // A small shape spends its time waiting for the device, so shapes are examined side by side.
   const Noise noise{random.bits()};

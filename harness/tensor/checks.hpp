@@ -22,6 +22,7 @@ class FourChecks : public WholeTensor {
  public:
   explicit FourChecks(Problems problems) : problems_(std::move(problems)) {}
 
+  bool takes_much_memory(const Case& subject, const Request& request) const override;
   reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
                           const Request& request) const override;
 

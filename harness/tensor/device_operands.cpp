@@ -6,7 +6,6 @@
 #include <bit>
 #include <memory>
 
-#include <mutex>
 #include "harness/tensor/encoding.hpp"
 #include "screens/poison.hpp"
 
@@ -98,12 +97,7 @@ std::uint64_t DeviceOperands::run(Operands& operands) {
   for (const auto& [name, values] : problem_.attributes)
     attributes.push_back({name, ULPGATE_I64, std::ssize(values), values.data()});
   output_.poison();
-  {
-    // A library's scratch memory, such as Eigen's, serves one call at a time.
-    static std::mutex calling;
-    const std::scoped_lock lock(calling);
-    kernel_(inputs, {{view_of(output_, type_, problem_.output)}}, attributes);
-  }
+  kernel_(inputs, {{view_of(output_, type_, problem_.output)}}, attributes);
   return output_.broken_guards();
 }
 

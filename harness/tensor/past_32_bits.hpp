@@ -10,6 +10,9 @@ class Past32Bits : public WholeTensor {
   // Tests give a shorter one.
   explicit Past32Bits(std::int64_t length = (std::int64_t{1} << 32) + 99) : length_(length) {}
 
+  bool takes_much_memory(const Case& /*subject*/, const Request& request) const override {
+    return request.effort == Effort::full;
+  }
   reports::CaseResult run(Runner& runner, const Case& subject, const Kernel& kernel,
                           const Request& request) const override;
 

@@ -42,13 +42,12 @@ std::vector<std::string> worker_command(const std::vector<std::string>& backends
   return words;
 }
 
-// A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
+}  // namespace
+
 bool spoils_the_worker(const reports::CaseResult& result) {
   return (result.cause && is_an_error(*result.cause)) || !result.observations.harness_fault.empty() ||
          result.figures.mismatches.contains("overrun");
 }
-
-}  // namespace
 
 std::vector<std::string> start_on_default_platform(const std::function<void(const std::string&)>& start) {
   std::vector<std::string> passed_over;
@@ -130,6 +129,20 @@ bool Client::has(const std::string& kernel) const {
   return std::ranges::binary_search(worker_description_.kernels, kernel);
 }
 
+bool Client::has_slots() const { return !emulation_ && !names_a_framework(name_); }
+
+Reply Client::receive(double timeout_seconds) {
+  Reply reply = read_reply(worker_->receive(timeout_seconds));
+  for (const auto& [file, fingerprint] : reply.opened_later)
+    worker_description_.backend.opened_later[file] = fingerprint;
+  return reply;
+}
+
+void Client::kill_worker() {
+  worker_->kill();
+  worker_.reset();
+}
+
 reports::CaseResult Client::run(const Order& order, double timeout_seconds) {
   auto start = std::chrono::steady_clock::now();
   reports::CaseResult result;
@@ -138,10 +151,8 @@ reports::CaseResult Client::run(const Order& order, double timeout_seconds) {
     if (!worker_) connect(name_);
     failed_starts_ = 0;
     start = std::chrono::steady_clock::now();
-    worker_->send(to_line(order));
-    Reply reply = read_reply(worker_->receive(timeout_seconds));
-    result = std::move(reply.result);
-    worker_description_.backend.opened_later = std::move(reply.opened_later);
+    send(order);
+    result = receive(timeout_seconds).result;
   } catch (const WorkerLost& loss) {
     result = reports::without_figures(order.case_id, reports::NotRunCause::fault, loss.what());
   } catch (const Unavailable& refusal) {

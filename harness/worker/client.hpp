@@ -23,6 +23,9 @@ bool can_be_emulated(const std::string& backend);
 // Throws BadInput unless it can be.
 void require_emulable(const std::string& backend);
 
+// A faulted device stays faulted, and a kernel that writes outside its buffer may have written anywhere.
+bool spoils_the_worker(const reports::CaseResult& result);
+
 class Client {
  public:
   // `choice` is a platform, a folder or a framework. Without one: a GPU if the machine has one, else the
@@ -48,6 +51,17 @@ class Client {
 
   // Throws Interrupted.
   reports::CaseResult run(const Order& order, double timeout_seconds);
+
+  // The rest is for a Scheduler, which keeps several orders in the worker.
+  // The emulator and the frameworks have one state for a whole process, and so take one order at a time.
+  bool has_slots() const;
+  std::int64_t device_memory() const { return worker_description_.memory; }
+  // If there is none, `run` starts one.
+  bool has_worker() const { return worker_ != nullptr; }
+  void send(const Order& order) const { worker_->send(to_line(order)); }
+  // Throws WorkerLost and Interrupted.
+  Reply receive(double timeout_seconds);
+  void kill_worker();
 
  private:
   void connect(const std::string& name);

@@ -15,6 +15,7 @@ struct WorkerDescription {
   reports::BackendDescription backend;
   std::vector<std::string> kernels;
   std::vector<std::string> modules;  // their files
+  std::int64_t memory = 0;           // the device's, in bytes, if it is known
 };
 
 struct Order {
@@ -24,11 +25,15 @@ struct Order {
   // For such a worker too: count only the fixed inputs that kept the budget before, and no longer do.
   bool only_newly_over_limit = false;
   std::map<std::string, std::string> check{};  // the fields of a user's case, which the worker does not have
+  // An order with a slot runs beside those of the other slots. One without has the worker to itself.
+  std::optional<std::size_t> slot{};
 };
 
 struct Reply {
   reports::CaseResult result;
   std::map<std::string, std::string> opened_later;  // as in a report, since the worker started
+  std::optional<std::size_t> slot;                  // the order's
+  bool met_memory_shortage = false;  // the device refused memory to some case while this one ran
 };
 
 std::string to_line(const WorkerDescription& worker_description);

@@ -40,7 +40,7 @@ WorkerProcess::~WorkerProcess() {
   // A profiler or a sanitizer around the worker reports only if it may exit by itself.
   channel_.stop_sending();
   std::string unused;
-  if (channel_.receive(unused, std::chrono::seconds(10)) != Channel::Outcome::closed) kill(pid_, SIGKILL);
+  if (channel_.receive(unused, std::chrono::seconds(10)) != Channel::Outcome::closed) ::kill(pid_, SIGKILL);
   end();
 }
 
@@ -49,14 +49,20 @@ std::string WorkerProcess::receive(double seconds, double seconds_of_grace) {
   const Channel::Outcome outcome = channel_.receive(line, std::chrono::duration<double>(seconds),
                                                     std::chrono::duration<double>(seconds_of_grace));
   if (outcome == Channel::Outcome::received) return line;
-  kill(pid_, SIGKILL);
-  const int status = end();
+  const int status = kill();
   if (outcome == Channel::Outcome::interrupted) throw Interrupted();
   if (outcome == Channel::Outcome::timed_out)
-    throw WorkerLost(fmt::format("timed out after {:g} s", seconds));
+    throw WorkerLost(fmt::format("timed out after {:g} s", seconds), WorkerLost::timed_out);
   if (WIFSIGNALED(status))
-    throw WorkerLost(fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status))));
-  throw WorkerLost(fmt::format("the worker exited with status {}", WEXITSTATUS(status)));
+    throw WorkerLost(fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status))),
+                     WTERMSIG(status) == SIGKILL ? WorkerLost::killed : WorkerLost::crashed);
+  throw WorkerLost(fmt::format("the worker exited with status {}", WEXITSTATUS(status)), WorkerLost::crashed);
+}
+
+int WorkerProcess::kill() {
+  if (pid_ == 0) return 0;
+  ::kill(pid_, SIGKILL);
+  return end();
 }
 
 int WorkerProcess::end() {

@@ -14,7 +14,11 @@ namespace ulpgate::harness {
 
 // The worker crashed or hung. It is of no further use.
 struct WorkerLost : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  // A worker is `killed` from outside, as when the machine runs out of memory.
+  enum Way : std::uint8_t { crashed, killed, timed_out };
+
+  WorkerLost(const std::string& why, Way how) : std::runtime_error(why), way(how) {}
+  Way way;
 };
 
 class WorkerProcess {
@@ -27,6 +31,8 @@ class WorkerProcess {
   void send(const std::string& line) const { channel_.send(line); }
   // Throws WorkerLost and Interrupted.
   std::string receive(double seconds, double seconds_of_grace = 0);
+  // Does not wait for the orders in hand. Returns the wait status.
+  int kill();
 
  private:
   WorkerProcess(const std::vector<std::string>& command, std::array<int, 2> sockets);

@@ -8,12 +8,13 @@
 #include <deque>
 
 #include "harness/backend/probes.hpp"
-#include "harness/backend/provenance.hpp"
 #include "harness/changes/counter.hpp"
 #include "harness/check/run_check.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/emulated_order.hpp"
 #include "harness/worker/messages.hpp"
+#include "harness/worker/replier.hpp"
+#include "harness/worker/slots.hpp"
 
 namespace ulpgate::harness {
 namespace {
@@ -53,34 +54,37 @@ void serve(const std::function<void(std::deque<Backend>&)>& load, std::span<cons
     const emulator::Control* emulator = nullptr;
     for (const Backend& each : backends) emulator = emulator != nullptr ? emulator : each.emulator();
     const Backend& backend = backends.back();
-    LaterLibraries later(backend.loader(), backend.platform());
-    const auto reply = [&](reports::CaseResult result) {
-      Reply whole{std::move(result), {}};
-      // A framework opens what it has just compiled, and its version stands for that.
-      if (!backend.returns_arrays()) whole.opened_later = later.update();
-      channel.send(to_line(whole));
-    };
+    Replier replier(channel, backend);
     WorkerDescription worker_description{backend.description(), backend.kernel_names(), backend.files()};
     worker_description.backend.arithmetic = probe_arithmetic(backend);
+    worker_description.memory = backend.device_facts().memory;
     channel.send(to_line(worker_description));
-    Runner runner(backend);
     ChangeCounter counter(backends.front(), backend);
-    const auto carry_out = [&](const Order& order) {
+    const auto result_of = [&](Runner& runner, const Order& order) {
       if (!order.check.empty()) return run_check(runner, Check::from(order.check), order.request);
       const auto subject = std::ranges::find(cases, order.case_id, &Case::id);
       if (subject == cases.end()) throw std::logic_error("the worker has no case " + order.case_id);
       return backends.size() == 1 ? runner.run(*subject, order.request)
                                   : count_changes(counter, backend, *subject, order);
     };
+    const auto carry_out = [&](Runner& runner, const Order& order) {
+      replier.reply_to(order, [&] {
+        if (emulator == nullptr) return result_of(runner, order);
+        runner.begin_repeats();
+        return run_emulated(*emulator, order.request.model, [&] { return result_of(runner, order); });
+      });
+    };
+    Runner runner(backend);
+    Slots slots(backend, carry_out);
     for (std::string line;
          channel.receive(line, std::chrono::duration<double>(inf)) == Channel::Outcome::received;) {
-      const Order order = read_order(line);
-      if (emulator == nullptr) {
-        reply(carry_out(order));
-        continue;
+      Order order = read_order(line);
+      if (order.slot) {
+        slots.hand_over(std::move(order));
+      } else {
+        slots.close();
+        carry_out(runner, order);
       }
-      runner.begin_repeats();
-      reply(run_emulated(*emulator, order.request.model, [&] { return carry_out(order); }));
     }
   } catch (const Unavailable& refusal) {
     channel.send(to_line(refusal));

@@ -12,6 +12,8 @@
 #define ULPGATE_KERNEL_PARAMETER __grid_constant__
 
 namespace ulpgate::platform {
+// nvcc does not take `warpSize` for a constant, and would divide by it.
+__device__ constexpr int warp_size() { return 32; }
 // Lanes that name one counter share one atomic.
 __device__ inline void increment(std::uint64_t* counter) {
   const unsigned alike = __match_any_sync(__activemask(), reinterpret_cast<unsigned long long>(counter));

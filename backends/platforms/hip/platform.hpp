@@ -19,6 +19,7 @@ namespace ulpgate::platform {
 __device__ inline void increment(std::uint64_t* counter) {
   atomicAdd(reinterpret_cast<unsigned long long*>(counter), 1ULL);
 }
+__device__ inline int warp_size() { return warpSize; }
 __device__ inline bool any_lane(bool condition) { return __any(condition) != 0; }
 __device__ inline std::uint64_t exchange(std::uint64_t value, int distance) {
   return __shfl_xor(value, distance);
