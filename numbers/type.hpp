@@ -1,6 +1,7 @@
 // The table of the types that arguments and results can have.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <stdexcept>
 
@@ -92,12 +93,30 @@ constexpr bool is_integer(Type type) { return description_of(type).family == Typ
 constexpr int width_of(Type type) { return description_of(type).width; }
 constexpr std::size_t size_of(Type type) { return description_of(type).size; }
 
-constexpr Format format_of(Type type) {
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+namespace detail {
+// On the host a format is asked for several times for every output, and a table is much faster than the
+// switch.
+inline constexpr auto formats = [] {
+  std::array<Format, type_count> table{};
+  for (int row = 0; row < type_count; ++row) table[row] = description_of(static_cast<Type>(row)).format;
+  return table;
+}();
+
+[[noreturn, gnu::noinline]] inline void refuse_format_of_integer() {
+  throw std::logic_error("an integer has no floating-point format");
+}
+}  // namespace detail
+#endif
+
+__attribute__((always_inline)) constexpr Format format_of(Type type) {
   // Device code cannot throw, and is given no integers.
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-  if (is_integer(type)) throw std::logic_error("an integer has no floating-point format");
-#endif
+  if (is_integer(type)) detail::refuse_format_of_integer();
+  return detail::formats[static_cast<int>(type)];
+#else
   return description_of(type).format;
+#endif
 }
 
 // The value of an integer's encoding.
@@ -108,6 +127,10 @@ constexpr std::int64_t integer_in(Type type, Bits bits) {
 
 // A large i64 is rounded.
 ULPGATE_PORTABLE double decode(Type type, Bits bits) {
+  // A shortcut for the most common values. It leaves out subnormals, which a processor may be set to flush.
+  if (type == Type::f64 && (bits >> 52 & 0x7ffU) - 1 < 0x7fe) return bit_cast<double>(bits);
+  if (type == Type::f32 && (bits >> 23 & 0xffU) - 1 < 0xfe)
+    return bit_cast<float>(static_cast<std::uint32_t>(bits));
   return is_integer(type) ? static_cast<double>(integer_in(type, bits)) : decode(format_of(type), bits);
 }
 

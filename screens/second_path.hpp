@@ -61,6 +61,8 @@ struct SecondPathLimits {
   bool has_relative_limit;
   bool may_excuse;  // whether `may_be_excused` can hold anywhere in the span
   Mask allows_flushing;
+  std::int32_t
+      flushes_under;  // a zero can stand for a flushed result only if the high word of the truth is less
   Mask has_open_zeros;
   // The arguments' format, moved to the top of 32 bits, and the shift that moves an input's last argument
   // there.
@@ -97,6 +99,14 @@ inline SecondPathLimits second_path_limits(const Job& job) {
   limits.declines_sized_failures =
       has_ceiling || promise.bit_exact || promise.steps_per_abs_x != 0 || may_be_beside_zero;
   limits.allows_flushing = promise.allow_ftz ? ~Mask{0} : 0;
+  // A zero is excused if the largest subnormal would have been accepted. From four times the least normal
+  // number up, that has no correct digit.
+  const Format result = format_of(job.task.signature.result);
+  const double quarter_of_a_binade = power_of_two(result.precision - 3);
+  const bool wants_a_digit = promise.max_abs < 0 && promise.max_rel < 0 &&
+                             limits.steps <= quarter_of_a_binade &&
+                             std::max(promise.max_ulp, promise.max_nearby_ulp) <= quarter_of_a_binade;
+  limits.flushes_under = wants_a_digit ? (result.emin() + 2 + 1023) << 20 : INT32_MAX;
   limits.has_open_zeros = conventions.open_zero != OpenZero::never ? ~Mask{0} : 0;
   const Format argument = format_of(job.task.signature.arguments[0]);
   const int shift = 32 - argument.width();
@@ -325,7 +335,8 @@ ULPGATE_DEVICE Mask may_be_excused(const SecondPathLimits& limits, const Enclose
   const Mask is_zero = mask_if(output.got_size() == 0);
   const Mask subnormal =
       mask_if(((x != 0) & (x < limits.argument_min_normal)) | ((y != 0) & (y < limits.argument_min_normal)));
-  return (limits.allows_flushing & (is_zero | subnormal)) |
+  return (limits.allows_flushing &
+          ((is_zero & mask_if(output.inner_high() < limits.flushes_under)) | subnormal)) |
          (limits.has_open_zeros & is_zero & mask_if(output.inner_high() == 0)) |
          (mask_if(output.got_is_nan()) & mask_if(std::max(x, y) > limits.argument_infinity));
 }

@@ -80,8 +80,8 @@ typedef struct ulpgate_call {
   size_t attribute_count;
 } ulpgate_call;
 
-/* `run` returns when its outputs are complete. Several threads may be in it at once, on separate buffers;
- * but only one in any reduction, contraction or convolution. */
+/* `run` returns when its outputs are complete. Several threads may be in a module's kernels at once, on
+ * separate buffers; but only one in all its reductions, contractions and convolutions. */
 typedef struct ulpgate_kernel {
   const char* name; /* the id of the case that it evaluates */
   ulpgate_status (*run)(const ulpgate_call* call, ulpgate_message* message);

@@ -27,8 +27,14 @@ std::vector<std::string> loaded_files(const Loader& loader) {
 
 constexpr std::array own_modules{"platform.so", "screen.so"};
 
+bool is_tensor_kernel(std::string_view name) {
+  return name.starts_with("reduction/") || name.starts_with("contraction/") ||
+         name.starts_with("convolution/");
+}
+
 Kernel kernel_of(const Module& module, const ulpgate_kernel& entry) {
-  return Kernel([&](const KernelCall& call) {
+  return Kernel([&, takes_turns = is_tensor_kernel(entry.name)](const KernelCall& call) {
+    const std::unique_lock turn = takes_turns ? module.take_turn() : std::unique_lock<std::mutex>();
     const ulpgate_call arguments{call.inputs.data(),  call.inputs.size(),     call.outputs.data(),
                                  call.outputs.size(), call.attributes.data(), call.attributes.size()};
     module.call(entry.run, &arguments);
@@ -163,21 +169,10 @@ void Backend::adopt_versions(const std::map<std::string, std::string>& facts) {
   }
 }
 
-Kernel Backend::one_at_a_time_if_tensor(std::string_view name, Kernel kernel) {
-  if (!name.starts_with("reduction/") && !name.starts_with("contraction/") &&
-      !name.starts_with("convolution/"))
-    return kernel;
-  return Kernel([this, inner = std::move(kernel)](KernelCall& call) {
-    const std::scoped_lock lock(in_tensor_kernel_);
-    call.own_output = inner(call.inputs, call.outputs, call.attributes, std::move(call.input_memory));
-  });
-}
-
 void Backend::adopt_kernels(const Module& module) {
   const ulpgate_module& table = module.table();
   for (const ulpgate_kernel& kernel : std::span(table.kernels, table.kernel_count)) {
-    if (!kernels_.emplace(kernel.name, one_at_a_time_if_tensor(kernel.name, kernel_of(module, kernel)))
-             .second) {
+    if (!kernels_.emplace(kernel.name, kernel_of(module, kernel)).second) {
       throw Unavailable(fmt::format("two of its modules have a kernel for {}", kernel.name), false);
     }
   }

@@ -67,6 +67,12 @@ class Backend {
   // How often its modules have answered that they are out of memory.
   std::uint64_t memory_shortages() const;
 
+  // For work that fills the device by itself, such as a sweep. To run two at once would gain nothing, and the
+  // threads that wait for the device would take the cores from other cases.
+  [[nodiscard]] std::unique_lock<std::mutex> take_turn_on_device() const {
+    return std::unique_lock(device_turn_);
+  }
+
   Buffer allocate(std::size_t bytes) const;
   void upload(void* to, const void* from, std::size_t bytes) const;
   void download(void* to, const void* from, std::size_t bytes) const;
@@ -78,7 +84,6 @@ class Backend {
   void adopt_versions(const std::map<std::string, std::string>& facts);
   void adopt(const Module& module);
   void adopt_kernels(const Module& module);
-  Kernel one_at_a_time_if_tensor(std::string_view name, Kernel kernel);
   void adopt_device_and_screen(const std::filesystem::path& folder, bool with_screen_of_the_host);
   void note_emulated_target();
   void describe_emulated_device();
@@ -95,8 +100,7 @@ class Backend {
   std::vector<std::string> files_;
   bool needs_odd_lengths_ = false;
   bool returns_arrays_ = false;
-  // A library's scratch memory, such as Eigen's, serves one tensor kernel at a time.
-  std::mutex in_tensor_kernel_;
+  mutable std::mutex device_turn_;
   mutable std::atomic<std::size_t> chunk_length_ = std::size_t{1} << 24;
 };
 

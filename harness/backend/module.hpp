@@ -6,6 +6,7 @@
 #include <clocale>
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 
@@ -34,6 +35,8 @@ class Module {
   const ulpgate_module& table() const { return *table_; }
   std::map<std::string, std::string> facts() const;
   std::uint64_t memory_shortages() const { return memory_shortages_; }
+  // A library's scratch memory, such as Eigen's, serves only one of the module's tensor kernels at a time.
+  [[nodiscard]] std::unique_lock<std::mutex> take_turn() const { return std::unique_lock(turn_); }
 
   // Calls one of the module's functions in the module's own floating-point environment. Throws Refusal.
   template <class Function, class... Arguments>
@@ -52,6 +55,7 @@ class Module {
   const ulpgate_module* table_ = nullptr;
   std::fenv_t environment_{};
   mutable std::atomic<std::uint64_t> memory_shortages_ = 0;
+  mutable std::mutex turn_;
   // A module in another link namespace has a C library of its own, which has never seen the harness's
   // threads. Its uselocale gives a thread the tables that isdigit and the like read.
   locale_t (*use_locale_)(locale_t) = nullptr;

@@ -10,6 +10,10 @@ namespace {
 
 static_assert(abi::FusedWindow::parts == screen::parts_of_a_window);
 
+// A few milliseconds on a fast GPU. Other cases' kernels wait for a call to end, and a GPU with a display
+// ends one that takes seconds.
+constexpr std::int64_t inputs_of_a_call = 1 << 30;
+
 abi::FusedWindow as_fused(const screen::Window& window) {
   abi::FusedWindow fused{};
   fused.first = window.first;
@@ -49,7 +53,15 @@ void scan_fused(const Backend& backend, const Kernel& scan, std::span<screen::Sl
   const std::size_t bytes = std::span(windows).size_bytes();
   const Buffer table = backend.allocate(bytes);
   backend.upload(table.get(), windows.data(), bytes);
-  scan({}, {{vector_view(table.get(), ULPGATE_U8, bytes)}}, {{{"longest", ULPGATE_I64, 1, &longest}}});
+  {
+    const std::unique_lock turn = backend.take_turn_on_device();
+    const std::size_t bytes_of_a_call =
+        std::max<std::int64_t>(1, inputs_of_a_call / longest) * sizeof(abi::FusedWindow);
+    for (std::size_t done = 0; done < bytes; done += bytes_of_a_call) {
+      scan({}, {{vector_view(table.get() + done, ULPGATE_U8, std::min(bytes_of_a_call, bytes - done))}},
+           {{{"longest", ULPGATE_I64, 1, &longest}}});
+    }
+  }
   backend.download(windows.data(), table.get(), bytes);
   for (std::size_t i = 0; i < slices.size(); ++i) {
     slices[i].compared = windows[i].compared;

@@ -107,6 +107,17 @@ struct Turn {
   screen::Slice slice;
 };
 
+void scan_windows_of(std::span<Turn> turns, const std::function<void(std::span<screen::Slice>)>& scan) {
+  std::vector<screen::Slice> slices;
+  for (const Turn& turn : turns) {
+    if (turn.fit) slices.push_back({turn.fit->window});
+  }
+  scan(slices);
+  for (auto slice = slices.begin(); Turn & turn : turns) {
+    if (turn.fit) turn.slice = *slice++;
+  }
+}
+
 struct Find {
   JudgedOutput judged;
   double typical_share = 1;  // see BestByBinade::add
@@ -233,28 +244,21 @@ class Searcher {
       scanner_.emplace(backend_, kernel_, subject_.signature, length_in(generations.back()));
     const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
     std::vector<Turn> tried(turns);
-    const std::size_t per_call = scanner_ ? scanner_->windows_per_call(length) : Scanner::most_windows;
+    const std::size_t per_task = scanner_ ? scanner_->windows_per_call(length) : 8;
     tbb::parallel_for(
-        std::size_t{0}, turns, per_call,
+        std::size_t{0}, turns, per_task,
         [&](std::size_t first) {
-          const std::span<Turn> own = std::span(tried).subspan(first, std::min(per_call, turns - first));
-          std::vector<screen::Slice> slices;
-          for (std::uint64_t item = first_item + first; Turn & turn : own) {
-            Random random = streams.for_item(item);
-            turn.place = place(item++ - first_item, random);
+          const std::span<Turn> own = std::span(tried).subspan(first, std::min(per_task, turns - first));
+          for (std::size_t number = first; Turn & turn : own) {
+            Random random = streams.for_item(first_item + number);
+            turn.place = place(number++, random);
             if (has_windows()) turn.fit = fit_window(subject_, turn.place, length, random);
-            if (turn.fit) slices.push_back({turn.fit->window});
           }
-          if (fused_scan_ != nullptr) {
-            scan_fused(backend_, *fused_scan_, slices);
-          } else if (scanner_) {
-            scanner_->scan(slices);
-          }
-          for (auto slice = slices.begin(); Turn & turn : own) {
-            if (turn.fit) turn.slice = *slice++;
-          }
+          if (scanner_) scan_windows_of(own, [&](auto slices) { scanner_->scan(slices); });
         },
         tbb::simple_partitioner());
+    if (fused_scan_ != nullptr)
+      scan_windows_of(tried, [&](auto slices) { scan_fused(backend_, *fused_scan_, slices); });
     return tried;
   }
 

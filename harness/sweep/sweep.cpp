@@ -176,6 +176,7 @@ Sweeper::Findings Sweeper::screen_all(const Case& subject, const Kernel& kernel,
   std::vector<Unscreened> dense;
   std::mutex guard;
   std::atomic<std::size_t> next = 0;
+  const std::unique_lock turn = backend_.take_turn_on_device();
   tbb::parallel_for(std::size_t{0}, streams_.size(), [&](std::size_t stream) {
     for (std::size_t i = next++; i < pieces.size() && !tbb::is_current_task_group_canceling(); i = next++) {
       const Piece& piece = pieces[i];

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <memory>
 
 #include "harness/tensor/encoding.hpp"
@@ -98,7 +99,10 @@ std::uint64_t DeviceOperands::run(Operands& operands) {
     attributes.push_back({name, ULPGATE_I64, std::ssize(values), values.data()});
   output_.poison();
   kernel_(inputs, {{view_of(output_, type_, problem_.output)}}, attributes);
-  return output_.broken_guards();
+  // A short copy costs only its wait for the device, so one is much cheaper than three.
+  constexpr std::int64_t most_in_one_copy = 1 << 16;
+  return output_.length() <= most_in_one_copy ? output_.download_with_guards(small_output_)
+                                              : output_.broken_guards();
 }
 
 std::uint64_t DeviceOperands::broken_input_guards() const {
@@ -106,7 +110,9 @@ std::uint64_t DeviceOperands::broken_input_guards() const {
 }
 
 void DeviceOperands::download(void* words, std::int64_t begin, std::int64_t end) const {
-  backend_.download(words, output_.at(begin), (end - begin) * size_of(type_));
+  const std::size_t bytes = (end - begin) * size_of(type_);
+  if (small_output_.empty()) return backend_.download(words, output_.at(begin), bytes);
+  std::memcpy(words, &small_output_[begin * size_of(type_)], bytes);
 }
 
 }  // namespace ulpgate::harness::tensor

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "harness/tensor/guarded.hpp"
 #include "harness/tensor/operands.hpp"
@@ -40,6 +41,7 @@ class DeviceOperands {
   Guarded lead_;
   std::optional<Guarded> other_;
   Guarded output_;
+  std::vector<std::byte> small_output_;  // a copy of it, if it is small
   Uploaded sent_lead_;
   Uploaded sent_other_;
 };

@@ -80,20 +80,33 @@ screen::PatternTally Guarded::compare(const screen::Pattern& pattern) const {
   return total;
 }
 
+std::uint64_t Guarded::broken_in(const std::byte* guard) const {
+  // Equal to itself one element on, it is all like its first.
+  if (std::memcmp(guard, &poison_, element_size_) == 0 &&
+      std::memcmp(guard, guard + element_size_, guard_size_ - element_size_) == 0)
+    return 0;
+  std::uint64_t broken = 0;
+  for (std::int64_t i = 0; i < guard_size_; i += element_size_)
+    broken += std::memcmp(guard + i, &poison_, element_size_) == 0 ? 0 : 1;
+  return broken;
+}
+
 std::uint64_t Guarded::broken_guards() const {
   std::uint64_t broken = 0;
   std::vector<std::byte> guard(guard_size_);
   for (const std::byte* start : {memory_.get(), at(length_)}) {
     backend_.download(guard.data(), start, guard.size());
-    // Equal to itself one element on, it is all like its first.
-    if (std::memcmp(guard.data(), &poison_, element_size_) == 0 &&
-        std::memcmp(guard.data(), &guard[element_size_], guard_size_ - element_size_) == 0) {
-      continue;
-    }
-    for (std::int64_t i = 0; i < guard_size_; i += element_size_)
-      broken += std::memcmp(&guard[i], &poison_, element_size_) == 0 ? 0 : 1;
+    broken += broken_in(guard.data());
   }
   return broken;
+}
+
+std::uint64_t Guarded::download_with_guards(std::vector<std::byte>& elements) const {
+  const std::int64_t size = length_ * element_size_;
+  std::vector<std::byte> all(size + 2 * guard_size_);
+  backend_.download(all.data(), memory_.get(), all.size());
+  elements.assign(all.begin() + guard_size_, all.end() - guard_size_);
+  return broken_in(all.data()) + broken_in(all.data() + guard_size_ + size);
 }
 
 reports::CaseResult short_of_memory(const Backend& backend, const std::string& id,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "harness/backend/backend.hpp"
 #include "screens/pattern.hpp"
@@ -23,10 +24,13 @@ class Guarded {
   void poison() const;
   screen::PatternTally compare(const screen::Pattern& pattern) const;
   std::uint64_t broken_guards() const;
+  // The same, and also fetches the elements into `elements`, all in one copy.
+  std::uint64_t download_with_guards(std::vector<std::byte>& elements) const;
 
  private:
   template <class Work>
   void for_each_stretch(std::int64_t begin, std::int64_t end, const Work& work) const;
+  std::uint64_t broken_in(const std::byte* guard) const;
   void fill(std::int64_t begin, std::int64_t end, const screen::Pattern& pattern) const;
 
   const Backend& backend_;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "harness/backend/platform.hpp"
 
@@ -14,7 +15,15 @@ namespace {
 
 // A case that hangs is stopped twice: among the others, and then alone. So among the others it gets no more
 // than this, for each start of its search.
-constexpr double seconds_among_others = 60;
+constexpr double seconds_among_others = 300;
+
+constexpr const char* pointwise_queue = "pointwise";
+
+// The second part of the id. A library's tensor kernels run one at a time.
+std::string library_of(const Case& subject) {
+  const std::size_t begin = subject.id.find('/') + 1;
+  return subject.id.substr(begin, subject.id.find('/', begin) - begin);
+}
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -36,13 +45,18 @@ Scheduler::Scheduler(Client& client, std::vector<Job> jobs, std::size_t slots, d
     : client_(client), jobs_(std::move(jobs)), timeout_seconds_(timeout_seconds), slots_(slots) {
   for (std::size_t place = 0; place < jobs_.size(); ++place) {
     const Case& subject = *jobs_[place].subject;
-    if (subject.procedure && subject.procedure->takes_much_memory(subject, jobs_[place].order.request)) {
-      waiting_for_memory_.push_back({place});
-    } else if (!subject.tensor && !waiting_.empty() &&
-               jobs_[waiting_.back().back()].subject->inputs_id == subject.inputs_id) {
-      waiting_.back().push_back(place);
+    const Request& request = jobs_[place].order.request;
+    const bool is_large = subject.procedure && subject.procedure->takes_much_memory(subject, request);
+    Queue& queue = queues_[is_large ? "large" : subject.tensor ? library_of(subject) : pointwise_queue];
+    queue.takes_much_memory = is_large;
+    // A small tensor case makes thousands of short calls, and each would wait for a sweep's or a search's
+    // long one.
+    queue.needs_idle_device = subject.tensor && !is_large && request.effort == Effort::full;
+    if (!subject.tensor && !queue.batches.empty() &&
+        jobs_[queue.batches.back().back()].subject->inputs_id == subject.inputs_id) {
+      queue.batches.back().push_back(place);
     } else {
-      waiting_.push_back({place});
+      queue.batches.push_back({place});
     }
   }
 }
@@ -75,7 +89,27 @@ reports::CaseResult Scheduler::run_alone(const Order& order) {
 void Scheduler::share_out_time() {
   const double seconds = seconds_since(std::exchange(shared_until_, Clock::now()));
   const auto busy = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.started.has_value(); });
-  for (Slot& slot : slots_) slot.seconds = slot.started ? slot.seconds + seconds / static_cast<double>(busy) : 0;
+  for (Slot& slot : slots_)
+    slot.seconds = slot.started ? slot.seconds + seconds / static_cast<double>(busy) : 0;
+}
+
+// The queue that has the fewest slots, and of those the one whose next case comes first. The large cases all
+// run in the first slot, whose thread keeps their memory from one to the next. Null if no case may start.
+Scheduler::Queue* Scheduler::queue_for_slot(std::size_t number) {
+  const bool is_device_busy = !queues_[pointwise_queue].batches.empty();
+  const auto rank_of = [&](const Queue& queue) {
+    const auto has_it = [&](const Slot& slot) { return slot.source == &queue && !slot.batch.empty(); };
+    return std::tuple(!queue.takes_much_memory, std::ranges::count_if(slots_, has_it),
+                      queue.batches.front().front());
+  };
+  Queue* best = nullptr;
+  for (auto& [name, queue] : queues_) {
+    if (queue.batches.empty() || (queue.takes_much_memory && number != 0) ||
+        (queue.needs_idle_device && is_device_busy))
+      continue;
+    if (best == nullptr || rank_of(queue) < rank_of(*best)) best = &queue;
+  }
+  return best;
 }
 
 void Scheduler::start_cases() {
@@ -84,11 +118,10 @@ void Scheduler::start_cases() {
     Slot& slot = slots_[number];
     if (slot.started) continue;
     if (slot.batch.empty()) {
-      std::deque<Batch>& source =
-          number == 0 && !waiting_for_memory_.empty() ? waiting_for_memory_ : waiting_;
-      if (source.empty()) continue;
-      slot.batch = std::move(source.front());
-      source.pop_front();
+      slot.source = queue_for_slot(number);
+      if (slot.source == nullptr) continue;
+      slot.batch = std::move(slot.source->batches.front());
+      slot.source->batches.pop_front();
     }
     const Order& order = jobs_[slot.batch.front()].order;
     if (!client_.has_worker() || slots_.size() == 1) {
@@ -162,7 +195,8 @@ void Scheduler::rerun_alone(const Trouble& trouble) {
       trouble.waited_seconds < 10 + 4 * static_cast<double>(slots_.size()) * seconds_alone;
   if (trouble.is_of_memory || (was_only_slow && !came_back)) {
     for (const std::size_t kept = (slots_.size() + 1) / 2; slots_.size() > kept; slots_.pop_back()) {
-      if (!slots_.back().batch.empty()) waiting_.push_front(std::move(slots_.back().batch));
+      Slot& last = slots_.back();
+      if (!last.batch.empty()) last.source->batches.push_front(std::move(last.batch));
     }
     return;
   }

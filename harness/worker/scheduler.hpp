@@ -47,10 +47,18 @@ class Scheduler {
   // The places in the list of cases that one slot runs in turn, since they share their inputs' truth.
   using Batch = std::deque<std::size_t>;
 
+  // Cases that would be in each other's way, and so should not have all the slots.
+  struct Queue {
+    std::deque<Batch> batches;
+    bool takes_much_memory = false;
+    bool needs_idle_device = false;
+  };
+
   struct Slot {
     Batch batch;
+    Queue* source = nullptr;                   // of that batch
     std::optional<Clock::time_point> started;  // if the worker has the batch's first case in hand
-    double seconds = 0;  // that case's share of the time since then
+    double seconds = 0;                        // that case's share of the time since then
   };
 
   struct Trouble {
@@ -62,6 +70,7 @@ class Scheduler {
 
   bool is_idle() const;
   void share_out_time();
+  Queue* queue_for_slot(std::size_t number);
   void start_cases();
   void wait_for_a_result();
   void rerun_alone(const Trouble& trouble);
@@ -69,8 +78,7 @@ class Scheduler {
   Client& client_;
   std::vector<Job> jobs_;
   double timeout_seconds_;
-  std::deque<Batch> waiting_;
-  std::deque<Batch> waiting_for_memory_;  // only the first slot takes these
+  std::map<std::string, Queue> queues_;
   std::vector<Slot> slots_;
   std::map<std::size_t, reports::CaseResult> results_;  // by their places
   std::size_t next_ = 0;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "backends/kernels/dnn/library.hpp"
+#include "backends/kernels/scratch.hpp"
 #include "backends/kernels/views.hpp"
 #include "platform.hpp"
 
@@ -52,14 +53,15 @@ ulpgate_status forward(const ulpgate_call& call, ulpgate_message* message) {
   check(ULPGATE_LOADED(cudnnGetConvolutionForwardWorkspaceSize)(
       handle(), in.get(), filters.get(), geometry.get(), out.get(), algorithm, &scratch_size));
   void* memory = nullptr;
-  if (const cudaError_t error = cudaMalloc(&memory, scratch_size); error != cudaSuccess) {
+  if (const cudaError_t error = allocate_scratch(&memory, scratch_size); error != cudaSuccess) {
     const ulpgate_status status = platform::check(error, message);
     if (status != ULPGATE_OUT_OF_MEMORY || scratch_size <= platform::device_properties().totalGlobalMem)
       return status;
     throw LibraryError(ULPGATE_UNSUPPORTED,
                        "this algorithm's workspace is larger than the GPU's whole memory");
   }
-  const std::unique_ptr<void, cudaError_t (*)(void*)> scratch(memory, cudaFree);
+  const std::unique_ptr<void, void (*)(void*)> scratch(
+      memory, [](void* used) { cudaFreeAsync(used, cudaStreamPerThread); });
 
   using Scale = std::conditional_t<type == ULPGATE_F64, double, float>;
   const Scale one = 1;
