@@ -1,4 +1,5 @@
-add_executable(ulpgate_benchmark main.cpp checks.cpp judge.cpp plain_loop.cpp toolchains.cpp)
+add_executable(ulpgate_benchmark main.cpp checks.cpp gpu_baselines.cpp judge.cpp plain_loop.cpp toolchains.cpp)
+ulpgate_embed(ulpgate_benchmark gpu_baselines baselines.cu)
 target_link_libraries(ulpgate_benchmark PRIVATE ulpgate_core)
 target_compile_options(ulpgate_benchmark PRIVATE -O3)
 set_target_properties(ulpgate_benchmark PROPERTIES

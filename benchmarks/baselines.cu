@@ -1,4 +1,5 @@
-// What the GPU can do with nothing of ulpgate's in the way. The benchmark compiles this with nvcc, and runs it.
+// What the GPU can do with nothing of ulpgate's in the way. The benchmark compiles this with nvcc, and runs
+// it.
 #include <cuda_runtime.h>
 
 #include <chrono>
@@ -31,8 +32,8 @@ double seconds_for(const Work& work) {
 constexpr unsigned lanes = 256;
 constexpr unsigned inputs_of_a_lane = 1024;
 
-// Compares a function in f32 with itself in f64, on all 2^32 inputs, and keeps the largest error in ulps. It has no
-// true reference, counts nothing, checks no special value, and does not say where the error is.
+// Compares a function in f32 with itself in f64, on all 2^32 inputs, and keeps the largest error in ulps. It
+// has no true reference, counts nothing, checks no special value, and does not say where the error is.
 template <class Function>
 __global__ void fused_sweep(Function function, unsigned* largest) {
   float worst = 0;
@@ -66,7 +67,8 @@ int main() {
   char* memory = nullptr;
   require(cudaMalloc(&memory, 2 * bytes));
   require(cudaMemset(memory, 0x5a, bytes));
-  const double seconds = seconds_for([&] { require(cudaMemcpy(memory + bytes, memory, bytes, cudaMemcpyDeviceToDevice)); });
+  const double seconds =
+      seconds_for([&] { require(cudaMemcpy(memory + bytes, memory, bytes, cudaMemcpyDeviceToDevice)); });
   std::printf("baseline: a plain copy on the device reads and writes %.2f TB/s\n", 2e-12 * bytes / seconds);
 
   auto* largest = reinterpret_cast<unsigned*>(memory);

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "benchmarks/checks.hpp"
+#include "benchmarks/gpu_baselines.hpp"
 #include "benchmarks/judge.hpp"
 #include "benchmarks/plain_loop.hpp"
 #include "benchmarks/timing.hpp"
@@ -48,22 +49,30 @@ TimedRun run_ulpgate(const std::string& backend, const std::string& arguments) {
   return run;
 }
 
+double mean_seconds(const TimedRun& run) {
+  double total = 0;
+  for (const reports::CaseResult& each : run.cases) total += each.seconds;
+  return total / static_cast<double>(run.cases.size());
+}
+
 void time_all_sweeps(const std::string& backend) {
-  TimedRun run = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
-  const std::size_t all_cases = run.cases.size();
-  std::erase_if(run.cases, [](const reports::CaseResult& each) {
-    return !each.exhaustive || matches("*/to_*", each.id);
-  });  // conversions would flatter the mean
+  const TimedRun whole = run_ulpgate(backend, "'*/libm/*/f32' --effort full");
+  // Conversions would flatter the mean.
+  std::string swept;
+  for (const reports::CaseResult& each : whole.cases)
+    swept += each.exhaustive && !matches("*/to_*", each.id) ? each.id + " " : "";
+  const TimedRun together = run_ulpgate(backend, swept + "--effort full");
+  TimedRun run = run_ulpgate(backend, swept + "--effort full --jobs 1");
   std::ranges::sort(run.cases, {}, &reports::CaseResult::seconds);
   fmt::print("{}\n{:32}{:>9}{:>16}\n", reports::describe(run.backend), "all 2^32 inputs of", "seconds",
              "at reference");
-  double total = 0;
   for (const reports::CaseResult& each : run.cases) {
     fmt::print("{:32}{:9.3f}{:16}\n", each.id, each.seconds, each.certified);
-    total += each.seconds;
   }
-  fmt::print("mean of {} sweeps: {:.3f} s\nthe command, with {} other cases: {:.2f} s\n", run.cases.size(),
-             total / static_cast<double>(run.cases.size()), all_cases - run.cases.size(), run.seconds);
+  fmt::print("mean of {} sweeps: {:.4f} s one at a time, {:.4f} s several at once\n", run.cases.size(),
+             mean_seconds(run), mean_seconds(together));
+  fmt::print("every f32 libm case, {} in all: {:.2f} s\n", whole.cases.size(), whole.seconds);
+  if (run.backend.toolchain.platform == "cuda") time_gpu_baselines();
 }
 
 void race_plain_loops() {
@@ -80,9 +89,11 @@ void race_plain_loops() {
 }
 
 void time_searches(const std::string& backend) {
-  const std::string cases = backend == "host" ? "'*/libm/cbrt/f64' '*/libm/log10/f64'" : "'*/libm/*/f64'";
+  const std::string cases = backend == "host" ? "'*/libm/cbrt/f64' '*/libm/log10/f64'"
+                                              : "'*/libm/exp/f64' '*/libm/log/f64' '*/libm/sin/f64' "
+                                                "'*/libm/pow/f64' '*/libm/tgamma/f64' '*/libm/y0/f64'";
   fmt::print("{:32}{:>12}{:>9}{:>16}\n", "the search of", "max ulp", "seconds", "inputs a second");
-  for (const reports::CaseResult& each : run_ulpgate(backend, cases + " --effort full").cases) {
+  for (const reports::CaseResult& each : run_ulpgate(backend, cases + " --effort full --jobs 1").cases) {
     if (!each.search || each.figures.max_steps == 0) continue;
     fmt::print("{:32}{:12.4g}{:9.2f}{:16.2g}\n", each.id, each.figures.max_ulp, each.seconds,
                static_cast<double>(each.search->scanned) / each.seconds);
@@ -148,15 +159,15 @@ void time_emulator(const std::string& backend) {
 
 void benchmark(const std::vector<std::string>& words) {
   if (words == std::vector<std::string>{"judge"}) return time_judge();
-  const std::map<std::string, void (*)(const std::string&)> parts{{"check", time_checks},
-                                                                  {"emulator", time_emulator},
-                                                                  {"suites", time_suites},
-                                                                  {"toolchains", time_toolchains},
-                                                                  {"whole", time_whole_product}};
+  const std::map<std::string, void (*)(const std::string&)> parts{
+      {"check", time_checks},       {"emulator", time_emulator}, {"searches", time_searches},
+      {"suites", time_suites},      {"sweeps", time_all_sweeps}, {"toolchains", time_toolchains},
+      {"whole", time_whole_product}};
   if (words.size() == 2 && parts.contains(words[1])) return parts.at(words[1])(words[0]);
   if (words.size() != 1) {
     throw std::runtime_error(
-        "usage: ulpgate_benchmark host|cuda|hip|FOLDER [suites|whole|toolchains|check|emulator], or "
+        "usage: ulpgate_benchmark host|cuda|hip|FOLDER "
+        "[sweeps|searches|suites|whole|toolchains|check|emulator], or "
         "ulpgate_benchmark "
         "judge");
   }

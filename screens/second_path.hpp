@@ -520,9 +520,7 @@ ULPGATE_DEVICE_COLD LaneTotals add_failures_to_tally(ScreenTally& tally, const S
 template <Type type>
 ULPGATE_DEVICE void finish_second_path(ScreenTally& tally, const SecondPathTotals& second,
                                        LaneTotals& total) {
-#if ULPGATE_PLATFORM_GPU
   if (!platform::any_lane(second.common.inputs != 0)) return;
-#endif
   const LaneTotals common = add_failures_to_tally<type>(tally, second);
   total.merge(common);
   total.bins += common.bins;

@@ -176,7 +176,7 @@ struct SpanScreener {
     return summary;
   }
 
-#if ULPGATE_PLATFORM_CUDA
+#if ULPGATE_SCREEN_STREAKS
   // Adds nothing to the tally unless the streaks of all the warp's lanes hold.
   ULPGATE_DEVICE bool try_streak(std::uint32_t start) const {
     Streak<type> streak(span.first + start);
@@ -199,7 +199,7 @@ struct SpanScreener {
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
     const std::uint32_t begin = static_cast<std::uint32_t>(group) * per_group;
     const std::uint32_t end = std::min(begin + per_group, span.count);
-#if ULPGATE_PLATFORM_CUDA
+#if ULPGATE_SCREEN_STREAKS
     if constexpr (!directed && !is_narrow(type)) {
       if (end - begin == per_group && try_streak(begin + lane)) return;
     }

@@ -16,6 +16,11 @@
 
 #include "screens/fast_path.hpp"
 
+// They have been measured to pay only on NVIDIA's GPUs. The tests turn them on for the host.
+#if ULPGATE_PLATFORM_CUDA
+#define ULPGATE_SCREEN_STREAKS 1
+#endif
+
 namespace ulpgate::screen {
 
 // For rounding to nearest, and results of 16 or 32 bits.

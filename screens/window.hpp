@@ -46,10 +46,14 @@ struct Window {
     return c[0] + u * (c[1] + u * (c[2] + u * (c[3] + u * c[4])));
   }
 
-  ULPGATE_PORTABLE double error_at(std::uint32_t index, double got) const {
-    const double rest = polynomial(static_cast<std::int32_t>(index - count / 2) * per_index);
+  ULPGATE_PORTABLE double error_where(double u, double got) const {
+    const double rest = polynomial(u);
     const double factor = rest < edges[0] ? factors[0] : rest < edges[1] ? 1 : factors[1];
     return magnitude(got * to_ulps[0] * to_ulps[1] - head - rest) * factor;
+  }
+
+  ULPGATE_PORTABLE double error_at(std::uint32_t index, double got) const {
+    return error_where(static_cast<std::int32_t>(index - count / 2) * per_index, got);
   }
 };
 

@@ -11,6 +11,7 @@ ulpgate_unity_by_folder(ulpgate_tests)
 set_target_properties(ulpgate_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_options(ulpgate_tests PRIVATE -O1)
 target_include_directories(ulpgate_tests SYSTEM PRIVATE "${RAPIDCHECK_INCLUDE_DIR}")
+target_include_directories(ulpgate_tests PRIVATE "${PROJECT_SOURCE_DIR}/backends/platforms/host")
 target_compile_definitions(ulpgate_tests PRIVATE
   ULPGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ULPGATE_PYTHON="${ULPGATE_PYTHON}"
   ULPGATE_CPACK="${CMAKE_CPACK_COMMAND}")

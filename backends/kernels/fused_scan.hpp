@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "backends/abi/fused_scan.hpp"
+#include "backends/kernels/aimed_steps.hpp"
 #include "platform.hpp"
 
 namespace ulpgate::kernels {
@@ -20,7 +21,7 @@ struct FusedScan<Operation, Result(Arguments...)> {
       std::is_same_v<Result, double> && (std::is_same_v<Arguments, double> && ...);
 
   abi::FusedWindow* windows;
-  std::uint32_t groups_each;  // a multiple of the parts
+  std::uint32_t groups_each;
 
   template <class To, class From>
   static ULPGATE_DEVICE To same_bits(From from) {
@@ -39,49 +40,67 @@ struct FusedScan<Operation, Result(Arguments...)> {
   }
 
   template <std::size_t... k>
-  static ULPGATE_DEVICE double result_at(const abi::FusedWindow& window, std::uint32_t index,
+  static ULPGATE_DEVICE double result_at(const abi::FusedWindow& window, std::uint64_t position,
                                          std::index_sequence<k...> /*arguments*/) {
-    return sealed(Operation::apply(same_bits<double>(window.first[k] + index * window.strides[k])...));
+    constexpr bool has_one = sizeof...(k) == 1;
+    return sealed(Operation::apply(
+        same_bits<double>(window.first[k] + (has_one || window.moves[k] != 0 ? position : 0))...));
   }
 
-  ULPGATE_DEVICE void operator()(std::int64_t group, int lane) const {
-    abi::FusedWindow& shared = windows[static_cast<std::uint32_t>(group) / groups_each];
-    const abi::FusedWindow window = shared;
-    const std::uint32_t place = static_cast<std::uint32_t>(group) % groups_each;
-    const std::uint32_t step = groups_each * platform::group_size;
+  static ULPGATE_DEVICE double polynomial(const abi::FusedWindow& window, double u) {
     const auto& c = window.coefficients;
+    return sealed(c[0] + u * (c[1] + u * (c[2] + u * (c[3] + u * c[4]))));
+  }
 
-    std::uint32_t index = place * platform::group_size + lane;
-    const std::uint32_t visits = index < window.count ? (window.count - 1 - index) / step + 1 : 0;
-    double from_middle = static_cast<std::int32_t>(index - window.count / 2);
+  // Half of the lanes aim at outputs that are too large, and half at those that are too small.
+  static ULPGATE_DEVICE AimedSteps steps_of(const abi::FusedWindow& window, std::uint32_t lane, double u) {
+    if (window.aim_width == 0) return {};
+    const auto& c = window.coefficients;
+    const double side = lane % 2 == 0 ? 1 : -1;
+    const double truth = sealed(window.head - ::floor(window.head)) + polynomial(window, u);
+    const double slope = c[1] + u * (2 * c[2] + u * (3 * c[3] + u * 4 * c[4]));
+    return {side * truth - window.aim, side * slope, window.aim_width};
+  }
+
+  // Returns the lane's largest error above its index.
+  static ULPGATE_DEVICE std::uint64_t scan_stretch(const abi::FusedWindow& window, std::uint32_t lane) {
+    const double start = static_cast<double>(window.position_of(lane, 0)) - window.middle;
+    const auto per_step = static_cast<double>(window.per_step);
+    AimedSteps steps = steps_of(window, lane, start);
     std::uint32_t worst = 0;
-    std::uint32_t worst_index = 0;
-    for (; index < window.count; index += step, from_middle += step) {
-      const double got = result_at(window, index, std::index_sequence_for<Arguments...>());
-      const double u = from_middle;
-      const double rest = sealed(c[0] + u * (c[1] + u * (c[2] + u * (c[3] + u * c[4]))));
+    std::uint32_t worst_step = 0;
+    for (std::uint32_t visit = 0; visit < window.visits; ++visit, steps.advance()) {
+      const std::uint32_t step = steps.step() < window.last_step ? steps.step() : window.last_step;
+      const double got =
+          result_at(window, window.position_of(lane, step), std::index_sequence_for<Arguments...>());
+      const double rest = polynomial(window, start + step * per_step);
       double error = sealed(sealed(got * window.to_ulps[0]) * window.to_ulps[1] - window.head) - rest;
       if (window.crosses_an_edge != 0)
         error *= rest < window.edges[0] ? window.factors[0] : rest < window.edges[1] ? 1 : window.factors[1];
       const auto size = static_cast<std::uint32_t>(same_bits<std::uint64_t>(error) >> 32) & 0x7fffffffU;
-      worst_index = size >= worst ? index : worst_index;
+      worst_step = size >= worst ? step : worst_step;
       worst = size >= worst ? size : worst;
     }
-    platform::raise_together(&shared.worst_of_parts[place % abi::FusedWindow::parts],
-                             std::uint64_t{worst} << 32 | worst_index);
-    platform::add_together(&shared.compared, visits);
+    return std::uint64_t{worst} << 32 | lane << abi::FusedWindow::step_bits | worst_step;
+  }
+
+  ULPGATE_DEVICE void operator()(std::int64_t group, int lane_of_group) const {
+    abi::FusedWindow& shared = windows[static_cast<std::uint32_t>(group) / groups_each];
+    const abi::FusedWindow window = shared;
+    const std::uint32_t lane =
+        static_cast<std::uint32_t>(group) % groups_each * platform::group_size + lane_of_group;
+    if (lane < window.lanes)
+      platform::raise(&shared.worst_of_parts[lane * abi::FusedWindow::parts / window.lanes],
+                      scan_stretch(window, lane));
+    platform::add_together(&shared.compared, lane < window.lanes ? window.visits : 0);
   }
 
   static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {
-    const ulpgate_attribute* longest = abi::find_attribute(*call, "longest");
-    if (longest == nullptr)
-      return abi::answer(message, ULPGATE_FAULT, "a scan needs its longest window's length");
-    // Enough inputs for each lane that its start and its end cost little.
-    constexpr std::uint32_t per_lane = 256;
-    const auto groups_each = static_cast<std::uint32_t>(*static_cast<const std::int64_t*>(longest->values)) /
-                             (per_lane * platform::group_size);
+    const ulpgate_attribute* lanes = abi::find_attribute(*call, "lanes");
+    if (lanes == nullptr) return abi::answer(message, ULPGATE_FAULT, "a scan needs its number of lanes");
     const FusedScan body{static_cast<abi::FusedWindow*>(call->outputs->data),
-                         groups_each > abi::FusedWindow::parts ? groups_each : abi::FusedWindow::parts};
+                         (*static_cast<const std::uint32_t*>(lanes->values) + platform::group_size - 1) /
+                             platform::group_size};
     platform::launch(
         call->outputs->shape[0] / static_cast<std::int64_t>(sizeof(abi::FusedWindow)) * body.groups_each,
         body);

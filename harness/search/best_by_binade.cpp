@@ -31,12 +31,14 @@ void BestByBinade::add(const JudgedOutput& find, double typical_share) {
   const Signature& signature = subject_.signature;
   // An integer order has no binades, so each order is a group.
   const Type first = signature.arguments[0];
-  const BinadeKey key{find.region,
-                      is_integer(first) ? find.point[0] : find.point[0] / format_of(first).min_normal(),
-                      find.truth->exponent < format_of(signature.result).emin()};
+  const BinadeKey key{
+      find.region,
+      is_integer(first) ? find.point[0] : find.point[0] / (format_of(first).min_normal() >> splitting_bits_),
+      find.truth->exponent < format_of(signature.result).emin()};
   const Scored scored{share_of(budget_.rule_for(find.region).promise, judgement.error), find.point};
   BinadeBest& binade_best = binades_[key];
   binade_best.best = std::max(binade_best.best, scored);
+  binade_best.largest_ulp = std::max(binade_best.largest_ulp, judgement.error.ulp);
   binade_best.latest.push_back({scored.score * typical_share, find.point});
 }
 
@@ -56,7 +58,8 @@ Parents BestByBinade::select(std::size_t count) {
       if (rank >= ranked.size()) continue;
       std::vector<Scored>& latest = ranked[rank]->latest;
       std::ranges::sort(latest, std::greater{});
-      std::vector<Point>& points = parents.emplace_back(1, ranked[rank]->best.point);
+      std::vector<Point>& points =
+          parents.emplace_back(Parent{{ranked[rank]->best.point}, ranked[rank]->largest_ulp}).finds;
       for (std::size_t i = 0; i * finds_per_parent < latest.size(); ++i) points.push_back(latest[i].point);
       parents_so_far_.insert(points.begin(), points.end());
     }

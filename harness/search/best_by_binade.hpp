@@ -15,12 +15,18 @@
 
 namespace ulpgate::harness {
 
-// For each group that is still followed, its best finds. The next round places its windows near these.
-using Parents = std::vector<std::vector<Point>>;
+// A group that is still followed.
+struct Parent {
+  std::vector<Point> finds;  // its best, near which the next round places its windows
+  double largest_ulp = 0;
+};
+using Parents = std::vector<Parent>;
 
 class BestByBinade {
  public:
-  BestByBinade(const Case& subject, const budgets::Budget& budget) : subject_(subject), budget_(budget) {}
+  // With `splitting_bits`, each binade is split into that power of two of groups.
+  BestByBinade(const Case& subject, const budgets::Budget& budget, int splitting_bits)
+      : subject_(subject), budget_(budget), splitting_bits_(splitting_bits) {}
 
   // Only misrounded results count, and each once.
   //
@@ -44,6 +50,7 @@ class BestByBinade {
   };
   struct BinadeBest {
     Scored best;
+    double largest_ulp = 0;
     std::vector<Scored> latest;
   };
   // A group: the region, the first argument's sign and exponent, and whether the result is subnormal.
@@ -51,6 +58,7 @@ class BestByBinade {
 
   const Case& subject_;
   const budgets::Budget& budget_;
+  int splitting_bits_;
   std::map<BinadeKey, BinadeBest> binades_;
   std::set<Point> parents_so_far_;
 };

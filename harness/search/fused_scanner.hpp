@@ -4,19 +4,19 @@
 #include <span>
 
 #include "harness/backend/backend.hpp"
-#include "screens/window.hpp"
+#include "harness/search/turn.hpp"
 
 namespace ulpgate::harness {
 
 // Null if the backend has none for that kernel.
 const Kernel* fused_scan_of(const Backend& backend, const std::string& kernel);
 
-// Fills in the slices' answers, apart from their outputs, which must come from the kernel itself. Any thread
-// may call.
-void scan_fused(const Backend& backend, const Kernel& scan, std::span<screen::Slice> slices);
+// Fills in the answers of the turns that have a window, apart from the outputs, which must come from the
+// kernel itself. A window has at most 2^24 inputs.
+void scan_fused(const Backend& backend, const Kernel& scan, std::span<Turn> turns);
 
-// Whether the slice's `output` has the error that the scan found at its worst input. If not, the scan and the
-// kernel were compiled into different arithmetic.
-bool output_bears_out_scan(const screen::Slice& slice);
+// Whether the output at the turn's worst input has the error that the scan found there. If not, the scan and
+// the kernel were compiled into different arithmetic.
+bool output_bears_out_scan(const Turn& turn);
 
 }  // namespace ulpgate::harness

@@ -30,7 +30,7 @@ std::int64_t any_distance(Format format, Distances distances, Random& random) {
 
 Point near_a_parent(const Signature& signature, const Parents& parents, std::size_t turn, Distances distances,
                     Random& random) {
-  Point point = any_of_these(parents[turn % parents.size()], random);
+  Point point = any_of_these(parents[turn % parents.size()].finds, random);
   const std::int64_t chosen = random.between(1, (1 << signature.arity) - 1);
   // Arguments that move in step follow a ridge, such as x = a in igamma.
   const bool in_step = random.between(0, 3) == 0;

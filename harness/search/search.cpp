@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <tbb/parallel_invoke.h>
 #include <algorithm>
 #include <atomic>
 #include <functional>
@@ -20,6 +21,10 @@
 namespace ulpgate::harness {
 namespace {
 
+inline double tune(const char* n, double d) {
+  const char* v = std::getenv(n);
+  return v ? std::atof(v) : d;
+}  // TUNE
 // One round of a start: how many groups of finds it follows (see BestByBinade), and the number and the length
 // of its windows, as multiples of those in the Plan.
 struct Generation {
@@ -96,25 +101,16 @@ double typical_share_in(const screen::Slice& slice) {
   return parts == 0 ? 1 : sum / parts;
 }
 
-Point worst_point_in(const Fit& fit, const screen::Slice& slice) {
-  return fit.point_at(slice.worst_index() % fit.window.count);
-}
-
-// One place of a round and, if a window fits around it, what the scan found there.
-struct Turn {
-  Point place{};
-  std::optional<Fit> fit;
-  screen::Slice slice;
-};
-
-void scan_windows_of(std::span<Turn> turns, const std::function<void(std::span<screen::Slice>)>& scan) {
+void scan_by_three_kernels(Scanner& scanner, std::span<Turn> turns) {
   std::vector<screen::Slice> slices;
   for (const Turn& turn : turns) {
     if (turn.fit) slices.push_back({turn.fit->window});
   }
-  scan(slices);
+  scanner.scan(slices);
   for (auto slice = slices.begin(); Turn & turn : turns) {
-    if (turn.fit) turn.slice = *slice++;
+    if (!turn.fit) continue;
+    turn.slice = *slice++;
+    turn.worst = turn.fit->point_at(turn.slice.worst_index() % turn.fit->window.count);
   }
 }
 
@@ -134,11 +130,12 @@ class Searcher {
         builder_(builder),
         plan_(plan_for(backend, subject)),
         // A mutation changes the kernel, but not its fused scan.
-        fused_scan_(request.mutation == Mutation::none ? fused_scan_of(backend, subject.kernel) : nullptr) {}
+        fused_scan_(request.mutation == Mutation::none ? fused_scan_of(backend, subject.kernel) : nullptr),
+        follows_finely_(fused_scan_ != nullptr && subject.signature.arity == 1) {}
 
   reports::CaseResult run(std::span<const JudgedOutput> fixed, std::span<const JudgedOutput> misrounded) {
     fixed_ = fixed;
-    BestByBinade first(subject_, request_.budget);
+    BestByBinade first(subject_, request_.budget, follows_finely_ ? (int)tune("T_NICHE", 4) : 0);
     for (const JudgedOutput& judged : misrounded) first.add(judged);
     std::vector<Point> seeds;
     for (const std::vector<std::string>& seed : request_.seeds)
@@ -167,7 +164,7 @@ class Searcher {
  private:
   // A round has a number of turns, each of which tries one place. This chooses the place. Every turn has a
   // random stream of its own, so that what it tries does not depend on which thread runs it.
-  using Placer = std::function<Point(std::size_t turn, Random&)>;
+  using Placer = std::function<Turn(std::size_t turn, Random&)>;
 
   reports::CaseResult conclude(std::uint64_t starts) {
     reports::CaseResult result = builder_->conclude();
@@ -192,11 +189,13 @@ class Searcher {
       const bool opening = round == 0;
       // With everything correctly rounded, there is no slope to climb.
       if (binades.empty() && !(opening && has_windows())) return;
-      const Parents parents = binades.select(generation.binades);
+      const Parents parents = binades.select(
+          generation.binades *
+          (follows_finely_ && generation.halvings_of_reach == 0 ? (int)tune("T_GROUPS", 2) : 1));
       const std::uint32_t length = length_in(generation);
       const Distances distances{Bits{length} * 4, generation.halvings_of_reach};
       const Placer place = [&](std::size_t turn, Random& random) {
-        if (!has_windows()) return near_a_parent(subject_.signature, parents, turn, distances, random);
+        if (!has_windows()) return Turn{near_a_parent(subject_.signature, parents, turn, distances, random)};
         const Point point =
             opening && (turn % 4 != 0 || parents.empty())
                 ? spread_place(random)
@@ -204,7 +203,10 @@ class Searcher {
         // Only half, since some functions are at their worst elsewhere, as at the end of a polynomial's
         // range. And none in the last rounds, which it could take far from the places that have won.
         const bool to_a_tip = generation.halvings_of_reach == 0 && random.coin();
-        return to_a_tip ? under_nearest_power(subject_, point, random) : point;
+        // A scan that is aimed cannot see an error that is much larger, so some of each group's never are.
+        const bool is_aimed = round >= (std::size_t)tune("T_FROM", 2) && turn / parents.size() % 4 != 3;
+        return Turn{to_a_tip ? under_nearest_power(subject_, point, random) : point,
+                    is_aimed ? parents[turn % parents.size()].largest_ulp : 0};
       };
       const auto turns =
           static_cast<std::size_t>(static_cast<double>(plan_.windows) * generation.share_of_windows);
@@ -224,7 +226,8 @@ class Searcher {
     }
     std::vector<std::optional<Find>> scanned(turns);
     tbb::parallel_for(std::size_t{0}, turns, [&](std::size_t turn) {
-      if (tried[turn].fit) scanned[turn] = certify_worst(*tried[turn].fit, tried[turn].slice);
+      if (tried[turn].fit)
+        scanned[turn] = certify_worst(*tried[turn].fit, tried[turn].slice, tried[turn].worst);
     });
 
     std::vector<Point> alone;
@@ -244,21 +247,33 @@ class Searcher {
       scanner_.emplace(backend_, kernel_, subject_.signature, length_in(generations.back()));
     const Random streams(request_.seed, subject_.inputs_id, Purpose::search);
     std::vector<Turn> tried(turns);
-    const std::size_t per_task = scanner_ ? scanner_->windows_per_call(length) : 8;
-    tbb::parallel_for(
-        std::size_t{0}, turns, per_task,
-        [&](std::size_t first) {
-          const std::span<Turn> own = std::span(tried).subspan(first, std::min(per_task, turns - first));
-          for (std::size_t number = first; Turn & turn : own) {
-            Random random = streams.for_item(first_item + number);
-            turn.place = place(number++, random);
-            if (has_windows()) turn.fit = fit_window(subject_, turn.place, length, random);
-          }
-          if (scanner_) scan_windows_of(own, [&](auto slices) { scanner_->scan(slices); });
-        },
-        tbb::simple_partitioner());
-    if (fused_scan_ != nullptr)
-      scan_windows_of(tried, [&](auto slices) { scan_fused(backend_, *fused_scan_, slices); });
+    const auto some = [&](std::size_t first, std::size_t count) {
+      return std::span(tried).subspan(first, std::min(count, turns - first));
+    };
+    const auto place_and_fit = [&](std::size_t number) {
+      Random random = streams.for_item(first_item + number);
+      Turn& turn = tried[number] = place(number, random);
+      if (has_windows()) turn.fit = fit_window(subject_, turn.place, length, random);
+    };
+    if (scanner_) {
+      const std::size_t per_call = scanner_->windows_per_call(length);
+      const auto fit_and_scan = [&](std::size_t first) {
+        for (std::size_t number = first; number < std::min(first + per_call, turns); ++number)
+          place_and_fit(number);
+        scan_by_three_kernels(*scanner_, some(first, per_call));
+      };
+      tbb::parallel_for(std::size_t{0}, turns, per_call, fit_and_scan, tbb::simple_partitioner());
+      return tried;
+    }
+    // One thread waits for the device to scan a part of the round, while the others fit the next.
+    const std::size_t part = (turns + 3) / 4;
+    for (std::size_t first = 0; first < turns + part; first += part) {
+      tbb::parallel_invoke([&] { tbb::parallel_for(first, std::min(first + part, turns), place_and_fit); },
+                           [&] {
+                             if (fused_scan_ != nullptr && first != 0)
+                               scan_fused(backend_, *fused_scan_, some(first - part, part));
+                           });
+    }
     return tried;
   }
 
@@ -266,7 +281,7 @@ class Searcher {
   bool fetch_outputs(std::vector<Turn>& tried) {
     std::vector<Point> points;
     for (const Turn& turn : tried) {
-      if (turn.fit) points.push_back(worst_point_in(*turn.fit, turn.slice));
+      if (turn.fit) points.push_back(turn.worst);
     }
     if (points.empty()) return true;
     const Outputs outputs = evaluate_points(points);
@@ -274,7 +289,7 @@ class Searcher {
     return std::ranges::all_of(tried, [&](Turn& turn) {
       if (!turn.fit) return true;
       turn.slice.output = *output++;
-      return turn.slice.compared == turn.fit->window.count && output_bears_out_scan(turn.slice);
+      return turn.slice.compared == turn.fit->window.count && output_bears_out_scan(turn);
     });
   }
 
@@ -285,9 +300,9 @@ class Searcher {
     return outputs;
   }
 
-  Find certify_worst(const Fit& fit, const screen::Slice& slice) {
+  Find certify_worst(const Fit& fit, const screen::Slice& slice, const Point& worst) {
     JudgedOutput find;
-    find.point = worst_point_in(fit, slice);
+    find.point = worst;
     find.truth = subject_.truth_at(find.point);
     judge_output(subject_, request_.budget, slice.output, find);
     if (!reference_confirms(subject_, find, fit, slice)) {
@@ -326,6 +341,10 @@ class Searcher {
   std::optional<ResultBuilder> builder_;  // of the start in hand
   Plan plan_;
   const Kernel* fused_scan_;
+  // A binade can have several peaks, of which the highest is narrow. An aimed scan climbs fast enough to
+  // follow more groups, and smaller ones. With several arguments that does harm, since a peak then runs
+  // across the first argument's values.
+  bool follows_finely_;
   std::optional<Scanner> scanner_;  // made when it is first needed
   std::span<const JudgedOutput> fixed_;
   std::uint64_t certified_ = 0;

@@ -17,9 +17,8 @@ namespace {
 // than this, for each start of its search.
 constexpr double seconds_among_others = 300;
 
-constexpr const char* pointwise_queue = "pointwise";
-
-// The second part of the id. A library's tensor kernels run one at a time.
+// The second part of the id. One library's cases tend to wait for the same thing, and its tensor kernels run
+// one at a time.
 std::string library_of(const Case& subject) {
   const std::size_t begin = subject.id.find('/') + 1;
   return subject.id.substr(begin, subject.id.find('/', begin) - begin);
@@ -47,7 +46,10 @@ Scheduler::Scheduler(Client& client, std::vector<Job> jobs, std::size_t slots, d
     const Case& subject = *jobs_[place].subject;
     const Request& request = jobs_[place].order.request;
     const bool is_large = subject.procedure && subject.procedure->takes_much_memory(subject, request);
-    Queue& queue = queues_[is_large ? "large" : subject.tensor ? library_of(subject) : pointwise_queue];
+    Queue& queue =
+        queues_[is_large ? "large"
+                         : (subject.tensor ? "tensors of " : "functions of ") + library_of(subject)];
+    queue.fills_device = !subject.tensor && request.effort == Effort::full;
     queue.takes_much_memory = is_large;
     // A small tensor case makes thousands of short calls, and each would wait for a sweep's or a search's
     // long one.
@@ -96,7 +98,8 @@ void Scheduler::share_out_time() {
 // The queue that has the fewest slots, and of those the one whose next case comes first. The large cases all
 // run in the first slot, whose thread keeps their memory from one to the next. Null if no case may start.
 Scheduler::Queue* Scheduler::queue_for_slot(std::size_t number) {
-  const bool is_device_busy = !queues_[pointwise_queue].batches.empty();
+  const bool is_device_busy = std::ranges::any_of(
+      queues_, [](const auto& named) { return named.second.fills_device && !named.second.batches.empty(); });
   const auto rank_of = [&](const Queue& queue) {
     const auto has_it = [&](const Slot& slot) { return slot.source == &queue && !slot.batch.empty(); };
     return std::tuple(!queue.takes_much_memory, std::ranges::count_if(slots_, has_it),

@@ -51,6 +51,7 @@ class Scheduler {
   struct Queue {
     std::deque<Batch> batches;
     bool takes_much_memory = false;
+    bool fills_device = false;
     bool needs_idle_device = false;
   };
 

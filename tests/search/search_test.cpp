@@ -5,6 +5,7 @@
 #include "harness/search/fit.hpp"
 #include "suites/catalogue.hpp"
 #include "tests/support/program.hpp"
+#include "text/quoting.hpp"
 
 namespace ulpgate::tests {
 namespace {
@@ -119,6 +120,19 @@ TEST_F(Search, FindsAFaultTooRareForTheSamples) {
           .out);
   EXPECT_EQ(alone["got"], worst["got"]);
   EXPECT_EQ(alone["ulp"], searched["max_ulp"]);
+}
+
+TEST_F(Search, FindsARareFaultByAFusedScanOrInSpiteOfOne) {
+  const std::string backend = " --effort full --backend " + shell_word(build_folder() / "faulty/host/rarely");
+  for (const std::string id : {"elementwise/libm/sqrt/f64", "elementwise/libm/div/f64"}) {
+    SCOPED_TRACE(id);
+    const json searched = report_of(id + backend, 1)["cases"][0];
+    EXPECT_EQ(searched["status"], "fail");
+    EXPECT_GT(searched["search"]["scanned"], 1e8);
+    EXPECT_EQ(searched["search"]["refuted"], 0);
+    EXPECT_EQ(searched["max_steps"], 1);
+    EXPECT_GT(searched["max_ulp"], 1.49);
+  }
 }
 
 TEST_F(Search, ClimbsToANarrowPeakRepeatsAndGoesOnFromAReport) {

@@ -52,14 +52,13 @@ ulpgate_status forward(const ulpgate_call& call, ulpgate_message* message) {
   std::size_t scratch_size = 0;
   check(ULPGATE_LOADED(cudnnGetConvolutionForwardWorkspaceSize)(
       handle(), in.get(), filters.get(), geometry.get(), out.get(), algorithm, &scratch_size));
-  void* memory = nullptr;
-  if (const cudaError_t error = allocate_scratch(&memory, scratch_size); error != cudaSuccess) {
-    const ulpgate_status status = platform::check(error, message);
-    if (status != ULPGATE_OUT_OF_MEMORY || scratch_size <= platform::device_properties().totalGlobalMem)
-      return status;
+  static const std::size_t whole_memory = platform::device_properties().totalGlobalMem;
+  if (scratch_size > whole_memory)
     throw LibraryError(ULPGATE_UNSUPPORTED,
                        "this algorithm's workspace is larger than the GPU's whole memory");
-  }
+  void* memory = nullptr;
+  if (const cudaError_t error = allocate_scratch(&memory, scratch_size); error != cudaSuccess)
+    return platform::check(error, message);
   const std::unique_ptr<void, void (*)(void*)> scratch(
       memory, [](void* used) { cudaFreeAsync(used, cudaStreamPerThread); });
 

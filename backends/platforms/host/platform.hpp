@@ -52,7 +52,10 @@ inline std::uint64_t add(std::uint64_t* total, std::uint64_t amount) { return (*
 inline void increment(std::uint64_t* counter) { ++*counter; }
 inline void raise(std::uint64_t* highest, std::uint64_t value) { *highest = std::max(*highest, value); }
 
-// The same, faster, where all the lanes of a group call together.
+// Whether the condition holds in any of the lanes that run in step.
+inline bool any_lane(bool condition) { return condition; }
+
+// As `add` and `raise`, but faster, where all the lanes of a group call together.
 inline void add_together(std::uint64_t* total, std::uint64_t amount) { add(total, amount); }
 inline void raise_together(std::uint64_t* highest, std::uint64_t value) { raise(highest, value); }
 
