@@ -40,6 +40,8 @@ set_source_files_properties(reports/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 # These folders do their work once for a case or a run, so -O2 would only make them slower to compile.
 ulpgate_optimise_lightly(ulpgate_core gate harness/build/ harness/check/ harness/worker/ reports/answer/ reports/render/
   reports/table/)
+# These have loops for references/vectors.hpp.
+ulpgate_vectorise(ulpgate_core references harness/mma/ harness/operations/)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
 ulpgate_embed(ulpgate_core page_script reports/render/page.js)
 ulpgate_embed(ulpgate_core table_style reports/table/table.css)

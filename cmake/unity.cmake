@@ -18,3 +18,13 @@ function(ulpgate_optimise_lightly target)
       PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   endforeach()
 endfunction()
+
+# At -O2, GCC leaves a loop scalar if its length is not known. -fno-trapping-math would let it vectorise more, but with that
+# GCC 12 turns a conversion to an integer and back into trunc, which keeps the sign of a zero.
+function(ulpgate_vectorise target)
+  foreach(folder IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx"
+      PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
+  endforeach()
+endfunction()

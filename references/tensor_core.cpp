@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <stdexcept>
 
 #include "numbers/exact.hpp"
@@ -16,21 +17,30 @@ constexpr std::array cores_for_tf32{TensorCore{"Ampere and Ada", 4, 24},
 constexpr std::array cores_for_fp8{TensorCore{"Ada", 16, 13, 14}, TensorCore{"Hopper's wgmma", 32, 13, 14},
                                    TensorCore{"Hopper's and Blackwell's mma.sync", 32, 25, 24, -133, true}};
 
-constexpr double least_normal_f32 = 0x1p-126;
-
-// 2 to the exponent that a number's encoding holds. A subnormal number has that of the least normal one.
-double aligning_power(double value, double least_normal) {
-  const auto power = bit_cast<double>(bit_cast<Bits>(value) & format_of(Type::f64).infinity());
-  const double least = value == 0 ? 0 : least_normal;
-  return power > least ? power : least;
+// The exponent that a number's encoding holds. A zero gets one so low that it has no say in an alignment.
+std::int16_t aligning_exponent(double value, int least_normal) {
+  constexpr int of_zero = -500;
+  const int field = static_cast<int>(bit_cast<Bits>(value) >> 52 & 0x7ff);
+  return static_cast<std::int16_t>(either(field == 0, of_zero, std::max(field - 1023, least_normal)));
 }
 
-// Toward zero, to so many bits and to the range of f32.
-double cut_running_sum(double sum, int bits) {
-  const auto kept = bit_cast<double>(bit_cast<Bits>(sum) & ~Bits{0} << (53 - bits));
-  if (magnitude(kept) < least_normal_f32) return static_cast<std::int32_t>(kept * 0x1p149) * 0x1p-149;
-  return magnitude(kept) < 0x1p128 ? kept : kept * inf;
+// 2^exponent, but no less than 2^-64. A product that is scaled by so little is cut to 0 either way, and this
+// keeps it from being subnormal, which is slow.
+float scale_of_product(std::int16_t exponent) {
+  const auto field = static_cast<std::uint16_t>(std::max<std::int16_t>(exponent, -64) + 127);
+  return bit_cast<float>(std::uint32_t{field} << 23);
 }
+
+// Toward zero, to so many bits and to the range of f32. What is left of a sum under 2^-149 is +0.
+float cut_running_sum(double sum, int bits) {
+  const auto encoding = bit_cast<Bits>(sum);
+  const auto exponent = static_cast<std::int64_t>(encoding >> 52 & 0x7ff) - 1023;
+  const std::int64_t dropped = std::clamp<std::int64_t>(52 - (exponent + 149), 53 - bits, 53);
+  return static_cast<float>(either(dropped == 53, 0.0, bit_cast<double>(encoding >> dropped << dropped)));
+}
+
+template <std::size_t columns>
+using Dots = std::array<float, columns>;
 
 struct Terms {
   std::size_t first;
@@ -44,43 +54,70 @@ struct Terms {
 // product: 1.5 * 1.5 is 2.25 * 2^0 to it. The largest of these exponents and the running sum's fixes a unit,
 // and each term is cut toward zero to a whole number of units. Terms that are zero have no say in the unit.
 //
-// A product has at most 22 bits and lies between 2^-272 and 2^256. So it is exact in a double, and stays so
-// when it is scaled to units. The conversion to an integer is then the cut, and the sum is exact too.
-Dots sum_of_block(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
-                  const Terms& terms, const Dots& running_sums) {
-  const double least_top = power_of_two(core.least_exponent);
-  Dots tops;
-  for (std::size_t j = 0; j < dots_at_once; ++j)
-    tops[j] = std::max(aligning_power(running_sums[j], least_normal_f32), least_top);
+// A product of significands has at most 22 bits. So it is exact in a float, and stays so when it is scaled to
+// units. The conversion to an integer is then the cut, and the sum is exact too.
+template <std::size_t columns>
+Dots<columns> sum_of_block(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                           const Terms& terms, const Dots<columns>& running_sums) {
+  std::array<std::int16_t, columns> tops;
+  for (std::size_t j = 0; j < columns; ++j) {
+    tops[j] = std::max(aligning_exponent(running_sums[j], format_of(Type::f32).emin()),
+                       static_cast<std::int16_t>(core.least_exponent));
+  }
   for (std::size_t i = terms.first; i < terms.end; i = terms.after(i)) {
-    const double power = a.powers[i];
-    const double* others = &b.powers[i * dots_at_once];
-#pragma GCC unroll 4
-    for (std::size_t j = 0; j < dots_at_once; ++j) {
-      const double product = power * others[j];
-      tops[j] = tops[j] > product ? tops[j] : product;
+    const std::int16_t exponent = a.exponents[i];
+    const std::int16_t* others = &b.exponents[i * columns];
+    for (std::size_t j = 0; j < columns; ++j)
+      tops[j] = std::max(tops[j], static_cast<std::int16_t>(exponent + others[j]));
+  }
+  std::array<std::int16_t, columns> units;
+  for (std::size_t j = 0; j < columns; ++j)
+    units[j] = static_cast<std::int16_t>(tops[j] - core.fraction_bits);
+  // A product of significands is under 4, so 16 of them with 25 fraction bits fit.
+  std::array<std::int32_t, columns> counts{};
+  for (std::size_t i = terms.first; i < terms.end; i = terms.after(i)) {
+    const float significand = a.significands[i];
+    const std::int16_t exponent = a.exponents[i];
+    const float* other_significands = &b.significands[i * columns];
+    const std::int16_t* other_exponents = &b.exponents[i * columns];
+    for (std::size_t j = 0; j < columns; ++j) {
+      const float scale =
+          scale_of_product(static_cast<std::int16_t>(exponent + other_exponents[j] - units[j]));
+      counts[j] += static_cast<std::int32_t>(significand * other_significands[j] * scale);
     }
   }
-  const double units_in_top = power_of_two(core.fraction_bits);
-  Dots to_units;
-  for (std::size_t j = 0; j < dots_at_once; ++j) to_units[j] = units_in_top / tops[j];
-  // A product is under 4 times the top, so 16 of them with 25 fraction bits fit.
-  std::array<std::int32_t, dots_at_once> counts{};
-  for (std::size_t i = terms.first; i < terms.end; i = terms.after(i)) {
-    const double value = a.values[i];
-    const double* others = &b.values[i * dots_at_once];
-#pragma GCC unroll 2
-    for (std::size_t j = 0; j < dots_at_once; ++j)
-      counts[j] += static_cast<std::int32_t>(value * others[j] * to_units[j]);
-  }
-  Dots sums;
-  for (std::size_t j = 0; j < dots_at_once; ++j) {
+  Dots<columns> sums;
+  for (std::size_t j = 0; j < columns; ++j) {
     const double count =
-        static_cast<double>(counts[j]) + static_cast<std::int32_t>(running_sums[j] * to_units[j]);
-    sums[j] = count / to_units[j];
+        static_cast<double>(counts[j]) + static_cast<std::int32_t>(running_sums[j] * power_of_two(-units[j]));
+    sums[j] = cut_running_sum(count * power_of_two(units[j]), core.result_bits);
   }
-  for (double& sum : sums) sum = cut_running_sum(sum, core.result_bits);
   return sums;
+}
+
+template <std::size_t columns>
+void sum_of_blocks(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                   std::span<const float, columns> c, std::span<float, columns> results) {
+  const std::size_t terms = a.exponents.size();
+  if (terms * columns != b.exponents.size())
+    throw std::logic_error("the two sides of a dot product differ in length");
+  Dots<columns> sums;
+  std::ranges::copy(c, sums.begin());
+  for (std::size_t first = 0; first < terms; first += core.block) {
+    const std::size_t end = std::min(terms, first + core.block);
+    if (core.goes_through_f16) {
+      // Products of fp8 cannot overflow.
+      const Dots<columns> half = sum_of_block<columns>(core, a, b, {first, end, true}, {});
+      const Dots<columns> whole = sum_of_block(core, a, b, {first + 2, end, true}, half);
+      for (std::size_t j = 0; j < columns; ++j) sums[j] += whole[j];
+      continue;
+    }
+    Dots<columns> finite_sums;
+    for (std::size_t j = 0; j < columns; ++j) finite_sums[j] = either(std::isfinite(sums[j]), sums[j], 0.0F);
+    const Dots<columns> next = sum_of_block(core, a, b, {first, end}, finite_sums);
+    for (std::size_t j = 0; j < columns; ++j) sums[j] = either(std::isfinite(sums[j]), next[j], sums[j]);
+  }
+  std::ranges::copy(sums, results.begin());
 }
 
 }  // namespace
@@ -114,41 +151,27 @@ const TensorCore* tensor_core_of(int capability, Instruction instruction, Type f
   return capability == 80 || capability == 86 || capability == 89 ? &cores[cores.size() - 2] : nullptr;
 }
 
-TensorCoreFactors::TensorCoreFactors(Type type, std::vector<double> given) : values(std::move(given)) {
-  const double least_normal = power_of_two(format_of(type).emin());
-  powers.reserve(values.size());
-  for (const double value : values) powers.push_back(aligning_power(value, least_normal));
+TensorCoreFactors::TensorCoreFactors(Type type, std::span<const double> values)
+    : significands(values.size()), exponents(values.size()) {
+  with_vectors([values, least_normal = format_of(type).emin(), this] {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      exponents[i] = aligning_exponent(values[i], least_normal);
+      significands[i] = static_cast<float>(values[i] * power_of_two(-exponents[i]));
+    }
+  });
 }
 
-Dots tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
-                      const Dots& c) {
-  const std::size_t terms = a.values.size();
-  if (terms * dots_at_once != b.values.size())
-    throw std::logic_error("the two sides of a dot product differ in length");
-  Dots sums = c;
-  for (std::size_t first = 0; first < terms; first += core.block) {
-    const std::size_t end = std::min(terms, first + core.block);
-    if (core.goes_through_f16) {
-      // Products of fp8 cannot overflow.
-      const Dots half = sum_of_block(core, a, b, {first, end, true}, {});
-      const Dots whole = sum_of_block(core, a, b, {first + 2, end, true}, half);
-      for (std::size_t j = 0; j < dots_at_once; ++j)
-        sums[j] = static_cast<float>(sums[j]) + static_cast<float>(whole[j]);
-      continue;
-    }
-    Dots finite_sums;
-    for (std::size_t j = 0; j < dots_at_once; ++j) finite_sums[j] = is_finite(sums[j]) ? sums[j] : 0;
-    const Dots next = sum_of_block(core, a, b, {first, end}, finite_sums);
-    for (std::size_t j = 0; j < dots_at_once; ++j) sums[j] = is_finite(sums[j]) ? next[j] : sums[j];
-  }
-  return sums;
+void tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                      std::span<const float, dots_at_once> c, std::span<float, dots_at_once> results,
+                      Vectors vectors) {
+  with_vectors([&] { sum_of_blocks(core, a, b, c, results); }, vectors);
 }
 
 double tensor_core_dot(const TensorCore& core, Type type_of_a, std::span<const double> a, Type type_of_b,
                        std::span<const double> b, double c) {
-  std::vector<double> columns(b.size() * dots_at_once);
-  for (std::size_t i = 0; i < b.size(); ++i) columns[i * dots_at_once] = b[i];
-  return tensor_core_dots(core, {type_of_a, {a.begin(), a.end()}}, {type_of_b, std::move(columns)}, {c})[0];
+  std::array<float, 1> sum{static_cast<float>(c)};
+  sum_of_blocks<1>(core, {type_of_a, a}, {type_of_b, b}, sum, sum);
+  return sum[0];
 }
 
 }  // namespace ulpgate::references

@@ -2,12 +2,14 @@
 // which cards it was checked.
 #pragma once
 
-#include <array>
+#include <tbb/cache_aligned_allocator.h>
+
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "numbers/type.hpp"
+#include "references/vectors.hpp"
 
 namespace ulpgate::references {
 
@@ -30,25 +32,28 @@ enum class Instruction : std::uint8_t { mma_sync, wgmma };
 // The model of one instruction on a GPU whose compute capability is such as 90. Null if none is known.
 const TensorCore* tensor_core_of(int capability, Instruction instruction, Type factors);
 
-// Finite values that their type holds exactly; a factor of Type::f32 in TF32, which has 11 bits.
+// Finite values that their type holds exactly; a factor of Type::f32 in TF32, which has 11 bits. They are
+// kept as an encoding has them, so a subnormal number has the least normal exponent, and a significand
+// under 1.
 struct TensorCoreFactors {
-  TensorCoreFactors(Type type, std::vector<double> given);
+  TensorCoreFactors(Type type, std::span<const double> values);
 
-  std::vector<double> values;
-  std::vector<double> powers;  // of two, by which the hardware aligns each; 0 for a zero
+  // A vector that is loaded across two cache lines costs twice as much.
+  std::vector<float, tbb::cache_aligned_allocator<float>> significands;
+  std::vector<std::int16_t, tbb::cache_aligned_allocator<std::int16_t>> exponents;  // very low for a zero
 };
 
 // Dot products are computed this many at a time, which lets the compiler use vector instructions.
-constexpr std::size_t dots_at_once = 8;
-using Dots = std::array<double, dots_at_once>;
+constexpr std::size_t dots_at_once = 32;
 
 // a·b + c for each column of b, accumulated in f32, block after block; the last block may be short. b has one
-// row of `dots_at_once` columns for each term of a, and c is finite and exact in f32. A result of zero is +0,
-// and a running sum that overflows gives an infinity.
-Dots tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
-                      const Dots& c);
+// row of `dots_at_once` columns for each term of a, and c is finite. A result of zero is +0, and a running
+// sum that overflows gives an infinity.
+void tensor_core_dots(const TensorCore& core, const TensorCoreFactors& a, const TensorCoreFactors& b,
+                      std::span<const float, dots_at_once> c, std::span<float, dots_at_once> results,
+                      Vectors vectors = widest_vectors());
 
-// The same for one column.
+// The same for one column. c is exact in f32.
 double tensor_core_dot(const TensorCore& core, Type type_of_a, std::span<const double> a, Type type_of_b,
                        std::span<const double> b, double c);
 

@@ -36,10 +36,11 @@ class InstructionCaller {
     const std::size_t b_start = operands.a.size() * size;
     const std::size_t c_start = b_start + operands.b.size() * size;
     const std::size_t sum_bytes = operands.c.size() * sizeof(float);
-    std::vector<std::byte> factors(c_start);
-    for (std::size_t start = 0; const std::vector<Bits>* side : {&operands.a, &operands.b}) {
-      for (const Bits& factor : *side)
-        std::memcpy(&factors[std::exchange(start, start + size)], &factor, size);
+    // Each factor is stored whole, which is quicker than storing part of it, and the next overwrites its
+    // zeros.
+    std::vector<std::byte> factors(c_start + sizeof(Bits));
+    for (std::byte* next = factors.data(); const std::vector<Bits>* side : {&operands.a, &operands.b}) {
+      for (const Bits& factor : *side) std::memcpy(std::exchange(next, next + size), &factor, sizeof factor);
     }
     input_digest = XXH3_64bits_withSeed(operands.c.data(), sum_bytes, XXH3_64bits(factors.data(), c_start));
 
@@ -71,13 +72,27 @@ class InstructionCaller {
   std::mutex calling_;
 };
 
+// As `decode`, but with no branch for the random signs and sizes to mislead.
+double decode_finite(Format format, Bits bits) {
+  const auto size = static_cast<int>(format.unsigned_part(bits));
+  const int binade = std::max(size >> (format.precision - 1), 1) - 1;
+  const double value = (size - (binade << (format.precision - 1))) *
+                       power_of_two(format.emin() + binade - format.precision + 1);
+  return bit_cast<double>(bit_cast<Bits>(value) | bits >> (format.width() - 1) << 63);
+}
+
 // `count` rows of a, or columns of b, from the `first` on, term after term.
-TensorCoreFactors decoded(Type type, const std::vector<Bits>& side, std::int64_t terms, std::int64_t first,
-                          std::int64_t count) {
+std::vector<double> decoded(Type type, const std::vector<Bits>& side, std::int64_t terms, std::int64_t first,
+                            std::int64_t count) {
+  const Format format = format_of(type);
   std::vector<double> values(terms * count);
-  for (std::int64_t i = 0; i < terms * count; ++i)
-    values[i] = decode(type, side[(first + i % count) * terms + i / count]);
-  return {type, std::move(values)};
+  references::with_vectors([=, encodings = &side[first * terms], written = values.data()] {
+    for (std::int64_t term = 0; term < terms; ++term) {
+      for (std::int64_t i = 0; i < count; ++i)
+        written[term * count + i] = decode_finite(format, encodings[i * terms + term]);
+    }
+  });
+  return values;
 }
 
 void judge_difference(const Operands& operands, Type factors, std::int64_t index, Bits got, float modelled,
@@ -104,33 +119,42 @@ void judge_difference(const Operands& operands, Type factors, std::int64_t index
   sample.steps = error.steps;
   sample.absolute = error.absolute;
   sample.bound = 0;
-  sample.check = fmt::format("the model, with {}: a = {:a}; b = {:a}; c = {:a}", operands.kind,
-                             fmt::join(decoded(factors, operands.a, operands.terms, row, 1).values, " "),
-                             fmt::join(decoded(factors, operands.b, operands.terms, column, 1).values, " "),
-                             operands.c[index]);
+  sample.check =
+      fmt::format("the model, with {}: a = {:a}; b = {:a}; c = {:a}", operands.kind,
+                  fmt::join(decoded(factors, operands.a, operands.terms, row, 1), " "),
+                  fmt::join(decoded(factors, operands.b, operands.terms, column, 1), " "), operands.c[index]);
 }
 
 Tally compare_with_model(const references::TensorCore& core, Type factors, const Operands& operands,
                          const std::vector<std::uint32_t>& results, const Rule& rule) {
   std::vector<TensorCoreFactors> panels;
   for (std::int64_t column = 0; column < Operands::columns; column += dots_at_once)
-    panels.push_back(decoded(factors, operands.b, operands.terms, column, dots_at_once));
+    panels.emplace_back(factors, decoded(factors, operands.b, operands.terms, column, dots_at_once));
+  // A panel serves this many rows while it is in the processor's nearest cache.
+  constexpr std::int64_t rows_at_once = 16;
+  static_assert(Operands::rows % rows_at_once == 0 && Operands::columns % dots_at_once == 0);
+  std::vector<float> modelled(rows_at_once * Operands::columns);
   Tally tally;
-  std::uint64_t equal = 0;
-  for (std::int64_t row = 0, index = 0; row < Operands::rows; ++row) {
-    const TensorCoreFactors a = decoded(factors, operands.a, operands.terms, row, 1);
-    for (const TensorCoreFactors& b : panels) {
-      references::Dots c;
-      std::copy_n(&operands.c[index], dots_at_once, c.begin());
-      for (const double sum : tensor_core_dots(core, a, b, c)) {
-        const auto modelled = static_cast<float>(sum);
-        if (results[index] == bit_cast<std::uint32_t>(modelled)) {
-          ++equal;
-        } else {
-          judge_difference(operands, factors, index, results[index], modelled, rule, tally);
-        }
-        ++index;
+  std::uint64_t equal = results.size();
+  for (std::int64_t first_row = 0; first_row < Operands::rows; first_row += rows_at_once) {
+    std::vector<TensorCoreFactors> rows;
+    for (std::int64_t row = first_row; row < first_row + rows_at_once; ++row)
+      rows.emplace_back(factors, decoded(factors, operands.a, operands.terms, row, 1));
+    const std::size_t first = first_row * Operands::columns;
+    for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        const std::size_t place = row * Operands::columns + panel * dots_at_once;
+        tensor_core_dots(core, rows[row], panels[panel],
+                         std::span(operands.c).subspan(first + place).first<dots_at_once>(),
+                         std::span(modelled).subspan(place).first<dots_at_once>());
       }
+    }
+    if (std::memcmp(&results[first], modelled.data(), modelled.size() * sizeof(float)) == 0) continue;
+    for (std::size_t i = 0; i < modelled.size(); ++i) {
+      if (results[first + i] == bit_cast<std::uint32_t>(modelled[i])) continue;
+      --equal;
+      judge_difference(operands, factors, static_cast<std::int64_t>(first + i), results[first + i],
+                       modelled[i], rule, tally);
     }
   }
   tally.add(verdict_on(rule, {}, {0, not_a_number}), equal);

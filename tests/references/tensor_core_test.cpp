@@ -1,15 +1,18 @@
-// The model of tensor cores: values worked out by hand from docs/tensor-cores.md, and the bound that
-// docs/bounds.md derives for it.
+// The model of tensor cores: values worked out by hand from docs/tensor-cores.md, a plain form of its rule,
+// and the bound that docs/bounds.md derives for it.
 #include "references/tensor_core.hpp"
 
 #include <gtest/gtest.h>
 #include <mpfr.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <random>
 #include <vector>
 
+#include "harness/mma/operands.hpp"
 #include "numbers/exact.hpp"
 
 namespace ulpgate::references {
@@ -160,6 +163,83 @@ double random_factor(Format format, std::mt19937_64& random) {
   const Bits largest = std::min(format.max_finite(), round_to(format, 0x1p50));
   const Bits size = kind <= 2 ? fraction >> (random() % format.precision) : random() % (largest + 1);
   return decode(format, size | (random() % 2 == 0 ? 0 : format.sign_bit()));
+}
+
+// The rule of docs/tensor-cores.md in doubles, which hold every product and every sum of a block exactly.
+float plain_block(const TensorCore& core, int least_normal, const Factors& a, const Factors& b,
+                  float running_sum) {
+  if (std::isinf(running_sum)) return running_sum;
+  int top = core.least_exponent;
+  if (running_sum != 0) top = std::max({top, std::ilogb(running_sum), -126});
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (a[i] * b[i] != 0)
+      top =
+          std::max(top, std::max(std::ilogb(a[i]), least_normal) + std::max(std::ilogb(b[i]), least_normal));
+  }
+  const auto cut = [](double value, int unit) {
+    return std::ldexp(std::trunc(std::ldexp(value, -unit)), unit);
+  };
+  double sum = cut(running_sum, top - core.fraction_bits);
+  for (std::size_t i = 0; i < a.size(); ++i) sum += cut(a[i] * b[i], top - core.fraction_bits);
+  if (sum != 0) sum = cut(sum, std::max(std::ilogb(sum) - core.result_bits + 1, -149));
+  return sum == 0 ? 0 : static_cast<float>(sum);
+}
+
+float plain_dot(const TensorCore& core, Type type, const Factors& a, const Factors& b, float sum) {
+  const int least_normal = format_of(type).emin();
+  for (std::size_t first = 0; first < a.size(); first += core.block) {
+    std::array<Factors, 2> of_a;
+    std::array<Factors, 2> of_b;
+    for (std::size_t i = first; i < std::min(a.size(), first + core.block); ++i) {
+      const std::size_t half = core.goes_through_f16 ? i / 2 % 2 : 0;
+      of_a.at(half).push_back(a[i]);
+      of_b.at(half).push_back(b[i]);
+    }
+    const float begun = plain_block(core, least_normal, of_a[0], of_b[0], core.goes_through_f16 ? 0 : sum);
+    sum = core.goes_through_f16 ? sum + plain_block(core, least_normal, of_a[1], of_b[1], begun) : begun;
+  }
+  return sum;
+}
+
+// On the data of contraction/mma/*. Every other dot product goes on into a second row, and ends in a short
+// block.
+TEST(TensorCore, EverySetOfVectorInstructionsGivesThePlainRule) {
+  using harness::mma::Operands;
+  for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::e4m3, Type::e5m2}) {
+    for (int call = 0; call < harness::mma::kinds_of_data; ++call) {
+      const Operands operands = harness::mma::operands_of_call(type, call, {1});
+      for (std::size_t row = 0; row < 24; ++row) {
+        const std::size_t terms = operands.terms + row % 2 * row;
+        const auto line_of = [&](const std::vector<Bits>& side, std::size_t line) {
+          Factors factors(terms);
+          for (std::size_t i = 0; i < terms; ++i) factors[i] = decode(type, side[line * operands.terms + i]);
+          return factors;
+        };
+        const Factors a = line_of(operands.a, row);
+        std::vector<Factors> columns;
+        Factors b(terms * dots_at_once);
+        for (std::size_t j = 0; j < dots_at_once; ++j) {
+          columns.push_back(line_of(operands.b, row * dots_at_once + j));
+          for (std::size_t i = 0; i < terms; ++i) b[i * dots_at_once + j] = columns[j][i];
+        }
+        const auto c =
+            std::span(operands.c).subspan(row * (Operands::columns + dots_at_once)).first<dots_at_once>();
+        for (const TensorCore& core : tensor_cores_for(type)) {
+          using Encodings = std::array<std::uint32_t, dots_at_once>;
+          Encodings plain;
+          for (std::size_t j = 0; j < dots_at_once; ++j)
+            plain.at(j) = bit_cast<std::uint32_t>(plain_dot(core, type, a, columns[j], c[j]));
+          for (const Vectors vectors : {Vectors::baseline, Vectors::avx2, Vectors::avx512}) {
+            if (vectors > widest_vectors()) continue;
+            std::array<float, dots_at_once> results;
+            tensor_core_dots(core, {type, a}, {type, b}, c, results, vectors);
+            ASSERT_EQ(std::bit_cast<Encodings>(results), plain)
+                << core.name << ", " << operands.kind << ", row " << row;
+          }
+        }
+      }
+    }
+  }
 }
 
 TEST(TensorCore, KeepsWithinTheTruncatingBoundOnlyIfSubnormalFactorsCountAsNormal) {
