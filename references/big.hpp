@@ -42,6 +42,14 @@ class Big {
 // that was exact.
 Exact from_truncated(mpfr_srcptr value, int ternary);
 
+// `operation` is one of MPFR's functions, which round correctly and say whether they were exact.
+template <class Operation, class... Operands>
+Exact truncated_result(Operation operation, const Operands&... operands) {
+  Big result(exact_bits);
+  const int ternary = operation(result, operands..., MPFR_RNDZ);
+  return from_truncated(result, ternary);
+}
+
 // For a value that is a hair larger, or smaller, in magnitude than a nonzero double: less than 2^-106 of it.
 Exact just_over(double value);
 Exact just_under(double value);

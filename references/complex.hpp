@@ -1,4 +1,4 @@
-// Truth for complex functions: MPC, and what C's Annex G leaves open.
+// Truth for complex functions: MPC and Arb's balls, and what C's Annex G leaves open.
 #pragma once
 
 #include <array>

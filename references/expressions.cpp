@@ -7,17 +7,9 @@ namespace {
 // Holds the sum of any two doubles.
 constexpr mpfr_prec_t wide_bits = 2100;
 
-Exact sum(double a, double b) {
-  Big result(exact_bits, a);
-  const int ternary = mpfr_add_d(result, result, b, MPFR_RNDZ);
-  return from_truncated(result, ternary);
-}
+Exact sum(double a, double b) { return truncated_result(mpfr_add_d, Big(53, a), b); }
 
-Exact product(double a, double b) {
-  Big result(exact_bits, a);
-  const int ternary = mpfr_mul_d(result, result, b, MPFR_RNDZ);
-  return from_truncated(result, ternary);
-}
+Exact product(double a, double b) { return truncated_result(mpfr_mul_d, Big(53, a), b); }
 
 double rounded(Format format, const Exact& exact) { return decode(format, round_to(format, exact)); }
 bool is_same(double a, double b) { return is_nan(a) ? is_nan(b) : bit_cast<Bits>(a) == bit_cast<Bits>(b); }
@@ -32,9 +24,7 @@ bool is_unfused(Format format, Exact (*outer)(double, double), const Exact& inne
 
 Truth add_product(const Question& question) {
   const auto& [a, b, c, unused] = question.arguments;
-  Big result(exact_bits);
-  const int ternary = mpfr_fma(result, Big(53, b), Big(53, c), Big(53, a), MPFR_RNDZ);
-  return from_truncated(result, ternary);
+  return truncated_result(mpfr_fma, Big(53, b), Big(53, c), Big(53, a));
 }
 
 bool is_unfused_add_product(const Question& question, double got) {
@@ -49,9 +39,7 @@ bool is_unfused_add_product(const Question& question, double got) {
 Truth sum_times_first(const Question& question) {
   Big inner(wide_bits, question.arguments[0]);
   mpfr_add_d(inner, inner, question.arguments[1], MPFR_RNDN);
-  Big result(exact_bits);
-  const int ternary = mpfr_mul_d(result, inner, question.arguments[0], MPFR_RNDZ);
-  return from_truncated(result, ternary);
+  return truncated_result(mpfr_mul_d, inner, question.arguments[0]);
 }
 
 bool is_unfused_sum_times_first(const Question& question, double got) {

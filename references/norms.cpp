@@ -30,9 +30,7 @@ Truth root_of_sum_of_squares(const Question& question, int (*root)(mpfr_ptr, mpf
   // As in C's hypot, one infinite argument decides the result, even if another is NaN.
   if (std::ranges::any_of(question.arguments, [](double each) { return magnitude(each) == inf; }))
     mpfr_set_inf(sum, 1);
-  Big result(exact_bits);
-  const int ternary = root(result, sum, MPFR_RNDZ);
-  return from_truncated(result, ternary);
+  return truncated_result(root, sum);
 }
 
 }  // namespace

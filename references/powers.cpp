@@ -5,14 +5,6 @@
 namespace ulpgate::references {
 namespace {
 
-// `operation` is one of MPFR's functions, which round correctly and say whether they were exact.
-template <class Operation, class... Operands>
-Exact truncated_result(Operation operation, const Operands&... operands) {
-  Big result(exact_bits);
-  const int ternary = operation(result, operands..., MPFR_RNDZ);
-  return from_truncated(result, ternary);
-}
-
 // Enough to hold 1 + x exactly.
 mpfr_prec_t bits_of_one_plus(double x) { return 54 + std::abs(exactly(x).exponent); }
 

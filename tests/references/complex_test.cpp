@@ -1,12 +1,16 @@
-// The complex references against Arb's complex balls, and at Annex G's special values.
+// The complex references against Arb's complex balls and MPC, and at Annex G's special values.
 #include "references/complex.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
+#include <mpc.h>
 
 #include <map>
 
 #include "harness/inputs/inputs.hpp"
+#include "references/big.hpp"
+#include "references/complex_balls.hpp"
 #include "references/values.hpp"
 #include "suites/catalogue.hpp"
 // Last, since FLINT defines macros such as `ulong`.
@@ -102,6 +106,101 @@ TEST(ComplexTruth, AgreesWithArbTo104Bits) {
     }
     EXPECT_GT(compared, 1000) << name;
   }
+}
+
+// MPC works with more bits than are compared, since in 1.3.1 the last bit of a logarithm can be wrong beside
+// the unit circle.
+template <class Operation>
+std::array<Exact, 2> by_mpc(const references::Parts& at, const Operation& operation) {
+  std::array<mpc_t, 3> numbers;
+  for (mpc_ptr number : numbers) mpc_init2(number, 256);
+  auto& [z, w, result] = numbers;
+  mpc_set_d_d(z, at[0], at[1], MPC_RNDNN);
+  mpc_set_d_d(w, at[2], at[3], MPC_RNDNN);
+  const int ternary = operation(result, z, w);
+  const auto truncated = [](mpfr_srcptr part, int of_part) {
+    references::Big cut(references::exact_bits);
+    const int of_cut = mpfr_set(cut, part, MPFR_RNDZ);
+    return references::from_truncated(cut, of_part | of_cut);
+  };
+  const std::array parts{truncated(mpc_realref(result), MPC_INEX_RE(ternary)),
+                         truncated(mpc_imagref(result), MPC_INEX_IM(ternary))};
+  for (mpc_ptr number : numbers) mpc_clear(number);
+  return parts;
+}
+
+std::string all_bits_of(const std::array<Exact, 2>& parts) {
+  std::string text;
+  for (const Exact& part : parts)
+    text += fmt::format("({:a} + {:a}) 2^{} ", part.head, part.tail, part.exponent);
+  return text;
+}
+
+// A quick run's inputs in both types.
+std::vector<references::Parts> finite_inputs_of(const std::string& name) {
+  std::vector<references::Parts> inputs;
+  for (const char* type : {"/c64", "/c128"}) {
+    const harness::Case& subject = suites::case_named("elementwise/libm/" + name + type);
+    for (const Point& point : harness::fixed_inputs(subject, harness::Effort::quick, 1).points) {
+      references::Parts at{};
+      for (int k = 0; k < subject.signature.arity; ++k)
+        at.at(k) = decode(subject.signature.result, point.at(k));
+      if (std::ranges::all_of(at, is_finite)) inputs.push_back(at);
+    }
+  }
+  return inputs;
+}
+
+TEST(ComplexTruth, BallsDecideAllTheBitsThatMpcGives) {
+  namespace balls = references::complex_balls;
+  struct Row {
+    std::string name;
+    balls::BothParts (*in_balls)(double, double);
+    int (*in_mpc)(mpc_ptr, mpc_srcptr, mpc_rnd_t);
+    int growing = -1;  // the part in which it is exponential
+  };
+  const std::vector<Row> rows{{"exp", balls::exp, mpc_exp, 0},    {"log", balls::log, mpc_log},
+                              {"sin", balls::sin, mpc_sin, 1},    {"cos", balls::cos, mpc_cos, 1},
+                              {"tan", balls::tan, mpc_tan, 1},    {"sinh", balls::sinh, mpc_sinh, 0},
+                              {"cosh", balls::cosh, mpc_cosh, 0}, {"tanh", balls::tanh, mpc_tanh, 0},
+                              {"asin", balls::asin, mpc_asin},    {"acos", balls::acos, mpc_acos},
+                              {"atan", balls::atan, mpc_atan},    {"asinh", balls::asinh, mpc_asinh},
+                              {"acosh", balls::acosh, mpc_acosh}, {"atanh", balls::atanh, mpc_atanh}};
+  for (const Row& row : rows) {
+    const std::vector<references::Parts> inputs = finite_inputs_of(row.name);
+    int compared = 0;
+    for (std::size_t i = 0; i < inputs.size(); i += 1 + inputs.size() / 600) {
+      references::Parts at = inputs[i];
+      if (at[0] == 0 || at[1] == 0) continue;
+      if (row.growing >= 0) at.at(row.growing) = std::clamp(at.at(row.growing), -400.0, 400.0);
+      const balls::BothParts parts = row.in_balls(at[0], at[1]);
+      const std::string place = fmt::format("{} {:a} {:a}", row.name, at[0], at[1]);
+      ASSERT_TRUE(parts) << place;
+      const auto operation = [&](mpc_ptr result, mpc_srcptr z, mpc_srcptr) {
+        return row.in_mpc(result, z, MPC_RNDZZ);
+      };
+      ASSERT_EQ(all_bits_of(*parts), all_bits_of(by_mpc(at, operation))) << place;
+      ++compared;
+    }
+    EXPECT_GT(compared, 300) << row.name;
+  }
+}
+
+TEST(ComplexTruth, BallsDecideMostPowersAsMpcDoes) {
+  const auto power = [](mpc_ptr result, mpc_srcptr z, mpc_srcptr w) {
+    return mpc_pow(result, z, w, MPC_RNDZZ);
+  };
+  int compared = 0;
+  for (references::Parts at : finite_inputs_of("pow")) {
+    if (at[1] == 0) at[1] = 0;  // and not -0, which is below the cut
+    const auto parts = references::complex_balls::pow(at[0], at[1], at[2], at[3]);
+    if (!parts) continue;
+    ASSERT_EQ(all_bits_of(*parts), all_bits_of(by_mpc(at, power))) << fmt::format("{:a}", fmt::join(at, " "));
+    ++compared;
+  }
+  EXPECT_GT(compared, 2000);
+  // (3 + 4i)^(1/2) is exactly 2 + i, which no ball can show.
+  EXPECT_FALSE(references::complex_balls::pow(3, 4, 0.5, 0));
 }
 
 std::string complex_truth(const char* name, const references::Parts& at) {
