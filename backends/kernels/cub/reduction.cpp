@@ -5,6 +5,7 @@
 #include <cub/warp/warp_reduce.cuh>
 
 #include "backends/kernels/row_reduction.hpp"
+#include "backends/kernels/scratch.hpp"
 
 #define ULPGATE_LIBRARY "reduction/cub"
 
@@ -59,7 +60,7 @@ ulpgate_status run_device_wide(const ulpgate_call* call, ulpgate_message* messag
                                   cudaStreamPerThread);
   };
   cudaError_t error = reduce();
-  if (error == cudaSuccess) error = cudaMallocAsync(&scratch, scratch_size, cudaStreamPerThread);
+  if (error == cudaSuccess) error = allocate_scratch(&scratch, scratch_size);
   if (error == cudaSuccess) error = reduce();
   if (scratch != nullptr) cudaFreeAsync(scratch, cudaStreamPerThread);
   return error == cudaSuccess ? platform::finish(message) : platform::check(error, message);

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "backends/kernels/dnn/library.hpp"
+#include "backends/kernels/scratch.hpp"
 #include "backends/kernels/views.hpp"
 #include "platform.hpp"
 
@@ -49,8 +50,7 @@ ulpgate_status reduce(const ulpgate_call& call, ulpgate_message* message) {
   check(ULPGATE_LOADED(cudnnGetReductionWorkspaceSize)(handle(), reduction.get(), in.get(), out.get(),
                                                        &scratch_size));
   void* memory = nullptr;
-  if (const cudaError_t error = cudaMallocAsync(&memory, scratch_size, cudaStreamPerThread);
-      error != cudaSuccess)
+  if (const cudaError_t error = allocate_scratch(&memory, scratch_size); error != cudaSuccess)
     return platform::check(error, message);
   const std::unique_ptr<void, void (*)(void*)> scratch(
       memory, [](void* used) { cudaFreeAsync(used, cudaStreamPerThread); });
