@@ -9,6 +9,7 @@
 #include "numbers/names.hpp"
 #include "references/fold.hpp"
 #include "references/values.hpp"
+#include "references/vectors.hpp"
 
 namespace ulpgate::harness::operations {
 namespace {
@@ -16,7 +17,8 @@ namespace {
 // Of the format, among the numbers of this size.
 double ulp_at(double value, Format format) {
   const int exponent = static_cast<int>(bit_cast<Bits>(magnitude(value)) >> 52) - 1023;
-  return scaled(1, std::max(exponent, format.emin()) - format.precision + 1);
+  const int of_ulp = std::max(exponent, format.emin()) - format.precision + 1;
+  return of_ulp >= -1022 ? power_of_two(of_ulp) : bit_cast<double>(Bits{1} << (of_ulp + 1074));
 }
 
 double distance_from(const references::DoubleDouble& truth, double got) {
@@ -35,6 +37,25 @@ Error error_of(const Expected& expected, double got, Format format) {
   return measure(format, got == 0 && format.is_zero(right) ? right : round_to(format, got), exact, right);
 }
 
+Bits digest_term_of(std::int64_t index, double got) {
+  // Both zeros are one value, since the order of a sum decides the sign.
+  return scramble(index * 0x9e3779b97f4a7c15ULL + bit_cast<Bits>(got + 0.0));
+}
+
+Bits digest_of(std::int64_t first_index, std::span<const double> outputs) {
+  return references::with_vectors([=] {
+    Bits digest = 0;
+    for (std::int64_t i = 0; i < std::ssize(outputs); ++i)
+      digest += digest_term_of(first_index + i, outputs[i]);
+    return digest;
+  });
+}
+
+bool is_same_expectation(const Expected& a, const Expected& b) {
+  return have_same_bits(a.truth, b.truth) && have_same_bits(a.error, b.error) && a.or_nan == b.or_nan &&
+         have_same_bits(a.or_value, b.or_value);
+}
+
 class RowComparer {
  public:
   RowComparer(const Problem& problem, const Operands& operands, const tensor::BudgetEntries& entries,
@@ -51,17 +72,22 @@ class RowComparer {
                CallComparison& found) const {
     const bool says_much = promised_(row, expected);
     std::vector<Expected> under_ceiling;
+    const std::int64_t first_index = row * std::ssize(outputs);
+    found.digest += digest_of(first_index, outputs);
+    std::uint64_t within = 0;
+    double share = 0;
     for (std::int64_t i = 0; i < std::ssize(outputs); ++i) {
-      const std::int64_t index = row * std::ssize(outputs) + i;
+      const std::int64_t index = first_index + i;
       const double got = outputs[i];
-      // Both zeros are one value, since the order of a sum decides the sign.
-      const Bits term = scramble(index * 0x9e3779b97f4a7c15ULL + bit_cast<Bits>(got + 0.0));
-      found.digest += term;
-      if (expected[i].error == 0 && !expected[i].or_nan) found.exact_digest += term;
-      const double share = share_of_bound(expected[i], got, format_);
-      if (share < inf) found.bound_share = std::max(found.bound_share, std::min(share, largest_figure));
+      if (expected[i].error == 0 && !expected[i].or_nan) found.exact_digest += digest_term_of(index, got);
+      // Most of our data have long stretches of one value, and the outputs often do too.
+      if (i == 0 || !have_same_bits(got, outputs[i - 1]) ||
+          !is_same_expectation(expected[i], expected[i - 1])) {
+        share = share_of_bound(expected[i], got, format_);
+        if (share < inf) found.bound_share = std::max(found.bound_share, std::min(share, largest_figure));
+      }
       if (share <= 1) [[likely]] {
-        ++(says_much ? found.tally.counts.inputs : found.weakly_checked);
+        ++within;
         if (says_much && in_ulps_) note_error({index, got, expected[i], {Verdict::within, {}}}, found);
         continue;
       }
@@ -72,6 +98,7 @@ class RowComparer {
       note_excess({index, got, expected[i], {}},
                   ceiling_ && share_of_bound(under_ceiling[i], got, format_) <= 1, found);
     }
+    (says_much ? found.tally.counts.inputs : found.weakly_checked) += within;
   }
 
  private:

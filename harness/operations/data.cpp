@@ -1,5 +1,7 @@
 #include "harness/operations/data.hpp"
 
+#include "references/vectors.hpp"
+
 namespace ulpgate::harness::operations {
 namespace {
 
@@ -43,12 +45,6 @@ Runs runs_for(const Problem& problem, const Precision& precision, const Shape& s
   return runs;
 }
 
-DataWriter::Rounder::Rounder(Format format)
-    : format_(format),
-      least_normal_(decode(format, format.min_normal())),
-      largest_(decode(format, format.max_finite())),
-      gap_shifter_(0x1.8p52 * decode(format, 1)) {}
-
 DataWriter::DataWriter(const Problem& of_problem, const Precision& of_precision, const Shape& shape,
                        const Runs& of_runs, std::int64_t of_call, tensor::Noise noise)
     : problem(of_problem),
@@ -63,15 +59,34 @@ DataWriter::DataWriter(const Problem& of_problem, const Precision& of_precision,
   }
 }
 
+void DataWriter::round_to_type(std::size_t operand, std::span<double> values) const {
+  using references::either;
+  const Format format = format_of(problem.types[operand]);
+  const double least_normal = decode(format, format.min_normal());
+  const double largest = decode(format, format.max_finite());
+  // Its last bit is the gap between subnormal numbers.
+  const double gap_shifter = 0x1.8p52 * decode(format, 1);
+  const double of_infinity = format.has_infinity() ? inf : not_a_number;
+  references::with_vectors([=, bits = format.precision] {
+    for (double& value : values) {
+      const double size = magnitude(value);
+      const double clamped = either(size > largest, std::copysign(largest, value), value);
+      const double rounded =
+          either(size < least_normal, (value + gap_shifter) - gap_shifter, rounded_to_bits(clamped, bits));
+      value = either(size < inf, rounded, either(size == of_infinity, value, not_a_number));
+    }
+  });
+}
+
 void DataWriter::plant(std::size_t operand, double value) {
   Array& array = operands[operand];
-  const Rounder round(format_of(problem.types[operand]));
+  round_to_type(operand, {&value, 1});
   for (std::int64_t row = 0; row < array.rows(); row += 2) {
     const std::int64_t place = choice(3, row, 7);
     const std::int64_t column = place == 0   ? 0
                                 : place == 1 ? array.width() - 1
                                              : choice(array.width(), row, 8);
-    array.values[row * array.width() + column] = round(value);
+    array.values[row * array.width() + column] = value;
   }
 }
 
@@ -79,16 +94,6 @@ void DataWriter::enter_row(std::int64_t row) {
   row_ = row;
   first_in_run_ = runs_.first_live(call_, row);
   for (int i = 0; i < 3; ++i) scattered_[i] = choice(terms, row, 4 + i);
-}
-
-bool DataWriter::is_scattered(std::int64_t row, std::int64_t term) {
-  if (row != row_) enter_row(row);
-  return term == scattered_[0] || term == scattered_[1] || term == scattered_[2];
-}
-
-bool DataWriter::is_in_run(std::int64_t row, std::int64_t term) {
-  if (row != row_) enter_row(row);
-  return first_in_run_ <= term && term < first_in_run_ + runs_.length;
 }
 
 double DataWriter::room_for(double size) const {

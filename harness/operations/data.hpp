@@ -39,12 +39,13 @@ class DataWriter {
   template <class Value>
   void fill(std::size_t operand, const Value& value) {
     Array& array = operands[operand];
-    const Rounder round(format_of(problem.types[operand]));
     const std::int64_t width = array.width();
+    const std::int64_t rows = array.rows();
     double* next = array.values.data();
-    for (std::int64_t row = 0; row < array.rows(); ++row) {
-      for (std::int64_t column = 0; column < width; ++column) *next++ = round(value(row, column));
+    for (std::int64_t row = 0; row < rows; ++row) {
+      for (std::int64_t column = 0; column < width; ++column) *next++ = value(row, column);
     }
+    round_to_type(operand, array.values);
   }
   // Puts a special value at one place in every other row.
   void plant(std::size_t operand, double value);
@@ -66,8 +67,14 @@ class DataWriter {
     return noise_.split(purpose).below(limit, row);
   }
   // Whether a term is one of the three, at most, that are scattered over its row.
-  bool is_scattered(std::int64_t row, std::int64_t term);
-  bool is_in_run(std::int64_t row, std::int64_t term);
+  bool is_scattered(std::int64_t row, std::int64_t term) {
+    if (row != row_) enter_row(row);
+    return term == scattered_[0] || term == scattered_[1] || term == scattered_[2];
+  }
+  bool is_in_run(std::int64_t row, std::int64_t term) {
+    if (row != row_) enter_row(row);
+    return first_in_run_ <= term && term < first_in_run_ + runs_.length;
+  }
   // A power of two, at most 1, by which numbers up to `size` can be scaled so that a row of them neither
   // overflows the result nor a partial sum.
   double room_for(double size) const;
@@ -82,22 +89,7 @@ class DataWriter {
   Operands operands;
 
  private:
-  class Rounder {
-   public:
-    explicit Rounder(Format format);
-    double operator()(double value) const {
-      if (!is_finite(value)) return format_.has_infinity() ? value : not_a_number;
-      if (magnitude(value) < least_normal_) return (value + gap_shifter_) - gap_shifter_;
-      return rounded_to_bits(std::clamp(value, -largest_, largest_), format_.precision);
-    }
-
-   private:
-    Format format_;
-    double least_normal_;
-    double largest_;
-    double gap_shifter_;  // its last bit is the gap between subnormal numbers
-  };
-
+  void round_to_type(std::size_t operand, std::span<double> values) const;
   void enter_row(std::int64_t row);
 
   const Runs& runs_;

@@ -8,6 +8,7 @@
 #include "harness/backend/view_span.hpp"
 #include "harness/tensor/encoding.hpp"
 #include "harness/tensor/guarded.hpp"
+#include "references/vectors.hpp"
 
 namespace ulpgate::harness::operations {
 namespace {
@@ -111,27 +112,32 @@ std::string encoded(Type type, std::span<const double> values) {
     return bytes;
   }
   tensor::with_encoding(type, [&]<class Coder>(Coder) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const double value = values[i];
-      const auto word = static_cast<typename Coder::Word>(
-          is_finite(value) ? Coder::encode(value)
-          : is_nan(value)  ? Coder::format.quiet_nan()
-                           : Coder::format.infinity() | (value < 0 ? Coder::format.sign_bit() : 0));
-      std::memcpy(&bytes[i * sizeof word], &word, sizeof word);
-    }
+    references::with_vectors([values, elements = bytes.data()] {
+      using references::either;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const double value = values[i];
+        const Bits infinity = Coder::format.infinity() | either<Bits>(value < 0, Coder::format.sign_bit(), 0);
+        const auto word = static_cast<typename Coder::Word>(
+            either<Bits>(is_finite(value), Coder::encode(either(is_finite(value), value, 0.0)),
+                         either(is_nan(value), Coder::format.quiet_nan(), infinity)));
+        std::memcpy(elements + i * sizeof word, &word, sizeof word);
+      }
+    });
   });
   return bytes;
 }
 
 void decode_into(Type type, const std::byte* elements, std::span<double> values) {
   tensor::with_encoding(type, [&]<class Coder>(Coder) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      typename Coder::Word word = 0;
-      std::memcpy(&word, elements + i * sizeof word, sizeof word);
-      values[i] = word == Coder::guard         ? never_written
-                  : Coder::format.is_nan(word) ? not_a_number
-                                               : Coder::decode(word);
-    }
+    references::with_vectors([values, elements] {
+      using references::either;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        typename Coder::Word word = 0;
+        std::memcpy(&word, elements + i * sizeof word, sizeof word);
+        const double value = Coder::decode(word);
+        values[i] = either(word == Coder::guard, never_written, either(is_nan(value), not_a_number, value));
+      }
+    });
   });
 }
 

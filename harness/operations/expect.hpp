@@ -36,6 +36,7 @@ struct Coarse {
   friend Coarse operator/(Coarse a, Coarse b) { return a.value / b.value; }
 };
 inline double nearest_double(Coarse x) { return x.value; }
+inline bool have_same_bits(Coarse a, Coarse b) { return have_same_bits(a.value, b.value); }
 inline Coarse exponential(Coarse x) { return exponential(x.value); }
 inline Coarse logarithm(Coarse x) { return logarithm(x.value); }
 inline Coarse square_root(Coarse x) { return square_root(x.value); }
@@ -67,6 +68,25 @@ Expectation in_suitable_reals(const Question& question, RowIn row_in) {
 // The terms that a flawed kernel still adds.
 inline std::span<const double> kept_of(std::span<const double> terms, const Flaw& flaw) {
   return terms.first(std::max<std::int64_t>(0, std::ssize(terms) - flaw.terms_dropped));
+}
+
+struct Maximum {
+  double of_numbers = -inf;
+  bool has_nan = false;
+};
+
+inline Maximum maximum_of(std::span<const double> values) {
+  Maximum maximum;
+  for (const double value : values) {
+    if (value <= maximum.of_numbers) [[likely]]
+      continue;
+    if (is_nan(value)) {
+      maximum.has_nan = true;
+    } else {
+      maximum.of_numbers = value;
+    }
+  }
+  return maximum;
 }
 
 // For a row that may overflow in the declared arithmetic, or has no agreed result.

@@ -26,8 +26,19 @@ void expect_of_special_row(Kind kind, std::span<const double> x, double maximum,
   }
 }
 
+// Equal logits have equal outputs, so `expected_at(i)` is asked only once for each stretch of them.
+template <class ExpectedAt>
+void expect_by_stretches(std::span<const double> x, std::span<Expected> expected,
+                         const ExpectedAt& expected_at) {
+  for (std::size_t i = 0; i < x.size();) {
+    const double logit = x[i];
+    const Expected of_stretch = expected_at(i);
+    for (; i < x.size() && have_same_bits(x[i], logit); ++i) expected[i] = of_stretch;
+  }
+}
+
 template <class Real>
-void expect_probabilities(const Weights<Real>& weights, const Precision& precision,
+void expect_probabilities(std::span<const double> x, const Weights<Real>& weights, const Precision& precision,
                           std::span<Expected> expected) {
   const Real inverse = Real(1) / weights.total;
   // A second exponential, where the maximum has grown since the first, and the division.
@@ -37,11 +48,11 @@ void expect_probabilities(const Weights<Real>& weights, const Precision& precisi
   const double inverse_error =
       (compounded(15 * precision.intermediate) + weights.total_error * nearest_double(inverse)) /
       (nearest_double(weights.total) - weights.total_error);
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    expected[i] = {as_truth(weights.values[i] * inverse),
-                   (weights.errors[i] + 2 * precision.underflow) * largest_inverse +
-                       nearest_double(weights.values[i]) * inverse_error};
-  }
+  expect_by_stretches(x, expected, [&](std::size_t i) -> Expected {
+    return {as_truth(weights.values[i] * inverse),
+            (weights.errors[i] + 2 * precision.underflow) * largest_inverse +
+                nearest_double(weights.values[i]) * inverse_error};
+  });
 }
 
 template <class Real>
@@ -50,8 +61,8 @@ bool expect_softmax_of_row(const Question& question, std::span<const double> x,
   const Precision& precision = question.precision;
   const Kind kind = question.problem.kind();
   const std::span<const double> kept = kept_of(x, question.flaw);
-  double maximum = -inf;
-  for (const double value : kept) maximum = is_nan(value) ? value : std::max(maximum, value);
+  const auto [largest, has_nan] = maximum_of(kept);
+  const double maximum = has_nan ? not_a_number : largest;
   if (!is_finite(maximum)) {
     expect_of_special_row(kind, x, maximum, precision, expected);
     return true;
@@ -66,7 +77,7 @@ bool expect_softmax_of_row(const Question& question, std::span<const double> x,
                               [&](std::size_t i) { return of_input * magnitude(x[i]); });
   if (!weights.keeps_a_digit()) return expect_anything(expected);
   if (kind == Kind::softmax) {
-    expect_probabilities(weights, precision, expected);
+    expect_probabilities(x, weights, precision, expected);
     return true;
   }
 
@@ -84,16 +95,13 @@ bool expect_softmax_of_row(const Question& question, std::span<const double> x,
     return true;
   }
   const double share = compounded(4 * t);
-  for (std::size_t i = 0; i < x.size(); ++i) {
+  expect_by_stretches(x, expected, [&](std::size_t i) -> Expected {
     const double z = x[i] - maximum;
-    if (z == -inf) {
-      expected[i] = {-inf};
-      continue;
-    }
-    expected[i] = {as_truth(logits[i] - weights.maximum - log_total),
-                   (log_error + of_input * magnitude(x[i])) * (1 + share) + share * (magnitude(z) + log_size),
-                   false, -z * 1.5 > precision.largest ? -inf : not_a_number};
-  }
+    if (z == -inf) return {-inf};
+    return {as_truth(logits[i] - weights.maximum - log_total),
+            (log_error + of_input * magnitude(x[i])) * (1 + share) + share * (magnitude(z) + log_size), false,
+            -z * 1.5 > precision.largest ? -inf : not_a_number};
+  });
   return true;
 }
 

@@ -61,12 +61,7 @@ Expectation expect_sums(const Question& question) {
 // Some libraries pass a NaN on, and some drop it as fmax does.
 Expectation expect_maxima(const Question& question) {
   return [question](std::int64_t row, std::span<Expected> expected) {
-    double largest = -inf;
-    bool has_nan = false;
-    for (const double value : kept_of(question.operands[0].row(row), question.flaw)) {
-      largest = std::max(largest, value);
-      has_nan = has_nan || is_nan(value);
-    }
+    auto [largest, has_nan] = maximum_of(kept_of(question.operands[0].row(row), question.flaw));
     const double share = question.precision.of_input(census_of({&largest, 1}).bits());
     if (question.flaw.bits != 0) largest = rounded_to_bits(largest, question.flaw.bits);
     expected[0] = {largest, share == 0 ? 0 : share * magnitude(largest) + question.precision.underflow,

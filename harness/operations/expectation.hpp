@@ -11,6 +11,12 @@
 
 namespace ulpgate::harness::operations {
 
+// What is computed from two such numbers is the same too, so a stretch of them needs it computed only once.
+inline bool have_same_bits(double a, double b) { return bit_cast<Bits>(a) == bit_cast<Bits>(b); }
+inline bool have_same_bits(const references::DoubleDouble& a, const references::DoubleDouble& b) {
+  return have_same_bits(a.head, b.head) && have_same_bits(a.tail, b.tail);
+}
+
 struct Expected {
   references::DoubleDouble truth;
   // An output must be some value within this of the truth, rounded to the result's type.

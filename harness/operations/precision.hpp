@@ -7,6 +7,7 @@
 
 #include "budgets/entry.hpp"
 #include "harness/operations/operation.hpp"
+#include "references/vectors.hpp"
 
 namespace ulpgate::harness::operations {
 
@@ -18,8 +19,9 @@ inline double compounded(double x) { return x < 0.5 ? x / (1 - x) : std::min(std
 inline double rounded_to_bits(double value, int bits) {
   const Bits last = Bits{1} << (53 - bits);
   const Bits encoding = bit_cast<Bits>(value);
-  if (bits == 53 || !is_finite(value)) return value;
-  return bit_cast<double>((encoding + last / 2 - ((encoding & last) == 0 ? 1 : 0)) & ~(last - 1));
+  // A tie goes up only if the last bit is odd. With 53 bits this adds nothing.
+  const Bits carried = encoding + (last - 1 + (encoding >> (53 - bits) & 1)) / 2;
+  return references::either(is_finite(value), bit_cast<double>(carried & ~(last - 1)), value);
 }
 
 // What some numbers are like, as far as that limits the error of their sum.
