@@ -3,6 +3,14 @@
 #include "screens/formula/verdict.hpp"
 #include "screens/rows.hpp"
 
+#if !ULPGATE_PLATFORM_GPU
+#include "screens/formula/block_truth.hpp"
+#include "screens/formula/steady_batch.hpp"
+#endif
+#if ULPGATE_HAS_LANES
+#include "screens/formula/batch_machine.hpp"
+#endif
+
 namespace ulpgate::screen::formula {
 namespace {
 
@@ -21,19 +29,9 @@ ULPGATE_DEVICE ArgumentPair arguments_at(Type type, std::uint32_t index) {
   return type == Type::f16 ? arguments_of<Type::f16>(index) : arguments_of<Type::bf16>(index);
 }
 
-struct ScalarAnswer {
-  Ends ends;
-  AnswerKind kind;
-};
-
 ULPGATE_DEVICE ScalarAnswer run_one_form(const Program& program, int start, Sign sign, std::uint32_t index) {
   const ArgumentPair arguments = arguments_at(program.argument, index);
-  const ProgramAnswer answer = run_form(program, start, sign, arguments.x, arguments.y);
-#if ULPGATE_HAS_LANES
-  return {{answer.enclosure.one.values()[0], answer.enclosure.other.values()[0]}, answer.kind};
-#else
-  return {{answer.enclosure.one, answer.enclosure.other}, answer.kind};
-#endif
+  return first_lane(run_form(program, start, sign, arguments.x, arguments.y));
 }
 
 ULPGATE_DEVICE ScalarAnswer run_restated(const Program& program, std::uint32_t index) {
@@ -87,20 +85,23 @@ struct Truths {
       x[k] = arguments.x;
       y[k] = arguments.y;
     }
-    for (std::uint32_t k = 0; k < platform::batch_size; k += Lanes::count) {
+    const auto keep = [&](int vector, const ProgramAnswer& answer) {
+      const int k = vector * Lanes::count;
+      answer.enclosure.one.store(&one[k]);
+      answer.enclosure.other.store(&other[k]);
+      std::fill_n(&kinds[k], Lanes::count, answer.kind);
+    };
+    for_each_vector(run_batch(program, x, y, keep), [&](int vector) {
+      const std::uint32_t k = vector * Lanes::count;
       const auto run_from = [&](int start) {
-        const ProgramAnswer answer =
-            run_form(program, start, Sign::open, Lanes::load(&x[k]), Lanes::load(&y[k]));
-        answer.enclosure.one.store(&one[k]);
-        answer.enclosure.other.store(&other[k]);
-        std::fill_n(&kinds[k], Lanes::count, answer.kind);
+        keep(vector, run_form(program, start, Sign::open, Lanes::load(&x[k]), Lanes::load(&y[k])));
       };
       Lanes::diverged = false;
       run_from(0);
       if (kinds[k] == AnswerKind::undecided && program.restated_start != 0) run_from(program.restated_start);
       const bool diverged = Lanes::diverged;
       for (std::uint32_t i = k; diverged && i < k + Lanes::count; ++i) set(i, run_one(program, first + i));
-    }
+    });
 #else
     ULPGATE_UNROLL
     for (std::uint32_t k = 0; k < platform::batch_size; ++k)
@@ -211,12 +212,77 @@ struct FormulaScreener {
         index, is_narrow(type) ? narrow_without_payload(format(), got) : without_payload<type>(got));
   }
 
+  // Where the output is a zero, and the truth rounds to a zero of which the formula states no sign, this
+  // gives the ends the output's sign.
+  ULPGATE_DEVICE Ends with_sign_waived(std::uint32_t got, Ends ends, AnswerKind kind) const {
+    const Format format = this->format();
+    const double rounds_to_zero = format.has_sign() ? power_of_two(format.emin() - format.precision) : -1;
+    const double size = std::max(magnitude(ends.one), magnitude(ends.other));
+    const bool has_no_sign = kind == AnswerKind::value;
+    const bool waives = is_zero(got) & has_no_sign & (size <= rounds_to_zero);
+    const double side = got == 0 ? 1 : -1;
+    return {waives ? magnitude(ends.one) * side : ends.one,
+            waives ? magnitude(ends.other) * side : ends.other};
+  }
+
+  ULPGATE_DEVICE bool is_zero(std::uint32_t got) const {
+    const Format format = this->format();
+    return (got & ~static_cast<std::uint32_t>(format.has_minus_zero() ? format.sign_bit() : 0)) == 0;
+  }
+
+  // False if no output is zero, and each enclosure has one sign and one exponent. The formula then has a
+  // value at every input, and `try_batch` would change no end.
+  ULPGATE_DEVICE bool may_need_other_ends(const Batch<std::uint32_t>& got, const Truths& truths) const {
+    std::uint32_t zeros = 0;
+    for (const std::uint32_t each : got) zeros |= is_zero(each) ? 1 : 0;
+    Bits differences = 0;
+    for (std::size_t k = 0; k < platform::batch_size; ++k)
+      differences |= bit_cast<Bits>(truths.one[k]) ^ bit_cast<Bits>(truths.other[k]);
+    return zeros != 0 || (differences >> 52) != 0;
+  }
+
+  // Ends that were moved to the output, or folded from both sides of zero, no longer enclose the truth.
+  ULPGATE_DEVICE bool has_stand_ins(const Batch<std::uint32_t>& got, const Truths& truths) const {
+    std::uint32_t stand_ins = 0;
+    ULPGATE_UNROLL
+    for (std::size_t k = 0; k < platform::batch_size; ++k) {
+      const Ends ends{truths.one[k], truths.other[k]};
+      const bool has_both_signs = ((high_word(ends.one) ^ high_word(ends.other)) >> 31) != 0;
+      const bool was_moved = straddles_output(widen<type>(got[k]), ends);
+      stand_ins |= (has_both_signs | was_moved) ? 1 : 0;
+    }
+    return stand_ins != 0;
+  }
+
+  // `may_fail()` is asked only for the second path.
+  template <class MayFail>
+  ULPGATE_DEVICE BatchOutcome try_quick_paths(std::uint32_t start, const Batch<std::uint32_t>& got,
+                                              const Batch<double>& ones, const Batch<double>& others,
+                                              BatchOutcome previous, LaneTotals& total,
+                                              SecondPathTotals& second, const MayFail& may_fail) const {
+    const std::uint32_t first = span.first + start;
+    if (previous != BatchOutcome::has_failures &&
+        try_fast_path<type, false>(span.limits, first, got, ones, others, total))
+      return BatchOutcome::accepted;
+    if constexpr (is_narrow(type)) {
+      return BatchOutcome::declined;
+    } else {
+      return try_second_path<type>(span.second_limits, first, got, ones, others, may_fail(), second);
+    }
+  }
+
   // The fast path (fast_path.hpp) and the second path (second_path.hpp) for a formula, as in SpanScreener. It
   // also deals with a batch at none of whose inputs the formula has a value.
   ULPGATE_DEVICE BatchOutcome try_batch(std::uint32_t start, const Truths& truths, BatchOutcome previous,
                                         LaneTotals& total, SecondPathTotals& second,
                                         std::uint32_t& left_out) const {
     Batch<std::uint32_t> got;
+    if constexpr (platform::group_size == 1) {
+      std::copy_n(span.results + start, platform::batch_size, got.begin());
+      if (!may_need_other_ends(got, truths))
+        return try_quick_paths(start, got, truths.one, truths.other, previous, total, second,
+                               [] { return true; });
+    }
     std::uint32_t without_value = 0;
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) {
@@ -230,43 +296,40 @@ struct FormulaScreener {
         leave_out(span.first + start + k * platform::group_size, got[k], total, left_out);
       return BatchOutcome::accepted;
     }
-    const Format format = this->format();
-    const auto sign = static_cast<std::uint32_t>(format.has_minus_zero() ? format.sign_bit() : 0);
-    const double rounds_to_zero = format.has_sign() ? power_of_two(format.emin() - format.precision) : -1;
     Batch<double> ones;
     Batch<double> others;
     ULPGATE_UNROLL
     for (std::size_t k = 0; k < platform::batch_size; ++k) {
       Ends ends{truths.one[k], truths.other[k]};
       if constexpr (!is_narrow(type)) ends = around_output(widen<type>(got[k]), ends);
-      const double size = std::max(magnitude(ends.one), magnitude(ends.other));
-      const bool is_zero = (got[k] & ~sign) == 0;
-      const bool has_no_sign = truths.kinds[k] == AnswerKind::value;
-      const bool waives = is_zero & has_no_sign & (size <= rounds_to_zero);
-      const double side = got[k] == 0 ? 1 : -1;
-      ones[k] = waives ? magnitude(ends.one) * side : ends.one;
-      others[k] = waives ? magnitude(ends.other) * side : ends.other;
+      ends = with_sign_waived(got[k], ends, truths.kinds[k]);
+      ones[k] = ends.one;
+      others[k] = ends.other;
     }
-    const std::uint32_t first = span.first + start;
-    if (previous != BatchOutcome::has_failures &&
-        try_fast_path<type, false>(span.limits, first, got, ones, others, total))
-      return BatchOutcome::accepted;
-
-    if constexpr (is_narrow(type)) {
-      return BatchOutcome::declined;
-    } else {
-      // Ends that were moved to the output, or folded from both sides of zero, no longer enclose the truth.
-      std::uint32_t stand_ins = 0;
-      ULPGATE_UNROLL
-      for (std::size_t k = 0; k < platform::batch_size; ++k) {
-        const Ends ends{truths.one[k], truths.other[k]};
-        const bool has_both_signs = ((high_word(ends.one) ^ high_word(ends.other)) >> 31) != 0;
-        const bool was_moved = straddles_output(widen<type>(got[k]), ends);
-        stand_ins |= (has_both_signs | was_moved) ? 1 : 0;
-      }
-      return try_second_path<type>(span.second_limits, first, got, ones, others, stand_ins == 0, second);
-    }
+    return try_quick_paths(start, got, ones, others, previous, total, second,
+                           [&] { return !has_stand_ins(got, truths); });
   }
+
+#if !ULPGATE_PLATFORM_GPU
+  // Tries a batch with the enclosures of its block. A GPU's lanes have too few inputs each to gain by it.
+  BatchOutcome try_with_block(std::uint32_t start, const BlockTruth& truth, BatchOutcome previous,
+                              LaneTotals& total, SecondPathTotals& second, std::uint32_t& left_out) const {
+    const std::uint32_t first = span.first + start;
+    const Storage<type>* results = span.results + start;
+    // Each output is compared with the next.
+    if (results[0] == results[per_batch - 1] && std::equal(results + 1, results + per_batch, results)) {
+      const auto ends_at = [&](std::uint32_t k) {
+        return with_sign_waived(results[0], truth.at(first + k), truth.kind);
+      };
+      if (try_steady_batch<type>(span.limits, first, results[0], ends_at, total))
+        return BatchOutcome::accepted;
+    }
+    Truths truths;
+    truth.enclose(first, truths.one, truths.other);
+    truths.kinds.fill(truth.kind);
+    return try_batch(start, truths, previous, total, second, left_out);
+  }
+#endif
 
   struct SlowOutcome {
     LaneTotals total;
@@ -299,7 +362,17 @@ struct FormulaScreener {
     SecondPathTotals second;
     BatchOutcome outcome = BatchOutcome::accepted;
     std::uint32_t left_out = 0;
+#if !ULPGATE_PLATFORM_GPU
+    LatestBlock block;
+#endif
     for (std::uint32_t batch = begin; batch < end; batch += per_batch) {
+#if !ULPGATE_PLATFORM_GPU
+      if (const BlockTruth* truth = block.truth_for_batch(program, span.first + batch);
+          truth != nullptr && batch + per_batch <= end) {
+        outcome = try_with_block(batch, *truth, outcome, total, second, left_out);
+        if (outcome != BatchOutcome::declined) continue;
+      }
+#endif
       Truths truths;
       truths.compute(program, span.first + batch + lane);
       outcome = batch + per_batch > end ? BatchOutcome::declined
@@ -323,6 +396,14 @@ ULPGATE_DEVICE Ends ascending(Ends ends) {
   return ends.one <= ends.other ? ends : Ends{ends.other, ends.one};
 }
 
+// Two enclosures with nothing in common cannot both be right. They give NaN, which fails the audit.
+ULPGATE_DEVICE Ends overlap_of(Ends first, Ends second) {
+  const Ends a = ascending(first);
+  const Ends b = ascending(second);
+  if (a.other < b.one || b.other < a.one) return {not_a_number, not_a_number};
+  return {a.one >= b.one ? a.one : b.one, a.other <= b.other ? a.other : b.other};
+}
+
 struct FormulaEncloser {
   const std::uint32_t* indices;
   Ends* ends;
@@ -335,12 +416,16 @@ struct FormulaEncloser {
     const ScalarAnswer usual = run_one(program, indices[i]);
     const ScalarAnswer restated = run_restated(program, indices[i]);
     ends[i] = usual.ends;
-    // Either form may come to decide an input, so the audit sees what the two have in common.
-    if (has_value(usual.kind) && has_value(restated.kind) && !is_nan(usual.ends.one)) {
-      const Ends a = ascending(usual.ends);
-      const Ends b = ascending(restated.ends);
-      ends[i] = {a.one >= b.one ? a.one : b.one, a.other <= b.other ? a.other : b.other};
+    // Any of these may come to decide an input, so the audit sees what they have in common.
+    if (has_value(usual.kind) && has_value(restated.kind) && !is_nan(usual.ends.one))
+      ends[i] = overlap_of(usual.ends, restated.ends);
+#if !ULPGATE_PLATFORM_GPU
+    if (const std::optional<BlockTruth> block = block_truth_at(program, indices[i])) {
+      const Ends of_block = block->at(indices[i]);
+      const bool are_numbers = has_value(usual.kind) && !is_nan(usual.ends.one) && !is_nan(of_block.one);
+      ends[i] = are_numbers ? overlap_of(of_block, ends[i]) : of_block;
     }
+#endif
   }
 };
 

@@ -57,13 +57,24 @@ ULPGATE_DEVICE Interval times(const Interval& gap, Real factor) {
   return widened({f64::fmin(one, other), f64::fmax(one, other)});
 }
 
+// The sign of a rounding error differs from one input to the next, so lanes must not branch on it.
+ULPGATE_DEVICE Interval with_sign_of_product(const Interval& size, Real a, Real b) {
+#if ULPGATE_HAS_LANES
+  const auto is_positive = (a.values() < 0) == (b.values() < 0);
+  return {is_positive ? size.low.values() : -size.high.values(),
+          is_positive ? size.high.values() : -size.low.values()};
+#else
+  return (a < 0) == (b < 0) ? size : negative_of(size);
+#endif
+}
+
 // For gaps that are not exactly 0.
 ULPGATE_DEVICE Interval times(const Interval& a, const Interval& b) {
   // The last term keeps a product that underflows from coming out as exactly 0.
   const Real largest = f64::fma(largest_in(a) * largest_in(b), 1 + rounding_error, 0x1p-1000);
   if (f64::fmin(least_in(a), least_in(b)) < 0) return {-largest, largest};
   const Interval size{least_in(a) * least_in(b) * (1 - rounding_error), largest};
-  return (a.low < 0) == (b.low < 0) ? size : negative_of(size);
+  return with_sign_of_product(size, a.low, b.low);
 }
 
 // For a gap that does not hold 0.
@@ -95,16 +106,18 @@ ULPGATE_DEVICE int sign_of(const Number& x) {
   return x.high <= 0 ? -1 : unknown_sign;
 }
 
-ULPGATE_DEVICE_COLD inline Number sum(Operand a, Operand b) {
+ULPGATE_DEVICE Number inlined_sum(Operand a, Operand b) {
   const Real head = a.head + b.head;
   const Real b_kept = head - a.head;
   const Real lost = (a.head - (head - b_kept)) + (b.head - b_kept);
   return number_of(head, gap_around(lost) + widened(tail_of(a)) + widened(tail_of(b)));
 }
 
+ULPGATE_DEVICE_COLD inline Number sum(Operand a, Operand b) { return inlined_sum(a, b); }
+
 ULPGATE_DEVICE Number difference(const Number& a, const Number& b) { return sum(a, negative_of(b)); }
 
-ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) {
+ULPGATE_DEVICE Number inlined_product(Operand a, Operand b) {
   const Real head = a.head * b.head;
   Interval tail = gap_around(f64::fma(a.head, b.head, -head));
   if (is_exact(b)) {
@@ -120,6 +133,8 @@ ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) {
   }
   return number_of(head, tail);
 }
+
+ULPGATE_DEVICE_COLD inline Number product(Operand a, Operand b) { return inlined_product(a, b); }
 
 // For a divisor whose sign is known.
 ULPGATE_DEVICE_COLD inline Number quotient(Operand a, Operand b) {

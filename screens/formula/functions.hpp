@@ -21,6 +21,25 @@ ULPGATE_DEVICE Real far_erfcx(Real x) {
   return series * reciprocal_root_pi / x;
 }
 
+// Most of the inputs that need a run of their own are under this size. There a few terms of a Taylor series
+// are good to 3 ulps, and take a fraction of a library's time.
+constexpr double small_size = 0.0625;
+constexpr double erf_slope = 1.1283791670955126;
+
+// The terms left out are under 2^-61 of it.
+ULPGATE_DEVICE Real small_erf(Real x) {
+  const Real square = x * x;
+  const Real higher = f64::fma(f64::fma(-1.0 / 1320, square, 1.0 / 216), square, -1.0 / 42);
+  return f64::fma(f64::fma(f64::fma(higher, square, 1.0 / 10), square, -1.0 / 3), square, 1) * erf_slope * x;
+}
+
+// The terms left out are under 2^-57 of it.
+ULPGATE_DEVICE Real small_expm1(Real x) {
+  const Real highest = f64::fma(f64::fma(1.0 / 362880, x, 1.0 / 40320), x, 1.0 / 5040);
+  const Real higher = f64::fma(f64::fma(f64::fma(highest, x, 1.0 / 720), x, 1.0 / 120), x, 1.0 / 24);
+  return f64::fma(f64::fma(f64::fma(higher, x, 1.0 / 6), x, 0.5), x, 1) * x;
+}
+
 ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
   switch (function) {
     case Step::cbrt:
@@ -28,7 +47,7 @@ ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
     case Step::exp:
       return f64::exp(f64::fmin(f64::fmax(x, -farthest_exponent), farthest_exponent));
     case Step::expm1:
-      return f64::expm1(x);
+      return f64::abs(x) < small_size ? small_expm1(x) : f64::expm1(x);
     case Step::log:
       return f64::log(x);
     case Step::log1p:
@@ -50,7 +69,7 @@ ULPGATE_DEVICE_COLD inline Real from_library(Step function, Real x) {
     case Step::atanh:
       return f64::atanh(x);
     case Step::erf:
-      return f64::erf(x);
+      return f64::abs(x) < small_size ? small_erf(x) : f64::erf(x);
     // These two are negated, so that they rise like the others.
     case Step::far_erfcx:
       return -far_erfcx(x);
@@ -66,14 +85,50 @@ ULPGATE_DEVICE_COLD inline Number rising(Step function, Operand x) {
   return image.low <= image.high && image.low < inf && image.high > -inf ? number_in(image) : unknown();
 }
 
-// Near 0 the function is x + coefficient * x^order, and the next term is under 2^-43 of the last.
+// Within `series_reach` of 0 a function is x + coefficient * x^order, and the next term is under 2^-43 of the
+// last.
+struct Series {
+  int order = 0;  // for a function that does not begin with x
+  double coefficient = 0;
+};
+
+ULPGATE_DEVICE double series_reach(int order) { return order == 2 ? +first_order : +second_order; }
+constexpr double series_error = 0x1p-42;
+
+ULPGATE_DEVICE Series series_of(Step function) {
+  switch (function) {
+    case Step::expm1:
+      return {2, 0.5};
+    case Step::log1p:
+      return {2, -0.5};
+    case Step::asin:
+    case Step::sinh:
+      return {3, 1.0 / 6};
+    case Step::sin:
+    case Step::asinh:
+      return {3, -1.0 / 6};
+    case Step::atan:
+    case Step::tanh:
+      return {3, -1.0 / 3};
+    case Step::atanh:
+      return {3, 1.0 / 3};
+    default:
+      return {};
+  }
+}
+
 ULPGATE_DEVICE_COLD inline Number with_series(Step function, Operand x, int order, double coefficient) {
   const Interval hull = hull_of(x);
-  if (largest_in(hull) >= (order == 2 ? +first_order : +second_order)) return rising(function, x);
+  if (largest_in(hull) >= series_reach(order)) return rising(function, x);
   if (x.head == 0) return number_in(widened(hull, first_order));
   Interval power = times(hull, hull);
   if (order == 3) power = times(kept(power), hull);
-  return number_of(x.head, widened(tail_of(x)) + widened(times(power, coefficient), 0x1p-42));
+  return number_of(x.head, widened(tail_of(x)) + widened(times(power, coefficient), series_error));
+}
+
+ULPGATE_DEVICE Number with_series(Step function, const Number& x) {
+  const Series series = series_of(function);
+  return with_series(function, x, series.order, series.coefficient);
 }
 
 ULPGATE_DEVICE_COLD inline Number exp_of(Operand x) {
@@ -85,10 +140,10 @@ ULPGATE_DEVICE_COLD inline Number exp_of(Operand x) {
 }
 
 ULPGATE_DEVICE Number expm1_of(const Number& x) {
-  return largest_in(hull_of(x)) < 1 ? with_series(Step::expm1, x, 2, 0.5) : sum(exp_of(x), exactly(-1));
+  return largest_in(hull_of(x)) < 1 ? with_series(Step::expm1, x) : sum(exp_of(x), exactly(-1));
 }
 
-ULPGATE_DEVICE Number log1p_of(const Number& x) { return with_series(Step::log1p, x, 2, -0.5); }
+ULPGATE_DEVICE Number log1p_of(const Number& x) { return with_series(Step::log1p, x); }
 
 ULPGATE_DEVICE Number log_of(const Number& x) {
   const Interval hull = hull_of(x);
@@ -116,7 +171,7 @@ ULPGATE_DEVICE Number wave(Step function, const Number& x) {
 }
 
 ULPGATE_DEVICE_COLD inline Number sin_of(Operand x) {
-  return largest_in(hull_of(x)) < 1 ? with_series(Step::sin, x, 3, -1.0 / 6) : wave(Step::sin, x);
+  return largest_in(hull_of(x)) < 1 ? with_series(Step::sin, x) : wave(Step::sin, x);
 }
 
 ULPGATE_DEVICE Number cos_of(const Number& x) {
@@ -135,7 +190,7 @@ ULPGATE_DEVICE Real tanh_cubic_coefficient(Real size) {
 // Through expm1, whose bounds are closer than those of the libraries' tanh.
 ULPGATE_DEVICE Number tanh_of(const Number& x) {
   const Interval hull = hull_of(x);
-  if (largest_in(hull) < second_order) return with_series(Step::tanh, x, 3, -1.0 / 3);
+  if (largest_in(hull) < second_order) return with_series(Step::tanh, x);
   if (least_in(hull) < 0) return unknown();
   // Keeping x apart leaves enough of x - tanh(x).
   if (largest_in(hull) < 0.0625 && !(x.head == 0)) {
@@ -150,9 +205,8 @@ ULPGATE_DEVICE Number tanh_of(const Number& x) {
 }
 
 ULPGATE_DEVICE_COLD inline Number erf_of(Operand x) {
-  constexpr double slope = 1.1283791670955126;
   const Interval hull = hull_of(x);
-  if (largest_in(hull) < second_order) return number_in(widened(times(hull, slope), 0x1p-45));
+  if (largest_in(hull) < second_order) return number_in(widened(times(hull, erf_slope), 0x1p-45));
   if (least_in(hull) < 0.5) return rising(Step::erf, x);
   const bool negative = hull.low < 0;
   const Number size = least_in(hull) > farthest_erfc
@@ -193,13 +247,10 @@ ULPGATE_DEVICE Number function_of(Step function, const Number& x) {
       return tanh_of(x);
     case Step::asin:
     case Step::sinh:
-      return with_series(function, x, 3, 1.0 / 6);
     case Step::atan:
-      return with_series(function, x, 3, -1.0 / 3);
     case Step::asinh:
-      return with_series(function, x, 3, -1.0 / 6);
     case Step::atanh:
-      return with_series(function, x, 3, 1.0 / 3);
+      return with_series(function, x);
     case Step::erf:
       return erf_of(x);
     case Step::erfc: {

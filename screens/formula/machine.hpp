@@ -1,6 +1,7 @@
 // Runs a formula's Program at one input.
 #pragma once
 
+#include "screens/ends.hpp"
 #include "screens/formula/conversions.hpp"
 #include "screens/formula/edges.hpp"
 #include "screens/formula/functions.hpp"
@@ -26,6 +27,25 @@ struct ProgramAnswer {
   Enclosure enclosure;
   AnswerKind kind;
 };
+
+// Of a Real whose lanes are all the same, or of which only the first is wanted.
+ULPGATE_DEVICE double first_lane(Real x) {
+#if ULPGATE_HAS_LANES
+  return x.values()[0];
+#else
+  return x;
+#endif
+}
+
+// The answer for one input.
+struct ScalarAnswer {
+  Ends ends;
+  AnswerKind kind;
+};
+
+ULPGATE_DEVICE ScalarAnswer first_lane(const ProgramAnswer& answer) {
+  return {{first_lane(answer.enclosure.one), first_lane(answer.enclosure.other)}, answer.kind};
+}
 
 // Member by member: GCC copies a structure in half vectors, and a whole one then stalls on reading it.
 ULPGATE_DEVICE Number copy_of(const Number& x) { return {x.head, x.low, x.high}; }
@@ -137,6 +157,11 @@ ULPGATE_DEVICE bool is_at_edge(Step step, const Number& a, const Number& b) {
   return !is_real(f64::abs(a.head) + f64::abs(b.head)) || (is_division(step) && sign_of(b) == 0);
 }
 
+ULPGATE_DEVICE Number constant_at(const Program& program, int place) {
+  const Bounded<double>& constant = program.constants[place - register_count];
+  return {constant.head, constant.low, constant.high};
+}
+
 // Not an array of Number, which would have to be filled first.
 union Register {
   ULPGATE_DEVICE Register() {}
@@ -154,9 +179,7 @@ ULPGATE_DEVICE ProgramAnswer execute(const Program& program, int start, Sign giv
   registers[0].set(exactly(x));
   registers[1].set(exactly(y));
   const auto operand = [&](int place) -> Number {
-    if (place < register_count) return copy_of(registers[place].number);
-    const Bounded<double>& constant = program.constants[place - register_count];
-    return {constant.head, constant.low, constant.high};
+    return place < register_count ? copy_of(registers[place].number) : constant_at(program, place);
   };
   // Jumps only go forward, and the last instruction ends the program.
   for (int next = start;;) {
@@ -197,15 +220,19 @@ ULPGATE_DEVICE ProgramAnswer execute(const Program& program, int start, Sign giv
   }
 }
 
-// Runs the form of the formula that begins at `start`.
-ULPGATE_DEVICE_COLD inline ProgramAnswer run_form(const Program& program, int start, Sign given_sign, Real x,
-                                                  Real y) {
-  const ProgramAnswer answer = execute(program, start, given_sign, x, y);
+// What may be concluded from the answer of the form that begins at `start`.
+ULPGATE_DEVICE ProgramAnswer concluded(const Program& program, int start, const ProgramAnswer& answer) {
   // Only the form that was written can say where the formula has no value.
   if (!has_value(answer.kind) && (start != 0 || program.edges_are_known)) return for_the_reference();
   if (!program.edges_are_known) return {{answer.enclosure.one, answer.enclosure.other}, answer.kind};
   return answer.enclosure.one == 0 ? for_the_reference()
                                    : ProgramAnswer{answer.enclosure, AnswerKind::stated};
+}
+
+// Runs the form of the formula that begins at `start`.
+ULPGATE_DEVICE_COLD inline ProgramAnswer run_form(const Program& program, int start, Sign given_sign, Real x,
+                                                  Real y) {
+  return concluded(program, start, execute(program, start, given_sign, x, y));
 }
 
 }  // namespace ulpgate::screen::formula

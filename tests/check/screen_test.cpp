@@ -160,6 +160,107 @@ TEST(FormulaScreen, DecidesActivationFunctionsAsTheReferenceDoes) {
   }
 }
 
+// The host's screen runs a formula once for each block of 2,048 inputs, where that is tight enough.
+constexpr std::uint32_t block_length = 2048;
+
+// Between them they take every kind of step at a power of x other than 0.
+constexpr std::array formulas_for_blocks{"x * erfc(-x / sqrt(2)) / 2",
+                                         "x / 3",
+                                         "1.1 * x",
+                                         "-3 * x^2",
+                                         "x^3 + x",
+                                         "1 / x - 1 / x^2",
+                                         "x / sqrt(1 + x^2)",
+                                         "abs(x) < 1e-20 ? -x : x - x",
+                                         "copysign(x^2, -x)",
+                                         "sin(x) * atan(3 * x) / asinh(x)",
+                                         "tanh(x) + 0 * x",
+                                         "atanh(x) + asin(x) + sinh(x)",
+                                         "log1p(x) / 2 + expm1(x / 2)",
+                                         "log1p(-x^2)",
+                                         "x * log(2 + x)",
+                                         "floor(x / 4) - x / 4",
+                                         "min(max(rint(x / 0.25), -128), 127) / 4",
+                                         "to_e4m3(x / 0.3) * 0.3",
+                                         "x * inf",
+                                         "x > 0 ? -0 : nan"};
+
+std::vector<std::string> formulas_with_random_ones(int count, std::mt19937& random) {
+  std::vector<std::string> texts(formulas_for_blocks.begin(), formulas_for_blocks.end());
+  texts.insert(texts.end(), tests::usual_formulas.begin(), tests::usual_formulas.end());
+  while (count > 0) {
+    const std::string text = tests::random_formula(
+        {"exp", "expm1", "log1p", "sin", "tanh", "atan", "erf", "sqrt", "floor", "fabs", "fmax"}, 3, random);
+    if (references::function_or_formula(text).arity != 1) continue;
+    texts.push_back(text);
+    --count;
+  }
+  return texts;
+}
+
+TEST(FormulaScreen, EnclosesTheTruthAtBothEndsOfABlockInEveryBinade) {
+  std::mt19937 random(4);
+  for (const std::string& text : formulas_with_random_ones(tests::fuzz_rounds(30), random)) {
+    const Case subject = case_of({"x", text, "f32"});
+    const std::optional<Screen> screen = find_screen(host_backend(), subject);
+    if (!screen) continue;
+    std::vector<Point> points;
+    for (Bits cell = 0; cell < 512; ++cell) {
+      const Bits block = ((cell << 23) + random() % (1 << 23)) / block_length * block_length;
+      points.push_back({block + random() % 2 * (block_length - 1)});
+    }
+    EXPECT_NO_THROW(audit(host_backend(), *screen, subject, ask_reference(subject, points))) << text;
+  }
+}
+
+// Gives the correctly rounded truth, but at the input `spoilt` an encoding two away from that.
+Kernel right_but_at(const Case& subject, Bits spoilt) {
+  return Kernel([&subject, spoilt](const KernelCall& call) {
+    for (std::int64_t i = 0; i < call.outputs[0].shape[0]; ++i) {
+      const Bits input = static_cast<const std::uint32_t*>(call.inputs[0].data)[i];
+      const Bits right = round_to(format_of(Type::f32), subject.truth_at({input}).value_or(Exact{}));
+      static_cast<std::uint32_t*>(call.outputs[0].data)[i] = input == spoilt ? right ^ 2 : right;
+    }
+  });
+}
+
+TEST(FormulaScreen, FindsOneWrongOutputAmongWholeBatches) {
+  std::mt19937 random(5);
+  for (const std::string& text : formulas_with_random_ones(tests::fuzz_rounds(10), random)) {
+    const Case subject = case_of({"x", text, "f32"});
+    if (!find_screen(host_backend(), subject)) continue;
+    for (const float size : {1e-25F, 0.3F, 1e15F}) {
+      // Of its three batches, the second reaches from one block into the next.
+      const float x = random() % 2 == 0 ? size : -size;
+      const Bits begin = bit_cast<std::uint32_t>(x) / block_length * block_length - 192;
+      const Kernel kernel = right_but_at(subject, begin + random() % 384);
+      expect_sweep_to_agree(subject, kernel, R"("max_ulp": 0.75)", {begin, begin + 384});
+    }
+  }
+}
+
+float zero(float /*x*/) { return 0; }
+
+// The outputs are all the same, and the error rises or falls from one input to the next.
+TEST(FormulaScreen, NamesTheWorstInputAmongEqualOutputs) {
+  const ulpgate_kernel entry{"", each_float<zero>};
+  const budgets::Budget budget{budgets::parse_file(
+      R"({"schema": "ulpgate.budgets/1", "budgets": [{"cases": "*", "max_ulp": 0.5}]})", "test")};
+  const Bits begin = bit_cast<std::uint32_t>(0x1.ep-40F);
+  for (const auto& [truth, worst] : {std::pair("x * 2^-115", begin + 255), std::pair("2^-195 / x", begin)}) {
+    const Case subject = case_of({"x", truth, "f32"});
+    const reports::CaseResult swept =
+        Sweeper(host_backend())
+            .sweep(subject, plain_kernel(entry), find_screen(host_backend(), subject).value(), budget, {},
+                   {begin, begin + 256});
+    const double error =
+        std::ldexp(subject.truth_at({worst})->head, subject.truth_at({worst})->exponent + 149);
+    // A record's figure has 22 bits, so a few neighbours may share the largest.
+    EXPECT_NEAR(swept.figures.max_ulp, error, error * 0x1p-21) << truth;
+    EXPECT_EQ(swept.figures.misrounded, 0) << truth;
+  }
+}
+
 float tanh_a_step_short(float x) { return std::nextafter(std::tanh(x), 0.0F); }
 
 // Each input that the screen leaves undecided over a wide range would make a sweep fail.
