@@ -2,9 +2,10 @@
 # only numbers/ and screens/ beside it, so that any compiler can build it.
 cmake_minimum_required(VERSION 3.22)
 set(ULPGATE_PLATFORM host CACHE STRING "A folder of platforms/")
+set(project_languages CXX)
 include(platforms/${ULPGATE_PLATFORM}/environment.cmake OPTIONAL)
 include(recipe.cmake)
-project(ulpgate_backend LANGUAGES CXX)
+project(ulpgate_backend LANGUAGES ${project_languages})
 
 set(ULPGATE_KERNEL_FLAGS "" CACHE STRING "Flags under test. The screen never gets them.")
 set(ULPGATE_BACKEND_DIR "${CMAKE_BINARY_DIR}/backends/${ULPGATE_PLATFORM}" CACHE PATH "Where the modules go")

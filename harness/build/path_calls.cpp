@@ -9,11 +9,13 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cerrno>
 #include <cstddef>
 #include <filesystem>
+#include <string_view>
 
 namespace ulpgate::harness {
 namespace {
@@ -77,7 +79,21 @@ std::optional<std::uint64_t> word_at(pid_t process, std::uint64_t address) {
   return errno == 0 ? std::optional<std::uint64_t>(word) : std::nullopt;
 }
 
+// A tool waits while its path is read, and one call for the whole of it is much quicker than one for each
+// word. A container may forbid this call, and a long path may not fit.
+std::optional<std::string> short_text_at(pid_t process, std::uint64_t address) {
+  std::array<char, 512> bytes{};
+  const iovec here{bytes.data(), bytes.size()};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const iovec there{reinterpret_cast<void*>(address), bytes.size()};
+  const ssize_t count = process_vm_readv(process, &here, 1, &there, 1, 0);
+  const std::string_view read(bytes.data(), std::max<ssize_t>(count, 0));
+  const std::size_t end = read.find('\0');
+  return end == std::string_view::npos ? std::nullopt : std::optional<std::string>(read.substr(0, end));
+}
+
 std::optional<std::string> text_at(pid_t process, std::uint64_t address) {
+  if (std::optional<std::string> whole = short_text_at(process, address)) return whole;
   std::string text;
   // An aligned word never reaches into the next page, which may not exist.
   for (std::uint64_t next = address; address != 0;) {

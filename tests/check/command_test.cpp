@@ -134,6 +134,24 @@ TEST_F(CheckCommand, GivesItsFlagsToTheKernelAloneAndSaysWhenItSamples) {
   EXPECT_THAT(last.out, HasSubstr("its truth or its range is another"));
 }
 
+#ifdef ULPGATE_BUILT_CUDA
+// CMake is spared most of its trials of nvcc for a check. That must change nothing in what nvcc is told.
+TEST_F(CheckCommand, ForCudaCompilesAndLinksAsAnyOtherBuildDoes) {
+  write("check.cpp", "");
+  const auto commands_with = [&](const std::string& options) {
+    const Outcome outcome =
+        shell("rm -rf tree && cmake -S " + shell_word(ULPGATE_SOURCE_DIR "/backends") +
+              " -B tree -G Ninja -DCMAKE_BUILD_TYPE=Release -DULPGATE_PLATFORM=cuda -DULPGATE_EIGEN=OFF " +
+              options + " >&2 && ninja -C tree -t commands probe_module");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  };
+  const std::string usual = commands_with("");
+  EXPECT_THAT(usual, HasSubstr("probe.so"));
+  EXPECT_EQ(commands_with("-DULPGATE_CHECK_SOURCE=$PWD/check.cpp"), usual);
+}
+#endif
+
 TEST_F(CheckCommand, TruthRoundsAFormulaOnlyWhereItIsSure) {
   EXPECT_THAT(ulpgate("truth 'x * erfc(-x / sqrt(2)) / 2' f32 1").out,
               HasSubstr("0.841344746068542948585232545"));

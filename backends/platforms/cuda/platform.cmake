@@ -27,6 +27,7 @@ list(TRANSFORM chosen REPLACE "^sm_(.*)" "\\1-real" OUTPUT_VARIABLE CMAKE_CUDA_A
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
+unset(CMAKE_CUDA_FLAGS)  # Those of environment.cmake hide the cache's, and must reach no module.
 set(CMAKE_CUDA_FLAGS_RELEASE -O3)
 
 set(language CUDA)
@@ -45,6 +46,8 @@ if(CMAKE_CUDA_COMPILER_ID STREQUAL Clang)
 else()
   set(compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
   set(platform_options --expt-relaxed-constexpr -Xcompiler=-fno-gnu-unique)
+  # GCC would look up every folder on the path of every system header, and ulpgate traces each of those calls.
+  list(APPEND platform_options -Xcompiler=-fno-canonical-system-headers)
   set(strict_options -fmad=false -ftz=false -prec-div=true -prec-sqrt=true)
   set(warning_options -Xcompiler=-Wall,-Wextra)
   set(werror_options -Werror=all-warnings -Xcompiler=-Werror)
