@@ -316,14 +316,12 @@ struct FormulaScreener {
                               LaneTotals& total, SecondPathTotals& second, std::uint32_t& left_out) const {
     const std::uint32_t first = span.first + start;
     const Storage<type>* results = span.results + start;
-    // Each output is compared with the next.
-    if (results[0] == results[per_batch - 1] && std::equal(results + 1, results + per_batch, results)) {
-      const auto ends_at = [&](std::uint32_t k) {
-        return with_sign_waived(results[0], truth.at(first + k), truth.kind);
-      };
-      if (try_steady_batch<type>(span.limits, first, results[0], ends_at, total))
-        return BatchOutcome::accepted;
-    }
+    const auto ends_at = [&](std::uint32_t k) {
+      return with_sign_waived(results[k], truth.at(first + k), truth.kind);
+    };
+    if (is_steady<type>(truth, first, results) &&
+        try_steady_batch<type>(span.limits, first, results, ends_at(0), ends_at(last_of_batch), total))
+      return BatchOutcome::accepted;
     Truths truths;
     truth.enclose(first, truths.one, truths.other);
     truths.kinds.fill(truth.kind);

@@ -255,9 +255,26 @@ TEST(FormulaScreen, NamesTheWorstInputAmongEqualOutputs) {
                    {begin, begin + 256});
     const double error =
         std::ldexp(subject.truth_at({worst})->head, subject.truth_at({worst})->exponent + 149);
-    // A record's figure has 22 bits, so a few neighbours may share the largest.
-    EXPECT_NEAR(swept.figures.max_ulp, error, error * 0x1p-21) << truth;
+    EXPECT_NEAR(swept.figures.max_ulp, error, error * 1e-9) << truth;
     EXPECT_EQ(swept.figures.misrounded, 0) << truth;
+  }
+}
+
+float identity(float x) { return x; }
+
+// The first and the last output of a batch stand for the others only if they have the same verdict.
+TEST(FormulaScreen, FindsWhereOutputsInProportionStopBeingRight) {
+  const ulpgate_kernel entry{"", each_float<identity>};
+  // From x = 1.6 on, the first two round to a neighbour of x, and the third is over a quarter ulp away.
+  for (const char* truth : {"x * (1 + 2^-24 / 1.6)", "x * (1 - 2^-24 / 1.6)", "x * (1 + 2^-25 / 1.6)"}) {
+    const Case subject = case_of({"x", truth, "f32"});
+    for (const float x : {1.6F, -1.6F * 0x1p-70F, 0x1p40F, 0x1p-126F}) {
+      const Bits begin = bit_cast<std::uint32_t>(x) - 200;
+      for (const char* limit : {R"("max_ulp": 0.25)", R"("max_ulp": 0.5)", R"("max_ulp": 2)"}) {
+        expect_sweep_to_agree(subject, plain_kernel(entry), limit, {begin, begin + 512});
+        expect_sweep_to_agree(subject, plain_kernel(entry), limit, {begin + 72, begin + 584});
+      }
+    }
   }
 }
 
