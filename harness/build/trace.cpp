@@ -30,9 +30,10 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-// These describe the process that asks, or the machine.
+// These describe the process that asks, or the machine. CMake lists /proc itself when a program fails to
+// start.
 bool is_made_up_by_the_kernel(const std::string& path) {
-  return path.starts_with("/proc/") || path.starts_with("/sys/") ||
+  return path == "/proc" || path.starts_with("/proc/") || path.starts_with("/sys/") ||
          (path.starts_with("/dev/") && !path.starts_with("/dev/shm/"));
 }
 

@@ -150,6 +150,16 @@ TEST_F(CheckCommand, ForCudaCompilesAndLinksAsAnyOtherBuildDoes) {
   EXPECT_THAT(usual, HasSubstr("probe.so"));
   EXPECT_EQ(commands_with("-DULPGATE_CHECK_SOURCE=$PWD/check.cpp"), usual);
 }
+
+// Whether or not there is a GPU to run it on.
+TEST_F(CheckCommand, ForCudaIsBuiltOnlyOnce) {
+  const auto log_of_build = [&] {
+    ulpgate("check --platform cuda --cache cache --expr x --truth x --type f16");
+    return shell("cat cache/*/build.log").out;
+  };
+  EXPECT_THAT(log_of_build(), HasSubstr("check.so"));
+  EXPECT_EQ(log_of_build(), "");
+}
 #endif
 
 TEST_F(CheckCommand, TruthRoundsAFormulaOnlyWhereItIsSure) {

@@ -233,6 +233,7 @@ TEST(FormulaScreen, FindsOneWrongOutputAmongWholeBatches) {
       // Of its three batches, the second reaches from one block into the next.
       const float x = random() % 2 == 0 ? size : -size;
       const Bits begin = bit_cast<std::uint32_t>(x) / block_length * block_length - 192;
+      if (!subject.truth_at({begin})) continue;  // The screen can bound more than the reference can.
       const Kernel kernel = right_but_at(subject, begin + random() % 384);
       expect_sweep_to_agree(subject, kernel, R"("max_ulp": 0.75)", {begin, begin + 384});
     }
