@@ -124,7 +124,7 @@ TEST_F(Search, FindsAFaultTooRareForTheSamples) {
 
 TEST_F(Search, FindsARareFaultByAFusedScanOrInSpiteOfOne) {
   const std::string backend = " --effort full --backend " + shell_word(build_folder() / "faulty/host/rarely");
-  for (const std::string id : {"elementwise/libm/sqrt/f64", "elementwise/libm/div/f64"}) {
+  for (const std::string id : {"elementwise/libm/sqrt/f64", "elementwise/intrinsic/sqrt/f64/rn"}) {
     SCOPED_TRACE(id);
     const json searched = report_of(id + backend, 1)["cases"][0];
     EXPECT_EQ(searched["status"], "fail");

@@ -4,8 +4,6 @@
 
 #include "backends/kernels/pointwise.hpp"
 
-#define ULPGATE_LIBRARY "elementwise/libm"
-
 namespace ulpgate::kernels {
 namespace {
 
@@ -31,12 +29,12 @@ const abi::KernelRegistration root_scan(ULPGATE_FUSED_SCAN_PREFIX "elementwise/l
                                         FusedScan<Root>::run);
 
 // This scan computes something else, and its large errors would hide the kernel's fault.
-ULPGATE_BINARY(div, f64, rarely_off(x, x / y))
-struct OtherQuotient {
-  static ULPGATE_DEVICE f64 apply(f64 x, f64 y) { return x / y * (1 + 0x1p-50); }
+struct OtherRoot {
+  static ULPGATE_DEVICE f64 apply(f64 x) { return ::sqrt(x) * (1 + 0x1p-50); }
 };
-const abi::KernelRegistration other_scan(ULPGATE_FUSED_SCAN_PREFIX "elementwise/libm/div/f64",
-                                         FusedScan<OtherQuotient>::run);
+const abi::KernelRegistration same_root("elementwise/intrinsic/sqrt/f64/rn", Pointwise<Root>::run);
+const abi::KernelRegistration other_scan(ULPGATE_FUSED_SCAN_PREFIX "elementwise/intrinsic/sqrt/f64/rn",
+                                         FusedScan<OtherRoot>::run);
 
 }  // namespace
 }  // namespace ulpgate::kernels
