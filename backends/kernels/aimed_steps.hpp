@@ -28,9 +28,11 @@ class AimedSteps {
         place_(fraction_of(start)),
         ahead_{1, fraction_of(slope)},
         behind_{1, 0 - ahead_.distance} {
+    ULPGATE_NO_UNROLL
     for (const std::uint32_t turn = ahead_.distance; place_ >= width_ && step_ < most_tries; ++step_)
       place_ += turn;
     // Euclid's algorithm, by subtraction.
+    ULPGATE_NO_UNROLL
     for (std::uint32_t tries = 0;
          tries < most_tries && (ahead_.distance >= width_ || behind_.distance >= width_); ++tries) {
       if (ahead_.distance > behind_.distance) {

@@ -69,6 +69,7 @@ struct FusedScan<Operation, Result(Arguments...)> {
     AimedSteps steps = steps_of(window, lane, start);
     std::uint32_t worst = 0;
     std::uint32_t worst_step = 0;
+    ULPGATE_NO_UNROLL
     for (std::uint32_t visit = 0; visit < window.visits; ++visit, steps.advance()) {
       const std::uint32_t step = steps.step() < window.last_step ? steps.step() : window.last_step;
       const double got =
@@ -85,14 +86,13 @@ struct FusedScan<Operation, Result(Arguments...)> {
   }
 
   ULPGATE_DEVICE void operator()(std::int64_t group, int lane_of_group) const {
-    abi::FusedWindow& shared = windows[static_cast<std::uint32_t>(group) / groups_each];
-    const abi::FusedWindow window = shared;
+    abi::FusedWindow& window = windows[static_cast<std::uint32_t>(group) / groups_each];
     const std::uint32_t lane =
         static_cast<std::uint32_t>(group) % groups_each * platform::group_size + lane_of_group;
     if (lane < window.lanes)
-      platform::raise(&shared.worst_of_parts[lane * abi::FusedWindow::parts / window.lanes],
+      platform::raise(&window.worst_of_parts[lane * abi::FusedWindow::parts / window.lanes],
                       scan_stretch(window, lane));
-    platform::add_together(&shared.compared, lane < window.lanes ? window.visits : 0);
+    platform::add_together(&window.compared, lane < window.lanes ? window.visits : 0);
   }
 
   static ulpgate_status run(const ulpgate_call* call, ulpgate_message* message) {

@@ -14,6 +14,7 @@
 #define ULPGATE_DEVICE __device__ __forceinline__
 #define ULPGATE_DEVICE_COLD __device__ __attribute__((noinline))
 #define ULPGATE_UNROLL _Pragma("unroll")
+#define ULPGATE_NO_UNROLL _Pragma("unroll 1")
 
 namespace ulpgate::platform {
 

@@ -15,6 +15,7 @@
 #define ULPGATE_DEVICE inline __attribute__((always_inline))
 #define ULPGATE_DEVICE_COLD __attribute__((noinline))
 #define ULPGATE_UNROLL
+#define ULPGATE_NO_UNROLL
 
 namespace ulpgate::platform {
 
