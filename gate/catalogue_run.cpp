@@ -74,19 +74,21 @@ std::vector<reports::CaseResult> cases_to_resume(const Journal& journal, const s
   return std::move(earlier->cases);
 }
 
-// Moves the cases that are done from the plan into the report. They come first, as cases run in order. Those
-// that found no worker were never tried, and so are not done.
-void resume(std::vector<reports::CaseResult> done, std::vector<PlannedCase>& plan, reports::Report& report,
+// Moves the cases that are done from the plan into the report. Those that found no worker were never tried,
+// and so are not done.
+void resume(std::vector<reports::CaseResult> earlier, std::vector<PlannedCase>& plan, reports::Report& report,
             RunObserver& observer) {
-  done.erase(
-      std::ranges::find(done, std::optional(reports::NotRunCause::no_worker), &reports::CaseResult::cause),
-      done.end());
-  const auto [own, next] = std::ranges::mismatch(done, plan, {}, &reports::CaseResult::id,
-                                                 [](const PlannedCase& each) { return each.order.case_id; });
-  done.erase(own, done.end());
-  observer.notice(fmt::format("resuming after {} of {} cases", done.size(), plan.size()));
-  plan.erase(plan.begin(), next);
-  report.cases = std::move(done);
+  std::map<std::string, reports::CaseResult*> done;
+  for (reports::CaseResult& each : earlier) {
+    if (each.cause != reports::NotRunCause::no_worker) done[each.id] = &each;
+  }
+  const std::size_t planned = plan.size();
+  for (const PlannedCase& each : plan) {
+    if (const auto found = done.find(each.order.case_id); found != done.end())
+      report.cases.push_back(std::move(*found->second));
+  }
+  std::erase_if(plan, [&](const PlannedCase& each) { return done.contains(each.order.case_id); });
+  observer.notice(fmt::format("resuming after {} of {} cases", report.cases.size(), planned));
 }
 
 RunOutcome run_shard(const GateOptions& options, const std::optional<std::string>& backend,

@@ -1,11 +1,23 @@
 #include "gate/gated_run.hpp"
 
+#include <unordered_map>
+
 #include "gate/second_opinion.hpp"
 #include "gate/status.hpp"
 #include "reports/json.hpp"
 #include "reports/wording.hpp"
 
 namespace ulpgate::gate {
+namespace {
+
+// Cases that run at once finish in any order.
+void put_in_order(std::vector<reports::CaseResult>& results, const CaseList& cases) {
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (const harness::Case* each : cases) places.emplace(each->id, places.size());
+  std::ranges::sort(results, {}, [&](const reports::CaseResult& result) { return places.at(result.id); });
+}
+
+}  // namespace
 
 GatedRun::GatedRun(GateOptions options, RunObserver& observer)
     : options_(std::move(options)), observer_(observer) {
@@ -31,20 +43,27 @@ void GatedRun::run(Session& session, const std::vector<PlannedCase>& plan, const
   orders.reserve(plan.size());
   for (const PlannedCase& each : plan) orders.push_back({each.subject, each.order});
   session.plan(std::move(orders), jobs);
+  std::vector<bool> is_done(plan.size());
+  bool was_interrupted = false;
   try {
-    for (std::size_t done = 0; const auto& [subject, order, part] : plan) {
-      observer_.case_begins(order.case_id, done++, plan.size());
-      reports::CaseResult result = session.run_next();
+    for (std::size_t done = 0; done < plan.size(); ++done) {
+      const auto first_unfinished = std::find(is_done.begin(), is_done.end(), false) - is_done.begin();
+      observer_.case_begins(plan[first_unfinished].order.case_id, done, plan.size());
+      auto [place, result] = session.run_next();
+      is_done[place] = true;
+      const auto& [subject, order, part] = plan[place];
       const reports::GateFacts facts =
           decide(*subject, result, {report, order, std::bind_front(&Session::run, &session)});
       if (part) result.part = {part->place, part->first_start, facts};
       observer_.case_ends(report.cases.emplace_back(std::move(result)));
       if (on_result) on_result(report.cases.back());
     }
-    complete(report, cases);
   } catch (const harness::Interrupted&) {
+    was_interrupted = true;
     observer_.interrupted();
   }
+  put_in_order(report.cases, cases);
+  if (!was_interrupted) complete(report, cases);
 }
 
 reports::GateFacts GatedRun::decide(const harness::Case& subject, reports::CaseResult& result,

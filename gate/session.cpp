@@ -94,10 +94,13 @@ void Session::plan(std::vector<harness::Scheduler::Job> jobs, std::size_t at_onc
     scheduler_.emplace(*client_, std::move(jobs), at_once, timeout_seconds_);
 }
 
-reports::CaseResult Session::run_next() {
-  const harness::Order order = std::move(planned_.front());
-  planned_.pop_front();
-  return with_status(scheduler_ ? scheduler_->next_result() : runner_(order), order);
+harness::Scheduler::Finished Session::run_next() {
+  if (!scheduler_) {
+    const std::size_t place = next_planned_++;
+    return {place, run(planned_.at(place))};
+  }
+  auto [place, result] = scheduler_->next_result();
+  return {place, with_status(std::move(result), planned_.at(place))};
 }
 
 reports::CaseResult Session::with_status(reports::CaseResult result, const harness::Order& order) {

@@ -37,8 +37,8 @@ class Session {
   // Gives the cases that `run_next` is to run, and how many of them may run at once. More than one is only
   // for a session with a Client that has slots.
   void plan(std::vector<harness::Scheduler::Job> jobs, std::size_t at_once);
-  // As `run`, for the next of those.
-  reports::CaseResult run_next();
+  // As `run`, for whichever of those finishes next.
+  harness::Scheduler::Finished run_next();
 
   reports::Report report;
   RunNotes notes;
@@ -50,7 +50,8 @@ class Session {
   OrderRunner runner_;
   harness::Client* client_ = nullptr;
   double timeout_seconds_;
-  std::deque<harness::Order> planned_;
+  std::vector<harness::Order> planned_;
+  std::size_t next_planned_ = 0;  // where there is no scheduler
   std::optional<harness::Scheduler> scheduler_;
   std::map<std::string, std::vector<std::vector<std::string>>> search_seeds_;  // by case
 };

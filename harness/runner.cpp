@@ -74,9 +74,11 @@ reports::CaseResult judge_directly(const Backend& backend, const Kernel& kernel,
 }
 
 reports::CaseResult result_of_refusal(const std::string& id, const Refusal& refusal) {
-  return reports::without_figures(
+  reports::CaseResult result = reports::without_figures(
       id, refusal.status == ULPGATE_UNSUPPORTED ? NotRunCause::unsupported : NotRunCause::fault,
       fmt::format("the backend answered: {}", refusal.what()));
+  result.observations.lacked_memory = refusal.status == ULPGATE_OUT_OF_MEMORY;
+  return result;
 }
 
 reports::CaseResult Runner::run(const Case& subject, const Request& request) {

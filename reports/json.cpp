@@ -285,6 +285,7 @@ void visit(const auto& field, Like<Comparison> auto& comparison) {
 
 void visit(const auto& field, Like<Observations> auto& seen) {
   field.if_any("why_not_run", seen.why_not_run);
+  field.if_any("lacked_memory", seen.lacked_memory);
   field.if_any("harness_fault", seen.harness_fault);
   field.if_any("breaks_promise_to_repeat", seen.breaks_promise_to_repeat);
   field.if_any("transform_loses_bits", seen.transform_loses_bits);

@@ -142,8 +142,9 @@ struct Search {
 // What the harness found that a case's figures do not show. The gate turns it into the status and the reason,
 // so a report does not store it.
 struct Observations {
-  std::string why_not_run;    // the case's `cause`, in words
-  std::string harness_fault;  // why the figures cannot be trusted
+  std::string why_not_run;     // the case's `cause`, in words
+  std::string harness_fault;   // why the figures cannot be trusted
+  bool lacked_memory = false;  // that was the cause
   // Of a tensor.
   bool breaks_promise_to_repeat = false;
   bool transform_loses_bits = false;
@@ -266,6 +267,7 @@ inline CaseResult without_figures(std::string id, NotRunCause cause, std::string
 inline CaseResult cut_short(CaseResult so_far, const CaseResult& rest) {
   so_far.cause = rest.cause;
   so_far.observations.why_not_run = rest.observations.why_not_run;
+  so_far.observations.lacked_memory = rest.observations.lacked_memory;
   return so_far;
 }
 

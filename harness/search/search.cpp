@@ -21,10 +21,6 @@
 namespace ulpgate::harness {
 namespace {
 
-inline double tune(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}  // TUNE
 // One round of a start: how many groups of finds it follows (see BestByBinade), and the number and the length
 // of its windows, as multiples of those in the Plan.
 struct Generation {
@@ -57,6 +53,15 @@ constexpr auto generations = std::to_array<Generation>({
     {2, 0.03125, 16, 8},
     {1, 0.03125, 16, 8},
 });
+
+// These are for a search with a fused scan. The first rounds are not aimed, since their errors still grow by
+// leaps.
+constexpr std::size_t first_aimed_round = 3;
+// A binade can have several peaks, of which the highest is narrow. An aimed scan climbs fast enough to follow
+// more groups, and smaller ones. With several arguments that does harm, since a peak then runs across the
+// first argument's values.
+constexpr int fine_splitting_bits = 8;
+constexpr std::size_t fine_groups_factor = 8;
 
 struct Plan {
   std::size_t windows;
@@ -135,7 +140,7 @@ class Searcher {
 
   reports::CaseResult run(std::span<const JudgedOutput> fixed, std::span<const JudgedOutput> misrounded) {
     fixed_ = fixed;
-    BestByBinade first(subject_, request_.budget, follows_finely_ ? (int)tune("T_NICHE", 4) : 0);
+    BestByBinade first(subject_, request_.budget, follows_finely_ ? fine_splitting_bits : 0);
     for (const JudgedOutput& judged : misrounded) first.add(judged);
     std::vector<Point> seeds;
     for (const std::vector<std::string>& seed : request_.seeds)
@@ -189,9 +194,9 @@ class Searcher {
       const bool opening = round == 0;
       // With everything correctly rounded, there is no slope to climb.
       if (binades.empty() && !(opening && has_windows())) return;
-      const Parents parents = binades.select(
-          generation.binades *
-          (follows_finely_ && generation.halvings_of_reach == 0 ? (int)tune("T_GROUPS", 2) : 1));
+      const Parents parents =
+          binades.select(generation.binades *
+                         (follows_finely_ && generation.halvings_of_reach == 0 ? fine_groups_factor : 1));
       const std::uint32_t length = length_in(generation);
       const Distances distances{Bits{length} * 4, generation.halvings_of_reach};
       const Placer place = [&](std::size_t turn, Random& random) {
@@ -204,7 +209,7 @@ class Searcher {
         // range. And none in the last rounds, which it could take far from the places that have won.
         const bool to_a_tip = generation.halvings_of_reach == 0 && random.coin();
         // A scan that is aimed cannot see an error that is much larger, so some of each group's never are.
-        const bool is_aimed = round >= (std::size_t)tune("T_FROM", 2) && turn / parents.size() % 4 != 3;
+        const bool is_aimed = round >= first_aimed_round && turn / parents.size() % 4 != 3;
         return Turn{to_a_tip ? under_nearest_power(subject_, point, random) : point,
                     is_aimed ? parents[turn % parents.size()].largest_ulp : 0};
       };
@@ -341,9 +346,6 @@ class Searcher {
   std::optional<ResultBuilder> builder_;  // of the start in hand
   Plan plan_;
   const Kernel* fused_scan_;
-  // A binade can have several peaks, of which the highest is narrow. An aimed scan climbs fast enough to
-  // follow more groups, and smaller ones. With several arguments that does harm, since a peak then runs
-  // across the first argument's values.
   bool follows_finely_;
   std::optional<Scanner> scanner_;  // made when it is first needed
   std::span<const JudgedOutput> fixed_;

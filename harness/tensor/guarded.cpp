@@ -118,8 +118,11 @@ reports::CaseResult short_of_memory(const Backend& backend, const std::string& i
     return reports::without_figures(id, reports::NotRunCause::unsupported,
                                     fmt::format("{}, which is {} MiB in all", need, total >> 20));
   }
-  return reports::without_figures(id, reports::NotRunCause::fault,
-                                  "out of memory: " + need + "; free that much, or leave it out with --skip");
+  reports::CaseResult result =
+      reports::without_figures(id, reports::NotRunCause::fault,
+                               "out of memory: " + need + "; free that much, or leave it out with --skip");
+  result.observations.lacked_memory = true;
+  return result;
 }
 
 reports::CaseResult for_full_effort(const std::string& id) {

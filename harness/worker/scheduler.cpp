@@ -1,7 +1,5 @@
 #include "harness/worker/scheduler.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <tbb/info.h>
 #include <unistd.h>
 
@@ -9,13 +7,10 @@
 #include <tuple>
 
 #include "harness/backend/platform.hpp"
+#include "harness/worker/suspects.hpp"
 
 namespace ulpgate::harness {
 namespace {
-
-// A case that hangs is stopped twice: among the others, and then alone. So among the others it gets no more
-// than this, for each start of its search.
-constexpr double seconds_among_others = 300;
 
 // The second part of the id. One library's cases tend to wait for the same thing, and its tensor kernels run
 // one at a time.
@@ -24,8 +19,8 @@ std::string library_of(const Case& subject) {
   return subject.id.substr(begin, subject.id.find('/', begin) - begin);
 }
 
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+bool has_own_trouble(const reports::CaseResult& result) {
+  return result.figures.failed != 0 || (spoils_the_worker(result) && !result.observations.lacked_memory);
 }
 
 }  // namespace
@@ -41,7 +36,11 @@ std::size_t usual_jobs(const Client& client) {
 }
 
 Scheduler::Scheduler(Client& client, std::vector<Job> jobs, std::size_t slots, double timeout_seconds)
-    : client_(client), jobs_(std::move(jobs)), timeout_seconds_(timeout_seconds), slots_(slots) {
+    : client_(client),
+      jobs_(std::move(jobs)),
+      timeout_seconds_(timeout_seconds),
+      slots_(slots),
+      seconds_(jobs_.size()) {
   for (std::size_t place = 0; place < jobs_.size(); ++place) {
     const Case& subject = *jobs_[place].subject;
     const Request& request = jobs_[place].order.request;
@@ -65,34 +64,35 @@ Scheduler::Scheduler(Client& client, std::vector<Job> jobs, std::size_t slots, d
 
 // After an interrupt, nobody wants the results that are still to come.
 Scheduler::~Scheduler() {
-  if (!is_idle() && client_.has_worker()) client_.kill_worker();
+  if (busy_slots() != 0 && client_.has_worker()) client_.kill_worker();
 }
 
-bool Scheduler::is_idle() const {
-  return std::ranges::none_of(slots_, [](const Slot& slot) { return slot.started.has_value(); });
-}
+std::ptrdiff_t Scheduler::busy_slots() const { return std::ranges::count(slots_, true, &Slot::is_busy); }
 
-reports::CaseResult Scheduler::next_result() {
-  while (!results_.contains(next_)) {
+Scheduler::Finished Scheduler::next_result() {
+  while (finished_.empty()) {
     start_cases();
-    if (!is_idle()) wait_for_a_result();
+    if (busy_slots() != 0) wait_for_a_result();
   }
   // The worker goes on while the caller deals with the result.
   if (client_.has_worker() && slots_.size() > 1) start_cases();
-  return std::move(results_.extract(next_++).mapped());
+  Finished first = std::move(finished_.front());
+  finished_.pop_front();
+  return first;
 }
 
 reports::CaseResult Scheduler::run_alone(const Order& order) {
-  while (!is_idle()) wait_for_a_result();
+  while (busy_slots() != 0) wait_for_a_result();
   return client_.run(order, timeout_seconds_);
 }
 
 // The cases that run together share the time equally, so that their seconds add up to the run's.
 void Scheduler::share_out_time() {
-  const double seconds = seconds_since(std::exchange(shared_until_, Clock::now()));
-  const auto busy = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.started.has_value(); });
-  for (Slot& slot : slots_)
-    slot.seconds = slot.started ? slot.seconds + seconds / static_cast<double>(busy) : 0;
+  const Clock::time_point from = std::exchange(shared_until_, Clock::now());
+  const std::chrono::duration<double> passed = shared_until_ - from;
+  for (const Slot& slot : slots_) {
+    if (slot.is_busy) seconds_[slot.batch.front()] += passed.count() / static_cast<double>(busy_slots());
+  }
 }
 
 // The queue that has the fewest slots, and of those the one whose next case comes first. The large cases all
@@ -116,105 +116,105 @@ Scheduler::Queue* Scheduler::queue_for_slot(std::size_t number) {
 }
 
 void Scheduler::start_cases() {
+  if (was_interrupted() && finished_.empty() && busy_slots() == 0) throw Interrupted();
   share_out_time();
-  for (std::size_t number = 0; number < slots_.size(); ++number) {
+  for (std::size_t number = 0; number < slots_.size() && doubted_.empty() && !was_interrupted(); ++number) {
     Slot& slot = slots_[number];
-    if (slot.started) continue;
+    if (slot.is_busy) continue;
     if (slot.batch.empty()) {
       slot.source = queue_for_slot(number);
       if (slot.source == nullptr) continue;
       slot.batch = std::move(slot.source->batches.front());
       slot.source->batches.pop_front();
     }
-    const Order& order = jobs_[slot.batch.front()].order;
+    Order order = jobs_[slot.batch.front()].order;
     if (!client_.has_worker() || slots_.size() == 1) {
-      results_[slot.batch.front()] = client_.run(order, timeout_seconds_);
-      slot.batch.pop_front();
+      reports::CaseResult result = client_.run(order, timeout_seconds_);
+      finished_.push_back({release(slot), std::move(result)});
       return;
     }
-    Order in_slot = order;
-    in_slot.slot = number;
-    slot.started = Clock::now();
-    client_.send(in_slot);
+    order.slot = number;
+    slot.is_busy = true;
+    client_.send(order);
   }
 }
 
-void Scheduler::wait_for_a_result() {
-  double seconds_left = inf;
-  double seconds_allowed = 0;
-  for (const Slot& slot : slots_) {
-    if (!slot.started) continue;
-    const auto starts = static_cast<double>(jobs_[slot.batch.front()].order.request.starts);
-    const double allowed = std::min(timeout_seconds_, seconds_among_others * std::max(starts, 1.0));
-    if (const double left = allowed - seconds_since(*slot.started); left < seconds_left) {
-      seconds_left = left;
-      seconds_allowed = allowed;
-    }
-  }
-  Reply reply;
-  try {
-    // A result may have come in time, and have lain unread while the caller was busy.
-    reply = client_.receive(std::max(seconds_left, 0.1));
-  } catch (const WorkerLost& loss) {
-    if (loss.way != WorkerLost::timed_out) return rerun_alone({loss.what(), loss.way == WorkerLost::killed});
-    return rerun_alone(
-        {fmt::format("a case had no result after {:g} s", seconds_allowed), false, seconds_allowed});
-  }
-  Slot& slot = slots_.at(reply.slot.value());
+// Returns the place of the case that the slot had.
+std::size_t Scheduler::release(Slot& slot) {
   const std::size_t place = slot.batch.front();
-  share_out_time();
-  reply.result.seconds = slot.seconds;
-  if (reply.met_memory_shortage) return rerun_alone({"", true});
-  if (spoils_the_worker(reply.result))
-    return rerun_alone({.why = "this went wrong", .spoiled = std::pair(place, std::move(reply.result))});
-  results_[place] = std::move(reply.result);
   slot.batch.pop_front();
-  slot.started.reset();
+  slot.is_busy = false;
+  return place;
 }
 
-void Scheduler::rerun_alone(const Trouble& trouble) {
-  client_.kill_worker();
-  std::vector<std::size_t> suspects;
-  for (Slot& slot : slots_) {
-    if (!std::exchange(slot.started, std::nullopt)) continue;
-    suspects.push_back(slot.batch.front());
-    slot.batch.pop_front();
-  }
-  std::ranges::sort(suspects);
-
-  bool came_back = false;
-  double seconds_alone = 0;
-  std::vector<std::string> ids;
-  for (const std::size_t place : suspects) {
-    const reports::CaseResult& result = results_[place] = client_.run(jobs_[place].order, timeout_seconds_);
-    came_back = came_back || spoils_the_worker(result);
-    seconds_alone += result.seconds;
-    ids.push_back(result.id);
-  }
-
-  // A case that shares the machine with n others should take at most n times as long. This allows much more.
-  const bool was_only_slow =
-      trouble.waited_seconds != 0 &&
-      trouble.waited_seconds < 10 + 4 * static_cast<double>(slots_.size()) * seconds_alone;
-  if (trouble.is_of_memory || (was_only_slow && !came_back)) {
-    for (const std::size_t kept = (slots_.size() + 1) / 2; slots_.size() > kept; slots_.pop_back()) {
-      Slot& last = slots_.back();
-      if (!last.batch.empty()) last.source->batches.push_front(std::move(last.batch));
+// The timeout starts afresh with each result, since a case may be waiting for the others. One that hangs is
+// left alone in the end.
+void Scheduler::wait_for_a_result() {
+  try {
+    Reply reply = client_.receive(timeout_seconds_);
+    share_out_time();
+    const std::size_t place = release(slots_.at(reply.slot.value()));
+    reply.result.seconds = seconds_[place];
+    memory_was_short_ = memory_was_short_ || reply.met_memory_shortage;
+    if (reply.met_memory_shortage || spoils_the_worker(reply.result)) {
+      doubted_[place] = std::move(reply.result);
+    } else {
+      finished_.push_back({place, std::move(reply.result)});
     }
+  } catch (const WorkerLost& loss) {
+    share_out_time();
+    const bool hung_alone = loss.way == WorkerLost::timed_out && busy_slots() == 1;
+    for (Slot& slot : slots_) {
+      if (!slot.is_busy) continue;
+      const std::size_t place = release(slot);
+      if (!hung_alone) {
+        doubted_.try_emplace(place);
+        continue;
+      }
+      finished_.push_back({place, reports::without_figures(jobs_[place].order.case_id,
+                                                           reports::NotRunCause::fault, loss.what())});
+      finished_.back().result.seconds = seconds_[place];
+    }
+    return settle_doubts(loss);
+  } catch (const Interrupted&) {
+    // What has gone wrong so far must still reach the report.
+    for (Slot& slot : slots_) slot.is_busy = false;
+    settle_doubts(std::nullopt);
+    if (finished_.empty()) throw;
     return;
   }
-  if (came_back) return;
+  if (busy_slots() == 0 && !doubted_.empty()) settle_doubts(std::nullopt);
+}
 
-  const std::string why =
-      fmt::format("{} while these cases ran together, but not when each ran again alone: {}", trouble.why,
-                  fmt::join(ids, ", "));
-  if (trouble.spoiled) {
-    results_[trouble.spoiled->first] = trouble.spoiled->second;
-    results_[trouble.spoiled->first].warnings.push_back(why);
-    return;
+void Scheduler::settle_doubts(const std::optional<WorkerLost>& loss) {
+  client_.kill_worker();
+  std::vector<Suspect> suspects;
+  suspects.reserve(doubted_.size());
+  for (auto& [place, together] : doubted_) {
+    Suspect& suspect = suspects.emplace_back(Suspect{jobs_[place].order.case_id, std::move(together)});
+    try {
+      if (!was_interrupted()) suspect.alone = client_.run(jobs_[place].order, timeout_seconds_);
+    } catch (const Interrupted&) {
+      suspect.alone.reset();
+    }
   }
-  for (const std::size_t place : suspects)
-    results_[place] = reports::without_figures(jobs_[place].order.case_id, reports::NotRunCause::fault, why);
+  for (auto suspect = suspects.begin(); const auto& [place, together] : doubted_) {
+    // A case that was only short of memory is left for a resumed run.
+    if (suspect->alone || !suspect->together || has_own_trouble(*suspect->together)) {
+      finished_.push_back({place, settled_result(*suspect, suspects, loss, timeout_seconds_)});
+      finished_.back().result.seconds = seconds_[place] + (suspect->alone ? suspect->alone->seconds : 0);
+    }
+    ++suspect;
+  }
+  doubted_.clear();
+  if (std::exchange(memory_was_short_, false) || (loss && loss->way == WorkerLost::killed)) halve_slots();
+}
+
+void Scheduler::halve_slots() {
+  for (const std::size_t kept = (slots_.size() + 1) / 2; slots_.size() > kept; slots_.pop_back()) {
+    Slot& last = slots_.back();
+    if (!last.batch.empty()) last.source->batches.push_front(std::move(last.batch));
+  }
 }
 
 }  // namespace ulpgate::harness

@@ -1,12 +1,8 @@
-// Runs a list of cases several at once in one worker, and hands out their results in the list's order.
+// Runs a list of cases several at once in one worker, and hands out their results as they come.
 //
 // One case alone leaves the device idle while the host computes its truth, and most cores idle while it waits
 // for the device. Several processes would share a GPU in time slices, so the cases share one worker. Each
-// runs in a slot, which is a thread there.
-//
-// The price is that when the worker crashes, hangs or is spoiled, nothing says which case did it, and the
-// others' results may be wrong too. So the worker is then ended, and each case that it had in hand is run
-// again alone. Trouble that does not come back is still reported, unless the sharing itself explains it.
+// runs in a slot, which is a thread there. suspects.hpp says what follows if something goes wrong.
 #pragma once
 
 #include <chrono>
@@ -30,14 +26,18 @@ class Scheduler {
     const Case* subject;
     Order order;
   };
+  struct Finished {
+    std::size_t place;  // in the list
+    reports::CaseResult result;
+  };
 
   Scheduler(Client& client, std::vector<Job> jobs, std::size_t slots, double timeout_seconds);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler();
 
-  // The result of the next case of the list. Both throw Interrupted.
-  reports::CaseResult next_result();
+  // To be called once for each case of the list. Both throw Interrupted.
+  Finished next_result();
   // For an order that is not on the list. It waits until it has the worker to itself.
   reports::CaseResult run_alone(const Order& order);
 
@@ -57,32 +57,30 @@ class Scheduler {
 
   struct Slot {
     Batch batch;
-    Queue* source = nullptr;                   // of that batch
-    std::optional<Clock::time_point> started;  // if the worker has the batch's first case in hand
-    double seconds = 0;                        // that case's share of the time since then
+    Queue* source = nullptr;  // of that batch
+    bool is_busy = false;     // the worker has the batch's first case in hand
   };
 
-  struct Trouble {
-    std::string why;
-    bool is_of_memory = false;
-    double waited_seconds = 0;                                             // if it was a timeout
-    std::optional<std::pair<std::size_t, reports::CaseResult>> spoiled{};  // the result that showed it
-  };
-
-  bool is_idle() const;
+  std::ptrdiff_t busy_slots() const;
   void share_out_time();
   Queue* queue_for_slot(std::size_t number);
   void start_cases();
+  std::size_t release(Slot& slot);
   void wait_for_a_result();
-  void rerun_alone(const Trouble& trouble);
+  void settle_doubts(const std::optional<WorkerLost>& loss);
+  void halve_slots();
 
   Client& client_;
   std::vector<Job> jobs_;
   double timeout_seconds_;
   std::map<std::string, Queue> queues_;
   std::vector<Slot> slots_;
-  std::map<std::size_t, reports::CaseResult> results_;  // by their places
-  std::size_t next_ = 0;
+  std::deque<Finished> finished_;
+  // By their places, the cases that are to be run again alone, with their results so far. No case starts
+  // while there are any.
+  std::map<std::size_t, std::optional<reports::CaseResult>> doubted_;
+  bool memory_was_short_ = false;
+  std::vector<double> seconds_;  // each case's share of the time in slots
   Clock::time_point shared_until_ = Clock::now();
 };
 

@@ -16,14 +16,18 @@ class Jobs : public Program {
     EXPECT_EQ(results_in("together.json"), results_in("alone.json"));
   }
 
-  // The result of a function whose kernel misbehaves only once, run beside two sound ones.
-  json result_of_one_lapse(const std::string& function, int status) {
+  static std::string rarely() { return " --backend " + shell_word(build_folder() / "faulty/host/rarely"); }
+
+  // The result of a function whose kernel misbehaves only once, run beside two sound ones and any others
+  // named.
+  json result_of_one_lapse(const std::string& function, int status, const std::string& more = "") {
     const std::string id = "elementwise/libm/" + function + "/f32";
-    const json report = report_of(id + " '*/libm/add/f32' '*/libm/sub/f32' --jobs 3 --backend " +
-                                      shell_word(build_folder() / "faulty/host/rarely"),
-                                  status);
-    EXPECT_EQ(report["cases"].size(), 3);
-    return *std::ranges::find(report["cases"], json(id), [](const json& each) { return each["id"]; });
+    const json report =
+        report_of(id + " '*/libm/add/f32' '*/libm/sub/f32' " + more + " --jobs 4" + rarely(), status);
+    for (const json& each : report["cases"]) {
+      if (each["id"] == id) return each;
+    }
+    return {};
   }
 };
 
@@ -69,6 +73,38 @@ TEST_F(Jobs, AnOverrunThatDoesNotComeBackStillFails) {
 
 TEST_F(Jobs, AShortageOfMemoryThatDoesNotComeBackIsNoError) {
   EXPECT_EQ(result_of_one_lapse("trunc", 0)["status"], "pass");
+}
+
+TEST_F(Jobs, ANeighboursShortageOfMemoryErasesNoFailure) {
+  EXPECT_EQ(result_of_one_lapse("fabs", 1, "'*/libm/trunc/f32'")["status"], "fail");
+}
+
+TEST_F(Jobs, ANeighboursOverrunErasesNoFailure) {
+  EXPECT_EQ(result_of_one_lapse("fabs", 1, "'*/libm/ceil/f32'")["status"], "fail");
+}
+
+TEST_F(Jobs, AHangThatDoesNotComeBackIsStillAnError) {
+  const json result = result_of_one_lapse("rint", 1, "--timeout 2");
+  EXPECT_EQ(result["status"], "error");
+  EXPECT_THAT(result["reason"], HasSubstr("timed out"));
+  EXPECT_GT(result["seconds"], 1);
+}
+
+// The case that hangs comes first, and the one that fails finishes behind it.
+TEST_F(Jobs, AResumedRunKeepsWhatFinishedOutOfTurn) {
+  for (const std::string signal : {"INT", "KILL"}) {
+    SCOPED_TRACE(signal);
+    const std::string run =
+        "ulpgate run '*/libm/rint/f32' '*/libm/fabs/f32' --jobs 2 --out r.json" + rarely();
+    shell("rm -f hung 'was wrong' r.json*; " + run +
+          " & until grep -qs /fabs/ r.json.partial; do sleep 0.05; done; kill -" + signal + " $!; wait");
+    last = shell(run + " --resume");
+    EXPECT_EQ(last.status, 1);
+    EXPECT_THAT(last.err, HasSubstr("after 1 of 2"));
+    const json cases = results_in("r.json")["cases"];
+    EXPECT_EQ(cases[0]["status"], "pass");
+    EXPECT_EQ(cases[1]["status"], "fail");
+  }
 }
 
 TEST_F(Jobs, RefuseANumberOutOfRange) { expect_refusal("run --jobs 0", 2, {"--jobs"}); }

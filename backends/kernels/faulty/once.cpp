@@ -24,6 +24,12 @@ struct Floor {
 struct Ceil {
   static ULPGATE_DEVICE f32 apply(f32 x) { return ::ceilf(x); }
 };
+struct Size {
+  static ULPGATE_DEVICE f32 apply(f32 x) { return ::fabsf(x); }
+};
+struct Nearest {
+  static ULPGATE_DEVICE f32 apply(f32 x) { return ::rintf(x); }
+};
 struct Trunc {
   static ULPGATE_DEVICE f32 apply(f32 x) { return ::truncf(x); }
 };
@@ -43,6 +49,20 @@ const abi::KernelRegistration lacks_memory_once("elementwise/libm/trunc/f32", []
   return is_first_time("lacked memory") ? abi::answer(message, ULPGATE_OUT_OF_MEMORY, "a planted shortage")
                                         : Pointwise<Trunc>::run(call, message);
 });
+
+// This takes its time, so that it is still running when a neighbour's trouble comes.
+const abi::KernelRegistration wrong_once("elementwise/libm/fabs/f32",
+                                         [](const ulpgate_call* call, ulpgate_message* message) {
+                                           if (!is_first_time("was wrong"))
+                                             return Pointwise<Size>::run(call, message);
+                                           sleep(1);
+                                           return Pointwise<Floor>::run(call, message);
+                                         });
+const abi::KernelRegistration hangs_once("elementwise/libm/rint/f32",
+                                         [](const ulpgate_call* call, ulpgate_message* message) {
+                                           if (is_first_time("hung")) sleep(600);
+                                           return Pointwise<Nearest>::run(call, message);
+                                         });
 
 ULPGATE_BINARY(add, f32, x + y)
 ULPGATE_BINARY(sub, f32, x - y)
