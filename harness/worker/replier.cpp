@@ -23,8 +23,16 @@ void Replier::reply_to(const Order& order, const std::function<reports::CaseResu
 std::map<std::string, std::string> Replier::libraries_opened_later() {
   const std::scoped_lock starting(starting_);
   if (!later_.is_up_to_date()) {
-    const std::scoped_lock alone(running_);
-    later_.update();
+    // Another case may have hung, and must not hold up this result. So the wait is short, and after one in
+    // vain there is none for a while. The last case to finish never has to wait.
+    using namespace std::chrono_literals;
+    const auto now = std::chrono::steady_clock::now();
+    const bool waits = now >= next_wait_;
+    if (const std::unique_lock alone(running_, waits ? 250ms : 0ms); alone) {
+      later_.update();
+    } else if (waits) {
+      next_wait_ = now + 5s;
+    }
   }
   return later_.fingerprints();
 }

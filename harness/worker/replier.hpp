@@ -1,6 +1,7 @@
 // Sends a worker's results to ulpgate, from any thread.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <shared_mutex>
@@ -28,9 +29,10 @@ class Replier {
   std::mutex sending_;
   // The list of loaded libraries cannot be read while a kernel may be changing it. So every running case
   // shares `running_`, and a reader takes it alone. The reader holds `starting_` as it waits, or new cases
-  // would keep it waiting for ever.
-  std::shared_mutex running_;
+  // would keep it waiting.
+  std::shared_timed_mutex running_;
   std::mutex starting_;
+  std::chrono::steady_clock::time_point next_wait_;
 };
 
 }  // namespace ulpgate::harness

@@ -97,7 +97,8 @@ TEST_F(Jobs, AResumedRunKeepsWhatFinishedOutOfTurn) {
     const std::string run =
         "ulpgate run '*/libm/rint/f32' '*/libm/fabs/f32' --jobs 2 --out r.json" + rarely();
     shell("rm -f hung 'was wrong' r.json*; " + run +
-          " & until grep -qs /fabs/ r.json.partial; do sleep 0.05; done; kill -" + signal + " $!; wait");
+          " & timeout 30 sh -c 'until grep -qs /fabs/ r.json.partial; do sleep 0.05; done'; kill -" + signal +
+          " $!; wait");
     last = shell(run + " --resume");
     EXPECT_EQ(last.status, 1);
     EXPECT_THAT(last.err, HasSubstr("after 1 of 2"));
