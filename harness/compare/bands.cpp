@@ -7,6 +7,11 @@
 #include "references/values.hpp"
 
 namespace ulpgate::harness {
+namespace {
+
+std::size_t exponent_field_of(double value) { return bit_cast<Bits>(value) >> 52 & 0x7ffU; }
+
+}  // namespace
 
 Bands::Bands(const Signature& signature)
     : signature_(signature), listed_arguments_(signature.arity), edges_{0} {
@@ -17,6 +22,10 @@ Bands::Bands(const Signature& signature)
     if (exponent > format.emin() && exponent <= format.emax()) edges_.push_back(power_of_two(exponent));
   }
   edges_.push_back(inf);
+  for (const double edge : edges_) {
+    for (std::size_t field = exponent_field_of(edge); field < edges_passed_.size(); ++field)
+      ++edges_passed_[field];
+  }
 
   // In the order of the number line, with what is not finite last.
   for (int argument = 0; argument < signature.arity; ++argument) {
@@ -29,13 +38,11 @@ Bands::Bands(const Signature& signature)
   }
 }
 
-// This runs for every row of a file, so it is flattened, and its bisection does not branch on the value.
+// This runs for every row of a file, so it is flattened.
 [[gnu::flatten]] std::size_t Bands::band_of(const Point& point, int argument) const {
   const double value = decode(signature_.arguments[argument], point[argument]);
   if (!is_finite(value)) return bands_[argument].size() - 1;
-  std::size_t outward = 1;  // how many edges it is at or past
-  for (std::size_t left = edges_.size(); left > 1; left -= left / 2)
-    outward += left / 2 * static_cast<std::size_t>(edges_[outward - 1 + left / 2] <= magnitude(value));
+  const std::size_t outward = edges_passed_[exponent_field_of(value)];
   return is_negative(value) ? edges_.size() - 1 - outward : edges_.size() - 2 + outward;
 }
 

@@ -31,6 +31,9 @@ class Bands {
   Signature signature_;
   int listed_arguments_;
   std::vector<double> edges_;
+  // How many edges a size is at or past, by its double's exponent field. That serves since the edges are
+  // powers of two.
+  std::array<std::uint8_t, 2048> edges_passed_{};
   std::array<std::vector<reports::Band>, max_arity> bands_;
 };
 
