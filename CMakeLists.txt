@@ -38,8 +38,8 @@ set_source_files_properties(references/boost_math.cpp PROPERTIES
 # Left out since it takes as long as the rest of its folder.
 set_source_files_properties(reports/json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # These folders do their work once for a case or a run, so -O2 would only make them slower to compile.
-ulpgate_optimise_lightly(ulpgate_core gate harness/build/ harness/check/ harness/worker/ reports/answer/ reports/render/
-  reports/table/)
+ulpgate_optimise_lightly(ulpgate_core gate harness/build/ harness/check/ harness/worker/ reports/answer/ reports/compare/
+  reports/render/ reports/table/ suites)
 # These have loops for references/vectors.hpp.
 ulpgate_vectorise(ulpgate_core references harness/mma/ harness/operations/)
 ulpgate_embed(ulpgate_core page_style reports/render/page.css)
