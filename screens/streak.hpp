@@ -85,8 +85,9 @@ class Streak {
       const std::uint32_t index = first + k * platform::group_size;
       const std::uint32_t expected = narrow<type>(one[k]);
       const float value = to_float<type>(got[k]);
-      is_plain = is_plain & (expected == narrow<type>(other[k])) & (size_of_encoding(expected) < infinite) &
-                 (value >= lowest) & (value <= highest);
+      const bool rounds_alike = expected == narrow<type>(other[k]);
+      const bool is_finite_number = size_of_encoding(expected) < infinite;
+      is_plain = is_plain & rounds_alike & is_finite_number & (value >= lowest) & (value <= highest);
       wrong_bits |= got[k] ^ expected;
       unlike_ends |= high_word(one[k]) ^ high_word(other[k]);
 
@@ -123,8 +124,9 @@ class Streak {
         is_plain =
             is_plain & (size > infinite) & ((got[k] & ~7U) != static_cast<std::uint32_t>(guard_value(type)));
       } else {
-        is_plain = is_plain & (size == infinite) & (got[k] == narrow<type>(one[k])) &
-                   (got[k] == narrow<type>(other[k]));
+        const bool is_one = got[k] == narrow<type>(one[k]);
+        const bool is_other = got[k] == narrow<type>(other[k]);
+        is_plain = is_plain & (size == infinite) & is_one & is_other;
       }
       digest_ += narrow_digest_term(first + k * platform::group_size, without_payload<type>(got[k]));
     }
