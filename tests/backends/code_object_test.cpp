@@ -7,6 +7,7 @@
 #include <span>
 
 #include <set>
+#include "backends/abi/fused_scan.hpp"
 #include "backends/abi/ulpgate_abi.h"
 #include "harness/backend/installation.hpp"
 #include "harness/build/architectures.hpp"
@@ -65,6 +66,8 @@ std::string pattern_for(const std::string& name) {
   if (name.starts_with("prepare/")) return "run_body.*Prepare";
   if (name == "differ" || name == "weigh")
     return name == "differ" ? "run_body.*ChangeFinder" : "run_body.*ChangeMeasurer";
+  if (const std::string fused = ULPGATE_FUSED_SCAN_PREFIX; name.starts_with(fused))
+    return "run_body.*FusedScan" + pattern_for(name.substr(fused.size())).substr(std::strlen("run_body"));
   if (name.starts_with("window/"))
     return name == "window/prepare" ? "run_body.*WindowWriter" : "run_body.*WindowScanner";
   if (name.starts_with("pattern/"))
