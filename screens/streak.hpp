@@ -21,6 +21,12 @@
 #define ULPGATE_SCREEN_STREAKS 1
 #endif
 
+// Conditions are joined by &, since && would branch. clang takes that for a slip if one of them has a call.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif
+
 namespace ulpgate::screen {
 
 // For rounding to nearest, and results of 16 or 32 bits.
@@ -85,9 +91,8 @@ class Streak {
       const std::uint32_t index = first + k * platform::group_size;
       const std::uint32_t expected = narrow<type>(one[k]);
       const float value = to_float<type>(got[k]);
-      const bool rounds_alike = expected == narrow<type>(other[k]);
-      const bool is_finite_number = size_of_encoding(expected) < infinite;
-      is_plain = is_plain & rounds_alike & is_finite_number & (value >= lowest) & (value <= highest);
+      is_plain = is_plain & (expected == narrow<type>(other[k])) & (size_of_encoding(expected) < infinite) &
+                 (value >= lowest) & (value <= highest);
       wrong_bits |= got[k] ^ expected;
       unlike_ends |= high_word(one[k]) ^ high_word(other[k]);
 
@@ -124,9 +129,8 @@ class Streak {
         is_plain =
             is_plain & (size > infinite) & ((got[k] & ~7U) != static_cast<std::uint32_t>(guard_value(type)));
       } else {
-        const bool is_one = got[k] == narrow<type>(one[k]);
-        const bool is_other = got[k] == narrow<type>(other[k]);
-        is_plain = is_plain & (size == infinite) & is_one & is_other;
+        is_plain = is_plain & (size == infinite) & (got[k] == narrow<type>(one[k])) &
+                   (got[k] == narrow<type>(other[k]));
       }
       digest_ += narrow_digest_term(first + k * platform::group_size, without_payload<type>(got[k]));
     }
@@ -147,3 +151,7 @@ class Streak {
 };
 
 }  // namespace ulpgate::screen
+
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
